@@ -1,0 +1,2 @@
+checklist:
+  idle-item: warn

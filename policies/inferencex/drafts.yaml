@@ -1,0 +1,2 @@
+drafts:
+  missing-evidence: warn

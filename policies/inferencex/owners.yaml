@@ -1,0 +1,2 @@
+owners:
+  own-pull-request: pass

@@ -1,0 +1,1 @@
+"""Verify CODEOWNER sign-offs on InferenceX pull requests."""

@@ -1,0 +1,1 @@
+"""What a repository declares: configs, points, changelog, golden curves and models."""

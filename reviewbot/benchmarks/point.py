@@ -1,0 +1,96 @@
+"""One job of a sweep."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from reviewbot.location import Location
+from reviewbot.yamlfile import YamlMap
+
+AGENTIC = "agentic-coding"
+FIXED_LENGTH = "fixed-seq-len"
+
+
+@dataclass(frozen=True, eq=False)
+class Point:
+    """A search-space row at one concurrency (a multi-node fixed-length job has several)."""
+
+    config: str
+    scenario: str
+    # As upstream's generator writes them: `tp`, `conc`, `prefill`, `kv-offloading`, ...
+    fields: Mapping[str, Any]
+    # The master config's entry and row, as written.
+    entry: YamlMap
+    row: YamlMap
+    engine: str
+
+    @property
+    def where(self) -> Location:
+        return self.row.where
+
+    @property
+    def image(self) -> str:
+        return str(self.fields["image"])
+
+    @property
+    def model(self) -> str:
+        return str(self.fields["model"])
+
+    @property
+    def model_prefix(self) -> str:
+        return str(self.fields["model-prefix"])
+
+    @property
+    def precision(self) -> str:
+        return str(self.fields["precision"])
+
+    @property
+    def framework(self) -> str:
+        return str(self.fields["framework"])
+
+    @property
+    def runner(self) -> str:
+        return str(self.fields["runner"])
+
+    @property
+    def sku(self) -> str:
+        return sku_of(self.runner)
+
+    @property
+    def multinode(self) -> bool:
+        return bool(self.entry.get("multinode"))
+
+    @property
+    def agentic(self) -> bool:
+        return self.scenario == AGENTIC
+
+    @property
+    def concurrencies(self) -> tuple[int, ...]:
+        conc = self.fields["conc"]
+        return tuple(conc) if isinstance(conc, list) else (conc,)
+
+    @property
+    def label(self) -> str:
+        """What tells this point from the others of its config, such as `tp8 ep8 mtp c64`."""
+        fields = self.fields
+        words = [f"{fields['isl']}/{fields['osl']}"] if "isl" in fields else []
+        for role, letter in (("prefill", "P"), ("decode", "D"), ("worker", "W")):
+            if (block := fields.get(role)) and block.get("num-worker", 1):
+                words.append(f"{block.get('num-worker', 1)}{letter}:{'/'.join(_shape(block))}")
+        words += _shape(fields)
+        if fields.get("kv-offloading", "none") != "none":
+            words.append((fields.get("kv-offload-backend") or {}).get("name", "offload"))
+        return " ".join([*map(str, words), "c" + ",".join(map(str, self.concurrencies))])
+
+
+def sku_of(runner: str) -> str:
+    """`cluster:mi355x-amds` is `mi355x`."""
+    return runner.rpartition(":")[2].partition("-")[0].lower()
+
+
+def _shape(block: Mapping[str, Any]) -> list[str]:
+    words = [f"tp{block['tp']}"] if "tp" in block else []
+    for key in ("pp", "ep", "dcp-size", "pcp-size"):
+        if block.get(key, 1) != 1:
+            words.append(f"{key.removesuffix('-size')}{block[key]}")
+    return words + (["dpa"] if block.get("dp-attn") else [])

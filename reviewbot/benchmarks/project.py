@@ -1,0 +1,61 @@
+"""The benchmark project inside a tree: where its files are."""
+
+import posixpath
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from reviewbot.errors import InputError
+from reviewbot.evidence.tree import Tree
+from reviewbot.policy.model import Policy
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    tree: Tree
+    policy: Policy
+    root: str
+    config_folder: str
+    masters: tuple[str, ...]
+
+    def path(self, relative: str) -> str:
+        """The repository path of a path in the policy's notation."""
+        return _from_root(self.root, relative)
+
+    def find(self, candidates: Iterable[str]) -> str | None:
+        """The repository path of the first candidate that exists, as a file or a folder."""
+        paths = map(self.path, candidates)
+        return next((p for p in paths if self.tree.is_file(p) or self.tree.is_folder(p)), None)
+
+    def matches(self, path: str, patterns: Iterable[str]) -> bool:
+        """Whether a repository path fits a policy pattern, in which `*` crosses folders."""
+        return any(fnmatchcase(path, self.path(pattern)) for pattern in patterns)
+
+    @property
+    def runners_path(self) -> str:
+        return f"{self.config_folder}/{self.policy.layout.runners_file}"
+
+
+def find_project(tree: Tree, policy: Policy) -> Project:
+    """Locate the project by its master configs. Without any, nothing can be concluded."""
+    layout = policy.layout
+    tried = {}
+    for root in layout.roots:
+        for folder in (_from_root(root, name) for name in layout.config_folders):
+            masters = tuple(
+                path
+                for path in tree.under(folder)
+                if posixpath.dirname(path) == folder
+                and fnmatchcase(posixpath.basename(path), layout.master_pattern)
+            )
+            if masters and root in tree.folders:
+                return Project(tree, policy, root, folder, masters)
+            tried[f"{folder}/{layout.master_pattern}"] = None
+    raise InputError(
+        f"no master config found at {tree.commit[:12]}: looked for {', '.join(tried)}. "
+        "If the repository was reshaped, set `layout` in the policy."
+    )
+
+
+def _from_root(root: str, path: str) -> str:
+    return path[1:] if path.startswith("/") else posixpath.join(root, path)

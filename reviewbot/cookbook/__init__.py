@@ -1,0 +1,1 @@
+"""From a recipe link to the launches that upstream documents."""

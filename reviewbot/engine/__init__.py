@@ -1,0 +1,1 @@
+"""Running checks and forming the verdict."""

@@ -1,0 +1,56 @@
+"""What a check says."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from reviewbot.benchmarks.point import Point
+from reviewbot.location import Location
+
+
+class Status(StrEnum):
+    """Worst first."""
+
+    FAIL = "fail"
+    UNVERIFIED = "unverified"
+    WARN = "warn"
+    PASS = "pass"
+    SKIPPED = "skipped"
+    NA = "na"
+
+    @property
+    def rank(self) -> int:
+        return list(Status).index(self)
+
+
+@dataclass(frozen=True)
+class Link:
+    text: str
+    url: str
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One cause. Findings that differ only in their points are merged by the engine.
+
+    Texts are plain, with `backticks` around code; reports escape them. A `pass` finding says what
+    was verified, and a `skipped` one is a note about a part that a local run could not do.
+    """
+
+    status: Status
+    message: str
+    fix: str = ""
+    where: Location | None = None
+    points: tuple[Point, ...] = ()
+    needs_maintainer: bool = False
+    # A details line `Exception <check-id>: <reason>` turns this failure into a warning.
+    exceptable: bool = False
+    # Unverified because a service failed, or because another repository is out of reach.
+    outage: bool = False
+    external: bool = False
+    # The first row is the header.
+    table: tuple[tuple[str, ...], ...] = ()
+    links: tuple[Link, ...] = ()
+
+    @property
+    def configs(self) -> list[str]:
+        return sorted({point.config for point in self.points})

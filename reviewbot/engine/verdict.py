@@ -1,0 +1,68 @@
+"""The outcome of all checks."""
+
+from dataclasses import dataclass
+
+from reviewbot.engine.finding import Finding, Status
+from reviewbot.launch.diff import ConfigChange
+
+
+@dataclass(frozen=True)
+class Result:
+    """The outcome of one check."""
+
+    id: str
+    number: int
+    title: str
+    status: Status
+    summary: str
+    findings: tuple[Finding, ...] = ()
+    advisory: bool = False
+
+    @property
+    def blocks(self) -> bool:
+        return not self.advisory and self.status in (Status.FAIL, Status.UNVERIFIED)
+
+    @property
+    def needs_maintainer(self) -> bool:
+        return any(finding.needs_maintainer for finding in self.findings)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    base: str
+    head: str
+    results: tuple[Result, ...]
+    # Warnings that belong to no check, such as a changed file that no point reads.
+    notices: tuple[str, ...] = ()
+    not_covered: str = ""
+    signer: str | None = None
+    changes: tuple[ConfigChange, ...] = ()
+
+    @property
+    def status(self) -> Status:
+        """`pass`, `warn` or `fail`."""
+        if any(result.blocks for result in self.results):
+            return Status.FAIL
+        if self.notices or any(r.status.rank <= Status.WARN.rank for r in self.results):
+            return Status.WARN
+        return Status.PASS
+
+    @property
+    def is_preview(self) -> bool:
+        return any(result.status is Status.SKIPPED for result in self.results)
+
+    @property
+    def needs_maintainer(self) -> bool:
+        return any(result.needs_maintainer for result in self.results)
+
+    @property
+    def is_outage(self) -> bool:
+        """Whether nothing but a failed service stands in the way."""
+        obstacles = [
+            finding
+            for result in self.results
+            if result.blocks
+            for finding in result.findings
+            if finding.status is Status.FAIL or finding.outage
+        ]
+        return bool(obstacles) and all(finding.outage for finding in obstacles)

@@ -1,0 +1,42 @@
+"""One door for every question to the outside, so that a verdict can be saved and replayed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
+
+import msgspec
+
+from reviewbot.errors import BrokenFile, ServiceError, Skipped, Unreadable
+from reviewbot.location import Location
+
+T = TypeVar("T")
+
+_FAILURES = {kind.__name__: kind for kind in (Unreadable, BrokenFile, ServiceError, Skipped)}
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """Answers by question, as JSON data. A sealed ledger asks nobody."""
+
+    answers: dict[str, dict[str, Any]] = field(default_factory=dict)
+    sealed: bool = False
+
+    def ask(self, question: str, fetch: Callable[[], T], shape: Any) -> T:
+        """What `fetch` returned or raised the first time. `shape` is the type that it returns."""
+        if question not in self.answers:
+            if self.sealed:
+                raise Unreadable(f"the bundle does not hold the answer to `{question}`")
+            self.answers[question] = _answer(fetch)
+        answer = self.answers[question]
+        if "failure" in answer:
+            where = Location(*answer["where"]) if answer.get("where") else None
+            raise _FAILURES[answer["failure"]](answer["reason"], where)
+        return cast(T, msgspec.convert(answer["value"], shape, str_keys=True))
+
+
+def _answer(fetch: Callable[[], object]) -> dict[str, Any]:
+    try:
+        return {"value": msgspec.to_builtins(fetch(), str_keys=True)}
+    except (Unreadable, Skipped) as error:
+        kind = next(kind.__name__ for kind in type(error).__mro__ if kind.__name__ in _FAILURES)
+        return {"failure": kind, "reason": error.reason, "where": error.where}

@@ -1,0 +1,1 @@
+"""What checks may know about a pull request, computed lazily and once."""

@@ -1,0 +1,91 @@
+"""The inputs of a verdict, from which every other fact derives."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property, wraps
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from reviewbot.benchmarks.project import Project, find_project
+from reviewbot.errors import ReviewbotError
+from reviewbot.evidence.outside import Outside
+from reviewbot.evidence.tree import Repository, Tree, changed_paths
+from reviewbot.launch.snapshot import Snapshot
+from reviewbot.policy.model import Policy
+
+if TYPE_CHECKING:
+    from reviewbot.evidence.github.port import PullRequest
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class SignoffText:
+    """A sign-off comment as written, and the login of its author."""
+
+    body: str
+    signer: str
+
+
+@dataclass(frozen=True, eq=False)
+class Facts:
+    policy: Policy
+    as_of: date
+    repository: Repository
+    # The target branch's tip, which the rules come from.
+    target_tree: Tree
+    # The change runs from the merge base to the head.
+    base_tree: Tree
+    head_tree: Tree
+    outside: Outside = field(default_factory=Outside)
+    number: int | None = None
+    signoff: SignoffText | None = None
+    # People who signed off other files of the same pull request.
+    cosigners: tuple[str, ...] = ()
+    # The target branch when the sign-off was last confirmed, if that is known.
+    template_tree: Tree | None = None
+    # None in a local run.
+    github: "PullRequest | None" = None
+    # An audit has no change: every config at the head counts as submitted.
+    audit: bool = False
+    memo: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+
+    @cached_property
+    def changed(self) -> tuple[str, ...]:
+        return changed_paths(self.base_tree, self.head_tree)
+
+    @property
+    def target(self) -> Project:
+        return self.snapshot(self.target_tree).project
+
+    @property
+    def base(self) -> Snapshot:
+        return self.snapshot(self.base_tree)
+
+    @property
+    def head(self) -> Snapshot:
+        return self.snapshot(self.head_tree)
+
+    def snapshot(self, tree: Tree) -> Snapshot:
+        """The points and launches of any commit, such as the one that a sweep tested."""
+        key = (Snapshot, tree.commit)
+        if key not in self.memo:
+            self.memo[key] = Snapshot(find_project(tree, self.policy), self.outside)
+        return cast(Snapshot, self.memo[key])
+
+
+def fact(compute: Callable[[Facts], T]) -> Callable[[Facts], T]:
+    """Compute at most once for a verdict. An expected failure is remembered too."""
+
+    @wraps(compute)
+    def remembered(facts: Facts) -> T:
+        if compute not in facts.memo:
+            try:
+                facts.memo[compute] = compute(facts)
+            except ReviewbotError as error:
+                facts.memo[compute] = error
+        if isinstance(answer := facts.memo[compute], ReviewbotError):
+            raise answer
+        return cast(T, answer)
+
+    return remembered

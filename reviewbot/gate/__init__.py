@@ -1,0 +1,1 @@
+"""Which sign-off counts, and publishing the comment and the status."""

@@ -1,0 +1,1 @@
+"""From a benchmark point to what it would really run."""

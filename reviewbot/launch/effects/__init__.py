@@ -1,0 +1,1 @@
+"""What a command changes before the server is ready."""

@@ -1,0 +1,90 @@
+"""What a point would really run. Any string here may have unknown parts (see `unknown`)."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from reviewbot.benchmarks.point import Point
+from reviewbot.launch.effects.model import Effect
+from reviewbot.location import Location
+
+Role = Literal["agg", "prefill", "decode"]
+Aspect = Literal["server", "effects", "client"]
+
+
+@dataclass(frozen=True)
+class Launch:
+    """One engine process."""
+
+    role: Role
+    engine: str
+    image: str
+    argv: tuple[str, ...]
+    # What the repository's files set; not what the image or the workflow provides.
+    env: Mapping[str, str]
+    # The command itself; each word; and each variable's last assignment.
+    where: Location
+    argv_at: tuple[Location, ...] = ()
+    env_at: Mapping[str, Location] = field(default_factory=dict)
+    # The text of configuration files that `argv` or `env` names, by that name.
+    files: Mapping[str, str] = field(default_factory=dict)
+    # Empty when the launch does not depend on the machine.
+    launcher: str = ""
+
+    def word_at(self, index: int) -> Location:
+        return self.argv_at[index] if index < len(self.argv_at) else self.where
+
+    def variable_at(self, name: str) -> Location:
+        return self.env_at.get(name, self.where)
+
+
+@dataclass(frozen=True)
+class Process:
+    """The benchmark client, or a sidecar such as a router or a cache server."""
+
+    argv: tuple[str, ...]
+    where: Location
+    env: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Why a part of a point is unknown. It matters only to checks that need that aspect."""
+
+    aspect: Aspect
+    reason: str
+    where: Location | None = None
+    # The point cannot run as written (no such script, no variant fits), whatever reviewbot knows.
+    broken: bool = False
+    # The answer lies in another repository that is absent, a fork or a moving branch.
+    external: bool = False
+    # A service failed, so trying again may close the gap.
+    outage: bool = False
+
+
+@dataclass(frozen=True)
+class Pin:
+    """An outside repository that orchestrates the launch, and the ref that is checked out."""
+
+    repository: str
+    ref: str | None
+    where: Location
+
+
+@dataclass(frozen=True)
+class Resolution:
+    point: Point
+    # The point's own script or recipe, from the repository's root.
+    source: str = ""
+    variant: str | None = None
+    # The label's most common launcher comes first.
+    launches: tuple[Launch, ...] = ()
+    clients: tuple[Process, ...] = ()
+    sidecars: tuple[Process, ...] = ()
+    effects: tuple[Effect, ...] = ()
+    gaps: tuple[Gap, ...] = ()
+    pins: tuple[Pin, ...] = ()
+    # The chosen recipe variant after merging, when the point runs one.
+    recipe: Mapping[str, object] | None = None
+    # Every repository path that was read or looked for, present or not.
+    reads: frozenset[str] = frozenset()

@@ -1,0 +1,7 @@
+"""The `architecture` section."""
+
+from reviewbot.policy.section import Section
+
+
+class ArchitecturePolicy(Section):
+    """What changes a model's architecture."""

@@ -1,0 +1,7 @@
+"""The `gate` section."""
+
+from reviewbot.policy.section import Section
+
+
+class GatePolicy(Section):
+    """How verdicts are published."""

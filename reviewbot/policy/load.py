@@ -1,0 +1,95 @@
+"""Finding a policy, following `extends`, and checking what a user wrote."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+import reviewbot_policies
+from reviewbot.errors import BrokenFile, InputError
+from reviewbot.location import Location
+from reviewbot.policy.model import Policy
+from reviewbot.text import decode_saved, listed
+from reviewbot.yamlfile import YamlMap, overlay, parse_yaml
+
+DEFAULT = "inferencex"
+REPOSITORY_POLICY = ".github/reviewbot.yaml"
+
+_SHIPPED = Path(reviewbot_policies.__file__).parent
+
+# The bytes of a file, or None when there is no such file.
+Reader = Callable[[str], bytes | None]
+
+
+def load_policy(
+    choice: str | None, read_target: Reader, read_local: Reader | None = None
+) -> Policy:
+    """The policy that `--policy` names, else the target branch's own, else the default."""
+    if choice is None and read_target(REPOSITORY_POLICY) is not None:
+        return _typed(_user_policy(REPOSITORY_POLICY, read_target, ()), REPOSITORY_POLICY)
+    if choice is None or choice in shipped_names():
+        return shipped_policy(choice or DEFAULT)
+    read = read_local or read_file
+    if read(choice) is None:
+        raise InputError(f"no policy `{choice}`: give a file, or one of {listed(shipped_names())}")
+    return _typed(_user_policy(choice, read, ()), choice)
+
+
+@cache
+def shipped_policy(name: str = DEFAULT) -> Policy:
+    return _typed(_shipped(name), name)
+
+
+def shipped_names() -> list[str]:
+    found = [*_SHIPPED.glob("*.yaml"), *(path.parent for path in _SHIPPED.glob("*/*.yaml"))]
+    return sorted({path.stem for path in found})
+
+
+def read_file(path: str) -> bytes | None:
+    try:
+        return Path(path).read_bytes()
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", Location(path)) from None
+
+
+def _shipped(name: str) -> YamlMap:
+    """A shipped policy is one file, or a folder with a file for each section."""
+    merged = YamlMap(Location(name))
+    for path in sorted(_SHIPPED.glob(f"{name}/*.yaml")) or [_SHIPPED / f"{name}.yaml"]:
+        layer = parse_yaml(path.read_text(encoding="utf-8"), path.name).data
+        if "extends" in layer:
+            merged = _shipped(layer.pop("extends"))
+        merged = overlay(merged, layer)
+    return merged
+
+
+def _user_policy(path: str, read: Reader, children: tuple[str, ...]) -> YamlMap:
+    # jsonschema is slow to import, and the shipped policies are checked by the tests.
+    from reviewbot.policy.written import parent_path, read_written
+
+    try:
+        layer = read_written(decode_saved(read(path) or b""), path)
+    except BrokenFile as error:
+        raise InputError(error.reason, error.where) from None
+    where = layer.at("extends")
+    parent = layer.pop("extends", DEFAULT)
+    if parent in shipped_names():
+        return overlay(_shipped(parent), layer)
+    source = parent_path(path, parent)
+    if source in (*children, path):
+        raise InputError(f"`extends: {parent}` goes round in a circle", where)
+    if read(source) is None:
+        names = listed(shipped_names())
+        raise InputError(f"`extends: {parent}` names neither a file nor one of {names}", where)
+    return overlay(_user_policy(source, read, (*children, path)), layer)
+
+
+def _typed(merged: YamlMap, name: str) -> Policy:
+    merged.pop("version", None)
+    try:
+        return msgspec.convert(merged, Policy)
+    except msgspec.ValidationError as error:
+        raise InputError(f"the policy is incomplete: {error}", Location(name)) from None

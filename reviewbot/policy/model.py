@@ -1,0 +1,57 @@
+"""A whole policy."""
+
+from datetime import date
+
+from reviewbot.policy.architecture import ArchitecturePolicy
+from reviewbot.policy.checklist import ChecklistPolicy
+from reviewbot.policy.consistency import ConsistencyPolicy
+from reviewbot.policy.cookbook import CookbookPolicy
+from reviewbot.policy.drafts import DraftsPolicy
+from reviewbot.policy.flags import FlagsPolicy
+from reviewbot.policy.gate import GatePolicy
+from reviewbot.policy.golden import GoldenPolicy
+from reviewbot.policy.images import ImagesPolicy
+from reviewbot.policy.layout import LayoutPolicy
+from reviewbot.policy.metrics import MetricsPolicy
+from reviewbot.policy.models import ModelsPolicy
+from reviewbot.policy.owners import OwnersPolicy
+from reviewbot.policy.patches import PatchesPolicy
+from reviewbot.policy.precision import PrecisionPolicy
+from reviewbot.policy.recipes import RecipesPolicy
+from reviewbot.policy.runs import RunsPolicy
+from reviewbot.policy.scripts import ScriptsPolicy
+from reviewbot.policy.section import Section
+
+
+class CheckPolicy(Section):
+    """Whether and since when a check runs. An advisory check never blocks a merge."""
+
+    number: int
+    enabled: bool = True
+    advisory: bool = False
+    starts: date | None = None
+
+
+class Policy(Section):
+    """The rules by which reviewbot judges a pull request."""
+
+    checks: dict[str, CheckPolicy]
+    not_covered: str
+    layout: LayoutPolicy
+    scripts: ScriptsPolicy
+    recipes: RecipesPolicy
+    flags: FlagsPolicy
+    owners: OwnersPolicy
+    checklist: ChecklistPolicy
+    images: ImagesPolicy
+    models: ModelsPolicy
+    patches: PatchesPolicy
+    golden: GoldenPolicy
+    drafts: DraftsPolicy
+    architecture: ArchitecturePolicy
+    precision: PrecisionPolicy
+    metrics: MetricsPolicy
+    consistency: ConsistencyPolicy
+    cookbook: CookbookPolicy
+    runs: RunsPolicy
+    gate: GatePolicy

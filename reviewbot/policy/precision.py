@@ -1,0 +1,7 @@
+"""The `precision` section."""
+
+from reviewbot.policy.section import Section
+
+
+class PrecisionPolicy(Section):
+    """Per-model precision rules."""

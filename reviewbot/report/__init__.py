@@ -1,0 +1,1 @@
+"""Verdicts and launches as terminal text, Markdown, JSON and SARIF."""

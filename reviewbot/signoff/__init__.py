@@ -1,0 +1,1 @@
+"""Sign-off comments, the checklist template and CODEOWNERS."""

@@ -1,0 +1,1 @@
+"""GitHub: the interface that checks see (`port`), and the client behind it."""

@@ -1,0 +1,178 @@
+"""All that checks may know about a pull request on GitHub. Importing it loads no client."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal, Protocol
+
+# As GitHub spells them in the fragment of a comment's URL.
+CommentKind = Literal["issuecomment", "pullrequestreview", "discussion_r"]
+Membership = Literal["member", "outsider", "unknown"]
+
+
+@dataclass(frozen=True)
+class Pull:
+    """A pull request's own fields, as they were when the run began."""
+
+    # `owner/name` of the repository that it targets.
+    repository: str
+    number: int
+    url: str
+    title: str
+    body: str
+    author: str
+    head: str
+    head_branch: str
+    base_branch: str
+    default_branch: str
+    created_at: datetime
+    labels: tuple[str, ...] = ()
+    is_fork: bool = False
+    is_draft: bool = False
+    is_open: bool = True
+    # Set once merged.
+    merge_commit: str | None = None
+    # The target branch when GitHub last compared the two. It lags behind the tip.
+    base: str = ""
+
+
+@dataclass(frozen=True)
+class Comment:
+    """A conversation comment, the body of a review, or an inline comment."""
+
+    kind: CommentKind
+    id: int
+    author: str
+    body: str
+    created_at: datetime
+    url: str = ""
+    by_bot: bool = False
+    # The commit that a review or an inline comment was written on.
+    commit: str | None = None
+    # The review, or the review that an inline comment belongs to, was dismissed.
+    dismissed: bool = False
+    node_id: str = ""
+
+    @property
+    def key(self) -> str:
+        """`issuecomment-1`, `pullrequestreview-1` or `discussion_r1`."""
+        return f"{self.kind}{'' if self.kind == 'discussion_r' else '-'}{self.id}"
+
+
+@dataclass(frozen=True)
+class Edit:
+    editor: str
+    at: datetime
+
+
+@dataclass(frozen=True)
+class Permission:
+    """`level` folds maintain into write and triage into read; `role` does not."""
+
+    level: str = "none"
+    role: str = "none"
+
+    @property
+    def can_write(self) -> bool:
+        return self.level in ("admin", "write") and self.role in ("admin", "maintain", "write")
+
+    @property
+    def is_admin(self) -> bool:
+        return self.level == self.role == "admin"
+
+
+@dataclass(frozen=True)
+class Run:
+    """A workflow run. `head` is the commit that triggered it: for a dispatch, the branch's tip."""
+
+    id: int
+    # Such as `.github/workflows/run-sweep.yml`.
+    path: str
+    event: str
+    head: str
+    created_at: datetime
+    status: str = "completed"
+    conclusion: str | None = "success"
+    attempt: int = 1
+    title: str = ""
+    head_branch: str = ""
+    # `owner/name`; empty when the fork is gone.
+    head_repository: str = ""
+    actor: str = ""
+    url: str = ""
+
+
+@dataclass(frozen=True)
+class Job:
+    """A job of a run. Its id is also that of its check run."""
+
+    id: int
+    name: str
+    status: str = "completed"
+    conclusion: str | None = "success"
+    attempt: int = 1
+    url: str = ""
+
+
+@dataclass(frozen=True)
+class Artifact:
+    id: int
+    name: str
+    size: int = 0
+    expired: bool = False
+
+
+@dataclass(frozen=True)
+class UpstreamPull:
+    """A pull request of another repository. `files` is filled only once it is merged."""
+
+    state: Literal["merged", "open", "draft", "closed"]
+    merge_commit: str | None = None
+    base_branch: str = ""
+    # Both paths of a rename.
+    files: tuple[str, ...] = ()
+
+
+class PullRequest(Protocol):
+    """Each answer is fetched once. A list is whole, or the call raises `Unreadable`."""
+
+    @property
+    def pull(self) -> Pull: ...
+
+    def commits(self) -> tuple[str, ...]:
+        """The commits that are still in the pull request, parents first."""
+
+    def comments(self) -> tuple[Comment, ...]:
+        """All three kinds, oldest first."""
+
+    def edits(self, comment: Comment) -> tuple[Edit, ...]:
+        """Who changed a comment after it was posted, oldest first. Any writer can."""
+
+    def permission(self, login: str) -> Permission: ...
+
+    def membership(self, team: str, login: str) -> Membership:
+        """Whether `login` is in `org/team`; `unknown` when the token cannot see the team."""
+
+    def runs(self, head: str) -> tuple[Run, ...]:
+        """The runs of all workflows that a commit triggered, newest first."""
+
+    def branch_runs(self) -> tuple[Run, ...]:
+        """The runs of all workflows on the pull request's branch, newest first.
+
+        One question covers every commit, those that a force-push removed too.
+        """
+
+    def run(self, run_id: int) -> Run | None:
+        """None when there is no such run, or GitHub has deleted it."""
+
+    def jobs(self, run_id: int) -> tuple[Job, ...]:
+        """The jobs of every attempt, by rising id: of one name, the last one counts."""
+
+    def artifacts(self, run_id: int) -> tuple[Artifact, ...]:
+        """By rising id, expired ones too. A name can recur across attempts."""
+
+    def artifact_json(self, artifact: Artifact) -> Mapping[str, Any]:
+        """Each `*.json` file of the zip, parsed, by its path. NaN and infinities become None.
+
+        Raises `Unreadable` when it has expired, is damaged or is past a size limit.
+        """

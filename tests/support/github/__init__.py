@@ -1,0 +1,1 @@
+"""Stand-ins for GitHub: one in memory for checks, one over HTTP for the commands."""

@@ -7,7 +7,11 @@ from typing import Literal
 from reviewbot.location import Location
 
 Place = Literal["host", "server", "client"]
-Kind = Literal["write", "patch", "install", "mount", "download", "opaque"]
+# `run` starts a program from a file; `touch` hands a path to a program whose ways are unknown;
+# `inject` changes a module inside a running Python process.
+Kind = Literal[
+    "write", "patch", "install", "build", "mount", "download", "opaque", "run", "touch", "inject"
+]
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,20 @@ class Command:
     # A file of the virtual file system, by absolute path.
     read: Callable[[str], Script | None]
 
+    @property
+    def program(self) -> str:
+        return self.argv[0].rpartition("/")[2]
+
+    def effect(
+        self, kind: Kind, target: str, content: str = "", *, source: str = "", into: str = ""
+    ) -> "Effect":
+        """An effect of this command, whose detail is its words and the `content` that it read."""
+        detail = " ".join(self.argv) + (f"\n{content}" if content else "")
+        where, via, certain = self.where, self.via, self.certain
+        return Effect(
+            kind, self.place, target, detail, where, via, certain, self.program, source, into
+        )
+
 
 @dataclass(frozen=True)
 class Effect:
@@ -47,3 +65,9 @@ class Effect:
     where: Location
     via: tuple[Location, ...] = ()
     certain: bool = True
+    # The program that does it; empty for a redirection.
+    program: str = ""
+    # The path or URL that the content comes from, if there is one.
+    source: str = ""
+    # The folder or virtual environment that an install fills; empty for the image's own.
+    into: str = ""

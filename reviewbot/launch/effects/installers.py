@@ -1,0 +1,155 @@
+"""Package managers, build tools and model downloads."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from reviewbot.launch.effects.model import Command, Effect
+from reviewbot.launch.effects.options import Words, parse
+from reviewbot.launch.effects.paths import absolute, is_url
+from reviewbot.launch.unknown import is_known
+
+MAX_REQUIREMENT_FILES = 32
+
+_PIP_OPTIONS = """
+    -r --requirement --requirements -e --editable -c --constraint -t --target -p --python --prefix
+    --root -i --index-url --extra-index-url --index --default-index -f --find-links --trusted-host
+    --cache-dir --src --upgrade-strategy --no-binary --only-binary -C --config-settings --timeout
+    --retries --proxy --progress-bar --root-user-action --platform --python-version --log --report
+    --index-strategy --prerelease --torch-backend --link-mode --override --directory --project
+    --reinstall-package -P --upgrade-package --extra --group -w --wheel-dir -d --dest --color
+"""
+# Interpreters in these folders are the image's own.
+_SYSTEM_PREFIXES = ("", "/usr", "/usr/local")
+_ARCHIVES = (".whl", ".tar.gz", ".tgz", ".zip", ".deb", ".rpm")
+
+
+def environment_of(program: str, command: Command) -> str:
+    """The virtual environment that a `python` or `pip` belongs to; empty for the image's own."""
+    if "/" not in program:
+        return command.env.get("VIRTUAL_ENV", "")
+    prefix = absolute(program, command.cwd).rpartition("/")[0].removesuffix("/bin")
+    return "" if prefix in _SYSTEM_PREFIXES else prefix
+
+
+def pip(command: Command) -> Iterator[Effect]:
+    return pip_with(command, command.argv[1:], environment_of(command.argv[0], command))
+
+
+def pip_with(command: Command, arguments: Sequence[str], environment: str) -> Iterator[Effect]:
+    words = parse(arguments, _PIP_OPTIONS)
+    verb, *named = words.operands or ("",)
+    if words.has("--help", "-h", "--dry-run") or verb not in ("install", "uninstall", "sync"):
+        return
+    into = _destination(command, words, environment)
+    files = words.values("-r", "--requirement", "--requirements")
+    if verb == "sync":
+        files, named = named, []
+    for requirement in named:
+        yield _install(command, requirement, into)
+    for folder in words.values("-e", "--editable"):
+        yield _install(command, folder if is_url(folder) else absolute(folder, command.cwd), into)
+    yield from _requirement_files(command, [absolute(name, command.cwd) for name in files], into)
+
+
+def _destination(command: Command, words: Words, environment: str) -> str:
+    if folder := words.value("-t", "--target", "--prefix") or command.env.get("PIP_TARGET"):
+        return absolute(folder, command.cwd)
+    python = words.value("-p", "--python")
+    if re.search(r"/python[\d.]*$", python):
+        return environment_of(python, command)
+    if "/" in python:
+        return absolute(python, command.cwd)
+    return "" if words.has("--system") else environment
+
+
+def _install(command: Command, requirement: str, into: str) -> Effect:
+    is_path = requirement.startswith(".") or "/" in requirement or requirement.endswith(_ARCHIVES)
+    if is_path and not is_url(requirement) and " @" not in requirement:
+        requirement = absolute(re.sub(r"\[[\w,. -]*\]$", "", requirement), command.cwd)
+    return command.effect("install", requirement, into=into)
+
+
+def _requirement_files(command: Command, pending: list[str], into: str) -> Iterator[Effect]:
+    for count, path in enumerate(pending):
+        script = command.stdin if path.endswith(("/-", "/dev/stdin")) else command.read(path)
+        if count == MAX_REQUIREMENT_FILES:
+            limit = f"more than {MAX_REQUIREMENT_FILES} nested requirement files"
+            yield command.effect("opaque", limit, into=into)
+            return
+        if script is None:
+            yield command.effect("opaque", f"the requirements in {path}", into=into)
+            continue
+        for line in script.text.replace("\\\n", " ").splitlines():
+            line = re.sub(r"(^|\s)(#|--hash).*", "", line).strip()
+            words = parse(line.split(), _PIP_OPTIONS)
+            for name in words.values("-r", "--requirement"):
+                pending.append(absolute(name, path.rpartition("/")[0]))
+            if line := words.value("-e", "--editable") if line.startswith("-") else line:
+                yield _install(command, line, into)
+
+
+def uv(command: Command) -> Iterator[Effect]:
+    words = parse(command.argv[1:], _PIP_OPTIONS, ordered=True)
+    verb, *rest = words.operands or ("",)
+    if verb == "pip":
+        yield from pip_with(command, rest, command.env.get("VIRTUAL_ENV", ""))
+    elif verb == "venv":
+        yield new_environment(command, rest)
+    elif verb in ("sync", "add"):
+        project = command.env.get("UV_PROJECT_ENVIRONMENT") or ".venv"
+        into = absolute(project, command.cwd)
+        yield new_environment(command, [into])
+        for requirement in parse(rest, _PIP_OPTIONS).operands or (".",):
+            yield _install(command, requirement, into)
+
+
+def new_environment(command: Command, arguments: Sequence[str]) -> Effect:
+    """The file that marks a virtual environment as made by this run, not shipped in the image."""
+    folder, *_ = parse(arguments, "-p --python --prompt").operands or (".venv",)
+    return command.effect("write", absolute(f"{folder}/pyvenv.cfg", command.cwd))
+
+
+def system_packages(command: Command) -> Iterator[Effect]:
+    valued = "-o -t -c -n -p --channel --name --prefix --option"
+    words = parse(command.argv[1:], valued)
+    verb, *names = words.operands or ("",)
+    if command.program in ("dpkg", "rpm"):
+        changes = words.has("-i", "-U", "-r", "-P", "-e", "--install", "--remove", "--purge")
+        verb, names = "install" if changes else "", list(words.operands)
+    if verb in ("install", "reinstall", "add", "upgrade", "remove", "uninstall", "purge"):
+        for name in names:
+            yield _install(command, name, "")
+
+
+def build(command: Command) -> Iterator[Effect]:
+    """A build tool, run on a source folder."""
+    words = parse(command.argv[1:], "-C -S -B -D -G -f --directory --build --install --target")
+    if not words.has("--version", "--help"):
+        folder = words.value("-C", "-S", "--directory", "--build", "--install") or "."
+        yield command.effect("build", absolute(folder, command.cwd))
+
+
+def hub(command: Command) -> Iterator[Effect]:
+    valued = "--local-dir --revision --repo-type --include --exclude --cache-dir --token"
+    words = parse(command.argv[1:], f"{valued} --max-workers")
+    if words.operands[:1] == ("download",) and len(words.operands) > 1:
+        yield download(command, words.operands[1], words.value("--local-dir"))
+
+
+def download(command: Command, repository: str, folder: str) -> Effect:
+    """A model from the hub. Its detail is the local folder, or empty for the hub's cache."""
+    if folder and is_known(command.cwd):
+        folder = absolute(folder, command.cwd)
+    return replace(command.effect("download", repository), detail=folder)
+
+
+PROGRAMS: dict[str, Callable[[Command], Iterable[Effect]]] = {
+    **dict.fromkeys(("apt", "apt-get", "aptitude", "dnf", "yum", "zypper"), system_packages),
+    **dict.fromkeys(("apk", "dpkg", "rpm", "conda", "mamba", "micromamba"), system_packages),
+    **dict.fromkeys(("make", "cmake", "ninja", "meson", "bazel", "maturin", "cargo"), build),
+    **dict.fromkeys(("hf", "huggingface-cli"), hub),
+    "pip": pip,
+    "uv": uv,
+    "virtualenv": lambda command: [new_environment(command, command.argv[1:])],
+}

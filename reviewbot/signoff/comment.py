@@ -1,0 +1,166 @@
+"""Recognising a sign-off comment, and reading its items, details and links."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from reviewbot.errors import Unreadable
+from reviewbot.signoff.markup import Line, urls_in, visible_lines
+
+OPENING = "As a PR reviewer and CODEOWNER"
+# GitHub allows a comment 65,536 characters, and upstream's checklist has about 20 items.
+MAX_SIGNOFF_CHARACTERS = 262_144
+MAX_ITEMS = 200
+
+_VERDICT_MARKER = "<!-- codeowner-signoff-verify"
+_OPENING = re.compile(r"as\s+a\s+pr\s+reviewer\s+and\s+[*_]{0,2}code\s?owner", re.I)
+# What may stand before the opening phrase on its line: markup, a greeting or a whole sentence.
+_BEFORE_OPENING = re.compile(r"(?:\A|[.!,>]|[^\x00-\x7f]:?|@[\w-]{1,39})\Z")
+_BOX = re.compile(
+    r"(?:(?:[-*+•·–—]|\d{1,3}[.)])\s*+)?"
+    r"(?:\\?\[\s*+(?P<mark>[xv×✓✔√✅☑]?|-|n/?a)\s*+\\?\](?!\((?:https?:|[#./]))"
+    r"|(?P<symbol>[✓✔✅☑☒☐⬜]|:white_check_mark:|:heavy_check_mark:))\s*",
+    re.I,
+)
+_UNTICKED = frozenset({"", "-", "n/a", "na", "☐", "⬜"})
+_DETAILS_HEADING = re.compile(
+    r"(?:<\w+>|[#*_\s])*+additional\s+details?(?:\s+section)?(?:</\w+>|[*_\s])*+"
+    r"(?:[:#][*_#\s]*+|\Z|(?=[(/]|[^\x00-\x7f]))",
+    re.I,
+)
+_SIGNATURE = re.compile(r"[*_\s]*+signed(?:[ -]off)?(?:[ -]by)?[*_\s]*+:", re.I)
+_PLACEHOLDER = re.compile(r"insert any additional info here[.:]?\s*", re.I)
+_FOLD = re.compile(r"</?details(?: open)?>|<summary>[^<]*</summary>|</?summary>", re.I)
+_BREAK = re.compile(r"#{1,6}\s|[-*_=]{3,}\Z")
+_EXCEPTION = re.compile(
+    r"[-*+•#_`\d.)\s]*+exception[*_`\s]++(?:for\s++[*_`]*+)?(?P<check>[\w-]++)[*_`\s]*+:"
+    r"(?:[*_`]++\s)?(?P<reason>.*)",
+    re.I,
+)
+
+
+@dataclass(frozen=True)
+class Item:
+    """A checkbox, with its wrapped lines and whatever the signer wrote under it."""
+
+    text: str
+    ticked: bool
+    line: int
+
+
+@dataclass(frozen=True)
+class Signoff:
+    items: tuple[Item, ...]
+    # Without the placeholder and the signature.
+    details: str
+    # In order of appearance, each once.
+    links: tuple[str, ...]
+
+    def exception(self, check_id: str) -> str | None:
+        """The reason given in a details line `Exception <check-id>: <reason>`."""
+        for line in visible_lines(self.details):
+            found = _EXCEPTION.match(line.text) if line.kind == "prose" else None
+            if found and found["check"].lower() == check_id:
+                reason = found["reason"].strip()
+                if any(map(str.isalnum, reason.replace("<reason>", ""))):
+                    return reason
+        return None
+
+
+def is_signoff(body: str) -> bool:
+    """Whether a comment's author opens a checklist in their own voice and ticks any of it."""
+    if body.lstrip().startswith(_VERDICT_MARKER):
+        return False
+    lines = _own_lines(body)
+    opening = _opening(lines)
+    return opening is not None and any(item.ticked for item, _ in _items(lines[opening:]))
+
+
+def parse_signoff(body: str, template_links: Collection[str] = ()) -> Signoff:
+    """Read a sign-off. `template_links` are no evidence where they merely stand in an item."""
+    if len(body) > MAX_SIGNOFF_CHARACTERS:
+        limit = f"the limit of {MAX_SIGNOFF_CHARACTERS:,} characters"
+        raise Unreadable(f"the sign-off is longer than {limit}")
+    lines = _own_lines(body)
+    opening = _opening(lines) or 0
+    # A quotation above the opening is what the signer replies to.
+    lines = [line for line in lines[:opening] if line.kind != "quote"] + lines[opening:]
+    items = _items(lines)
+    if len(items) > MAX_ITEMS:
+        raise Unreadable(f"the sign-off has more than the limit of {MAX_ITEMS} checkboxes")
+    details = _details(lines, after=items[-1][1] if items else 0)
+    own = set(urls_in(details))
+    urls = (url for line in lines for url in urls_in(line.text))
+    links = dict.fromkeys(url for url in urls if url in own or url not in template_links)
+    return Signoff(tuple(item for item, _ in items), details, tuple(links))
+
+
+def _own_lines(body: str) -> list[Line]:
+    """The visible lines. A template pasted together with its fence, and nothing else, is prose."""
+    lines = list(visible_lines(body))
+    written = [line for line in lines if line.text]
+    if written and all(line.kind in ("code", "fence") for line in written):
+        inner = "\n".join("" if n.kind == "fence" else " " * n.indent + n.text for n in lines)
+        return list(visible_lines(inner))
+    return lines
+
+
+def _opening(lines: Sequence[Line]) -> int | None:
+    for index, line in enumerate(lines):
+        if line.kind == "prose" and (found := _OPENING.search(line.text)):
+            before = line.text[: found.start()].rstrip("#*_- \t")
+            if _BEFORE_OPENING.search(before[-50:]) and not before.endswith("<code>"):
+                return index
+    return None
+
+
+def _items(lines: Sequence[Line]) -> list[tuple[Item, int]]:
+    """Each item, with the number of its last line."""
+    blocks: list[list[Line]] = []
+    growing = False
+    for line in lines:
+        text = _FOLD.sub("", line.text).strip()
+        if line.kind == "prose" and _BOX.match(text):
+            blocks.append([line._replace(text=text)])
+            growing = True
+        elif growing and line.text:
+            growing = _continues(blocks[-1], line)
+            if growing:
+                blocks[-1].append(line)
+    return [(_item(block), block[-1].number) for block in blocks]
+
+
+def _continues(block: Sequence[Line], line: Line) -> bool:
+    if any(ending.match(line.text) for ending in (_DETAILS_HEADING, _SIGNATURE, _FOLD, _BREAK)):
+        return False
+    if _EXCEPTION.match(line.text):
+        return False
+    adjacent = line.number == block[-1].number + 1
+    return line.indent > block[0].indent or (adjacent and line.kind == "prose")
+
+
+def _item(block: Sequence[Line]) -> Item:
+    first, *rest = block
+    box = _BOX.match(first.text)
+    assert box
+    mark = (box["symbol"] or box["mark"]).lower()
+    words = [first.text[box.end() :], *(line.text for line in rest if line.kind != "fence")]
+    if mark in ("n/a", "na"):
+        words.append("(N/A)")
+    return Item(" ".join(words).strip(), mark not in _UNTICKED, first.number)
+
+
+def _details(lines: Sequence[Line], after: int) -> str:
+    """What follows the details heading; where that was deleted, what follows line `after`."""
+    section = [line for line in lines if line.number > after]
+    for index, line in enumerate(lines):
+        if line.kind == "prose" and (heading := _DETAILS_HEADING.match(line.text)):
+            section = [line._replace(text=line.text[heading.end() :]), *lines[index + 1 :]]
+            break
+    margin = min((line.indent for line in section if line.text), default=0)
+    kept = []
+    for line in section:
+        text = _PLACEHOLDER.sub("", _FOLD.sub("", line.text))
+        if not line.text or (text.strip("-*+• ") and not _SIGNATURE.match(text)):
+            kept.append((" " * (line.indent - margin) + text).rstrip())
+    return "\n".join(kept).strip("\n")

@@ -1,0 +1,1 @@
+"""One spelling for what an engine is told, whoever wrote the command."""

@@ -1,0 +1,98 @@
+"""Settings under their canonical names."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from reviewbot.launch.unknown import is_known, spelled
+from reviewbot.location import Location
+from reviewbot.text import shortened
+
+_OFF = frozenset({"", "0", "false", "no", "n", "off", "none", "null"})
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """A flag, a key of a flag's JSON value, or a variable."""
+
+    name: str
+    # `true`, `false`, `null`, a number without padding, compact JSON for a list, or plain text.
+    value: str
+    # The flag (with its key, if any) or variable, and the value, as the author wrote them.
+    spelling: str
+    written: str
+    where: Location
+    kind: Literal["flag", "variable"] = "flag"
+
+    @property
+    def known(self) -> bool:
+        return is_known(self.value)
+
+    @property
+    def on(self) -> bool:
+        """Whether it is anything but switched off. An unknown value may be on."""
+        return self.value.lower() not in _OFF
+
+    @property
+    def number(self) -> float | None:
+        try:
+            number = float(self.value)
+        except ValueError:
+            return None
+        return number if math.isfinite(number) else None
+
+    def __str__(self) -> str:
+        """As written, such as `--tp 8` or `SGL_USE_AITER=1`."""
+        joint = "=" if self.kind == "variable" else " "
+        return shortened(spelled(f"{self.spelling}{joint}{self.written}"))
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """A part of a command that could not be read, and so may hold settings."""
+
+    reason: str
+    where: Location
+    # The flag whose keys it hides; empty when it could be any flag.
+    flag: str = ""
+
+
+class Settings(Mapping[str, Setting]):
+    """A launch's settings by name. A flag's absence proves nothing while `doubts` could hide it."""
+
+    def __init__(self, found: dict[str, Setting], doubts: tuple[Doubt, ...] = ()) -> None:
+        self._found = found
+        self.doubts = doubts
+
+    def __getitem__(self, name: str) -> Setting:
+        return self._found[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._found
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._found)
+
+    def __len__(self) -> int:
+        return len(self._found)
+
+    def value(self, name: str, default: str = "") -> str:
+        return self._found[name].value if name in self._found else default
+
+    def is_on(self, name: str) -> bool:
+        return name in self._found and self._found[name].on
+
+    def under(self, flag: str) -> dict[str, Setting]:
+        """The keys of a flag's JSON value, by their dotted path inside it."""
+        prefix = flag + "."
+        return {
+            name.removeprefix(prefix): setting
+            for name, setting in self._found.items()
+            if name.startswith(prefix)
+        }
+
+    def doubts_about(self, *names: str) -> tuple[Doubt, ...]:
+        """What could hide one of these flags, or a key of one."""
+        flags = {"", *(name.partition(".")[0] for name in names)}
+        return tuple(doubt for doubt in self.doubts if doubt.flag in flags)

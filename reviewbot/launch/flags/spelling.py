@@ -1,0 +1,45 @@
+"""The canonical name and value of a flag, for one engine."""
+
+import re
+from collections.abc import Iterable
+from fnmatch import fnmatchcase, translate
+
+from reviewbot.launch.flags.values import flag_value
+from reviewbot.launch.unknown import is_known
+from reviewbot.policy.flags import EngineFlags, FlagsPolicy
+
+
+def any_of(patterns: Iterable[str]) -> re.Pattern[str]:
+    """One expression whose `match` accepts what any of the shell-style patterns does."""
+    return re.compile("|".join(map(translate, patterns)) or "(?!)")
+
+
+class Spelling:
+    def __init__(self, policy: FlagsPolicy, engine: str) -> None:
+        self.engine = flags = policy.engines.get(engine) or EngineFlags()
+        self.checkpoints = policy.checkpoints
+        self.switches = any_of(policy.switches)
+        self.lists = any_of(policy.lists)
+        self._caseless = any_of(policy.caseless)
+        known = [*flags.abbreviable, *flags.folds, *flags.config_files, *flags.aliases.values()]
+        self._known = {name: name for name in known} | flags.aliases
+
+    def name(self, flag: str) -> str:
+        """`-cc.mode` is `compilation-config.mode`."""
+        root, dot, key = flag.lstrip("-").partition(".")
+        root = root.replace("_", "-")
+        return (self._known.get(root) or self._expanded(root)) + dot + key
+
+    def _expanded(self, root: str) -> str:
+        # Only engines that list flags for it parse with argparse, which accepts a unique prefix.
+        if not self.engine.abbreviable:
+            return root
+        meanings = {full for name, full in self._known.items() if name.startswith(root)}
+        return meanings.pop() if len(meanings) == 1 else root
+
+    def value(self, name: str, written: str) -> str:
+        if not is_known(written):
+            return written
+        value = flag_value(written.lower() if self._caseless.match(name) else written)
+        synonyms = self.engine.values.get(name, {})
+        return next((to for old, to in synonyms.items() if fnmatchcase(value, old)), value)

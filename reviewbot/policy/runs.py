@@ -1,7 +1,48 @@
 """The `runs` section."""
 
-from reviewbot.policy.section import Section
+from typing import Literal
+
+from reviewbot.policy.section import Section, Severity
+
+JobKind = Literal["benchmark", "canary", "eval", "other"]
+
+
+class Workflow(Section):
+    """A workflow's file, and the event that starts the runs that count."""
+
+    path: str
+    event: str
+
+
+class ForkSweep(Workflow):
+    """The workflow that sweeps forks, who dispatches it, and how its title names the commit."""
+
+    dispatchers: tuple[str, ...]
+    title: str
+
+
+class ArtifactNames(Section):
+    """Patterns for the collected results, and for those that single jobs upload."""
+
+    collected: tuple[str, ...]
+    per_job: tuple[str, ...]
+    ignored: tuple[str, ...] = ()
 
 
 class RunsPolicy(Section):
     """How sweeps, their jobs and their artifacts are recognised."""
+
+    sweep: Workflow
+    fork_sweep: ForkSweep
+    jobs: dict[str, JobKind]
+    benchmark_artifacts: ArtifactNames
+    eval_artifacts: ArtifactNames
+    sweep_labels: tuple[str, ...]
+    unusable_labels: dict[str, str]
+    reuse_commands: dict[str, Literal["needs-run", "run-optional"]]
+    plumbing: tuple[str, ...]
+    harness_from_target: Severity
+    least_duration: float
+    fallback_threshold: float
+    standard_errors: float
+    frontier_points: int

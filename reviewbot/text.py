@@ -48,3 +48,16 @@ def shortened(text: str, most: int = 120) -> str:
     """`text` on one line of at most `most` characters."""
     line = " ".join(text.split())
     return line if len(line) <= most else line[: most - 1] + "…"
+
+
+def sentence(text: str) -> str:
+    """`text` with a full stop, and with a capital unless it starts with a name or a path."""
+    first = text.partition(" ")[0].rstrip(",:")
+    if first.isalpha() and first.islower() and first not in ("reviewbot", "srtctl"):
+        text = text[0].upper() + text[1:]
+    last = text.rpartition(" ")[2]
+    return (
+        text
+        if not text or last.rstrip('”)"').endswith((".", "!", "?")) or "://" in last
+        else text + "."
+    )

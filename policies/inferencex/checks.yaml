@@ -15,7 +15,7 @@ checks:
   golden-al: {number: 11}
   append-only: {number: 12}
   draft-precision: {number: 13, starts: 2026-09-19}
-  pareto: {number: 14, starts: 2026-09-19, advisory: true}
+  pareto: {number: 14, starts: 2026-09-19, advisory: true, awaits-maintainer: true}
   description: {number: 15, starts: 2026-11-01, advisory: true}
   metrics: {number: 17, starts: 2026-11-01}
   consistency: {number: 18, starts: 2026-11-01}

@@ -17,6 +17,15 @@ layout:
   # A changed file that matches these should be read by some point.
   benchmark-files: [benchmarks/*, runners/*, configs/srt-recipes/*]
   inert-files: ["*.md", "*/deprecated/*", "*/speedbench/*", "*/test_*.py", "*/tests/*"]
+  # Read on behalf of every recipe, although none names them.
+  shared-files: [configs/srt-recipes/*]
+  # The benchmark clients. They are not interpreted, so an append-only change must leave them alone.
+  client-files:
+    - utils/bench_serving/*
+    - infx/bench_serving/*
+    - benchmarks/*srt_agentic.sh
+    - benchmarks/*agentic_srt.sh
+    - benchmarks/*srt_fixed_sequence.sh
 
   # Upstream code that reviewbot models instead of reading.
   harness:

@@ -71,7 +71,12 @@ class Point:
 
     @property
     def label(self) -> str:
-        """What tells this point from the others of its config, such as `tp8 ep8 mtp c64`."""
+        """What tells this point from the others of its config, such as `tp8 ep8 c64`."""
+        return f"{self.shape} c{','.join(map(str, self.concurrencies))}".strip()
+
+    @property
+    def shape(self) -> str:
+        """The label without the concurrency."""
         fields = self.fields
         words = [f"{fields['isl']}/{fields['osl']}"] if "isl" in fields else []
         for role, letter in (("prefill", "P"), ("decode", "D"), ("worker", "W")):
@@ -80,7 +85,7 @@ class Point:
         words += _shape(fields)
         if fields.get("kv-offloading", "none") != "none":
             words.append((fields.get("kv-offload-backend") or {}).get("name", "offload"))
-        return " ".join([*map(str, words), "c" + ",".join(map(str, self.concurrencies))])
+        return " ".join(map(str, words))
 
 
 def sku_of(runner: str) -> str:

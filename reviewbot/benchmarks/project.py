@@ -1,12 +1,14 @@
 """The benchmark project inside a tree: where its files are."""
 
 import posixpath
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
+from fnmatch import fnmatchcase, translate
+from functools import cache, cached_property
 
 from reviewbot.errors import InputError
-from reviewbot.evidence.tree import Tree
+from reviewbot.evidence.tree import SUBMODULE, Tree
 from reviewbot.policy.model import Policy
 
 
@@ -29,7 +31,19 @@ class Project:
 
     def matches(self, path: str, patterns: Iterable[str]) -> bool:
         """Whether a repository path fits a policy pattern, in which `*` crosses folders."""
-        return any(fnmatchcase(path, self.path(pattern)) for pattern in patterns)
+        return _any_of(self.root, tuple(patterns)).match(path) is not None
+
+    def is_benchmark_file(self, path: str) -> bool:
+        """Whether some point is expected to read this path."""
+        layout = self.policy.layout
+        return self.matches(path, layout.benchmark_files) and not self.matches(
+            path, layout.inert_files
+        )
+
+    @cached_property
+    def benchmark_files(self) -> tuple[str, ...]:
+        files = (path for path, entry in self.tree.entries.items() if entry.mode != SUBMODULE)
+        return tuple(sorted(filter(self.is_benchmark_file, files)))
 
     @property
     def runners_path(self) -> str:
@@ -59,3 +73,8 @@ def find_project(tree: Tree, policy: Policy) -> Project:
 
 def _from_root(root: str, path: str) -> str:
     return path[1:] if path.startswith("/") else posixpath.join(root, path)
+
+
+@cache
+def _any_of(root: str, patterns: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(translate(_from_root(root, p)) for p in patterns) or "(?!)")

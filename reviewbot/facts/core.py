@@ -66,6 +66,10 @@ class Facts:
     def head(self) -> Snapshot:
         return self.snapshot(self.head_tree)
 
+    def knows(self, question: Callable[["Facts"], object]) -> bool:
+        """Whether something has already asked for this `@fact`."""
+        return question in self.memo
+
     def snapshot(self, tree: Tree) -> Snapshot:
         """The points and launches of any commit, such as the one that a sweep tested."""
         key = (Snapshot, tree.commit)
@@ -79,12 +83,12 @@ def fact(compute: Callable[[Facts], T]) -> Callable[[Facts], T]:
 
     @wraps(compute)
     def remembered(facts: Facts) -> T:
-        if compute not in facts.memo:
+        if remembered not in facts.memo:
             try:
-                facts.memo[compute] = compute(facts)
+                facts.memo[remembered] = compute(facts)
             except ReviewbotError as error:
-                facts.memo[compute] = error
-        if isinstance(answer := facts.memo[compute], ReviewbotError):
+                facts.memo[remembered] = error
+        if isinstance(answer := facts.memo[remembered], ReviewbotError):
             raise answer
         return cast(T, answer)
 

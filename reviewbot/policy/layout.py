@@ -20,6 +20,8 @@ class LayoutPolicy(Section):
     launchers: str
     benchmark_files: tuple[str, ...]
     inert_files: tuple[str, ...]
+    shared_files: tuple[str, ...]
+    client_files: tuple[str, ...]
     harness: tuple[str, ...]
     engines: dict[str, str]
     context_margin: int

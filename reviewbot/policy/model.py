@@ -24,11 +24,13 @@ from reviewbot.policy.section import Section
 
 
 class CheckPolicy(Section):
-    """Whether and since when a check runs. An advisory check never blocks a merge."""
+    """Whether and since when a check runs. An advisory check only warns."""
 
     number: int
     enabled: bool = True
     advisory: bool = False
+    # Whether an advisory check's `needs_maintainer` warnings still keep the gate pending.
+    awaits_maintainer: bool = False
     starts: date | None = None
 
 

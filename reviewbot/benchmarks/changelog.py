@@ -1,0 +1,115 @@
+"""The entries that a pull request adds to the performance changelog."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from reviewbot.benchmarks.project import Project
+from reviewbot.errors import BrokenFile
+from reviewbot.evidence.tree import strict_text
+from reviewbot.location import Location
+from reviewbot.yamlfile import YamlMap, parse_yaml
+
+
+@dataclass(frozen=True, eq=False)
+class ChangelogEntry:
+    # Config keys, in which `*` is the only wildcard.
+    patterns: tuple[str, ...]
+    # Empty means every scenario.
+    scenarios: tuple[str, ...]
+    append_only: bool
+    where: Location
+    written: YamlMap
+
+    def names(self, config: str, scenario: str | None = None) -> bool:
+        if scenario and self.scenarios and scenario not in self.scenarios:
+            return False
+        return any(key_matches(pattern, config) for pattern in self.patterns)
+
+
+def key_matches(pattern: str, config: str) -> bool:
+    if "*" not in pattern:
+        return pattern == config
+    return fnmatchcase(config, pattern.replace("[", "[[]").replace("?", "[?]"))
+
+
+def added_entries(base: Project, head: Project) -> tuple[ChangelogEntry, ...]:
+    """Raises `BrokenFile` when the head's changelog cannot be read."""
+    written = [*_added_to_list(base, head), *_added_files(base, head)]
+    return tuple(map(_entry, written))
+
+
+def _added_to_list(base: Project, head: Project) -> list[YamlMap]:
+    old_path, path = (project.path(project.policy.layout.changelog) for project in (base, head))
+    if base.tree.blob_id(old_path) == head.tree.blob_id(path):
+        return []
+    old, new = base.tree.read(old_path) or b"", head.tree.read(path) or b""
+    if (appended := _appended(old, new, path)) is not None:
+        return appended
+    try:
+        earlier = Counter(map(_identity, _listed(base, old_path)))
+    except BrokenFile:
+        earlier = Counter()
+    added = []
+    for entry in _listed(head, path):
+        earlier[_identity(entry)] -= 1
+        if earlier[_identity(entry)] < 0:
+            added.append(entry)
+    return added
+
+
+def _appended(old: bytes, new: bytes, path: str) -> list[YamlMap] | None:
+    """Only the tail, in the usual case that whole entries were appended to a long file."""
+    tail = new[len(old) :]
+    if not (new.startswith(old) and old.endswith(b"\n") and tail.lstrip(b"\n").startswith(b"- ")):
+        return None
+    try:
+        data = parse_yaml(strict_text(tail, path), path, old.count(b"\n") + 1).data
+    except BrokenFile:
+        # It may use an earlier anchor. If not, reading the whole file reports the same fault.
+        return None
+    return _entries(data, path)
+
+
+def _listed(project: Project, path: str) -> list[YamlMap]:
+    document = project.tree.yaml(path)
+    return _entries(document.data, path) if document and document.data is not None else []
+
+
+def _entries(data: object, path: str) -> list[YamlMap]:
+    if not isinstance(data, list) or not all(isinstance(entry, YamlMap) for entry in data):
+        raise BrokenFile("the changelog must be a list of mappings", Location(path))
+    return data
+
+
+def _identity(entry: YamlMap) -> str:
+    """Rewording an old entry, or mending its link, does not submit its configs again."""
+    return repr([entry.get(key) for key in ("config-keys", "scenario-type", "append-only")])
+
+
+def _added_files(base: Project, head: Project) -> Iterator[YamlMap]:
+    """The layout with one file for each pull request."""
+    for path in head.tree.under(head.path(head.policy.layout.changelog_folder)):
+        if path.endswith((".yaml", ".yml")) and base.tree.blob_id(path) != head.tree.blob_id(path):
+            document = head.tree.yaml(path)
+            data = document.data if document else None
+            yield from _entries(data if isinstance(data, list) else [data], path)
+
+
+def _entry(written: YamlMap) -> ChangelogEntry:
+    return ChangelogEntry(
+        patterns=_names(written, "config-keys"),
+        scenarios=_names(written, "scenario-type"),
+        # Upstream's validator also takes a quoted "true" for true.
+        append_only=str(written.get("append-only")).lower() in ("true", "yes", "on", "1"),
+        where=written.where,
+        written=written,
+    )
+
+
+def _names(entry: YamlMap, key: str) -> tuple[str, ...]:
+    names = entry.get(key) or []
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise BrokenFile(f"`{key}` must be a list of names", entry.at(key))
+    return tuple(names)

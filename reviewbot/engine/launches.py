@@ -1,0 +1,83 @@
+"""Applying one rule to every launch that a pull request answers for."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
+
+from reviewbot.benchmarks.point import Point
+from reviewbot.engine.finding import Finding, Status
+from reviewbot.facts.core import Facts
+from reviewbot.facts.scope import affected
+from reviewbot.launch.model import Aspect, Gap, Resolution
+
+Rule = Callable[[Resolution], Iterable[Finding]]
+
+_LINE_NUMBER = re.compile(r"(?<=[a-z]):\d+\b")
+
+
+def judge_launches(
+    facts: Facts,
+    rule: Rule,
+    needs: Collection[Aspect] = ("server",),
+    only: Callable[[Point], bool] | None = None,
+) -> Iterator[Finding]:
+    """The rule's findings with their points, and an `unverified` one for each gap that matters."""
+    for item in affected(facts):
+        if only and not only(item.point):
+            continue
+        findings = _findings(item.head, rule, needs)
+        if findings and not item.submitted and item.base:
+            inherited = set(map(_cause, _findings(item.base, rule, needs)))
+            findings = [_as_inherited(f) if _cause(f) in inherited else f for f in findings]
+        for finding in findings:
+            yield replace(finding, points=(item.point,))
+
+
+def any_launch(facts: Facts, test: Callable[[Resolution], object]) -> bool:
+    """Whether `test` holds for an affected point, or might for one that is not fully known."""
+    return any(
+        any(gap.aspect == "server" for gap in item.head.gaps) or test(item.head)
+        for item in affected(facts)
+    )
+
+
+def gap_finding(gap: Gap) -> Finding:
+    if gap.outage:
+        fix = "Try again when the service is back."
+    elif gap.broken:
+        fix = "Mend this so that the point can launch."
+    elif gap.external:
+        fix = (
+            "Keep the file in this repository, or pin the other one to a commit or tag. "
+            "Locally, `--source OWNER/NAME=DIR` reads it from a clone."
+        )
+    else:
+        fix = "Write this part so that it can be read without running it, or ask a maintainer."
+    return Finding(
+        Status.UNVERIFIED, gap.reason, fix, gap.where, outage=gap.outage, external=gap.external
+    )
+
+
+def _findings(resolution: Resolution, rule: Rule, needs: Collection[Aspect]) -> list[Finding]:
+    # With no server at all, nothing else about the point was seen either.
+    gaps = [gap for gap in resolution.gaps if gap.aspect in needs or not resolution.launches]
+    return [*rule(resolution), *map(gap_finding, gaps)]
+
+
+def _cause(finding: Finding) -> tuple[Status, str, str]:
+    """A finding apart from its lines, which unrelated edits move."""
+    path = finding.where.path if finding.where else ""
+    return finding.status, _LINE_NUMBER.sub("", finding.message), path
+
+
+def _as_inherited(finding: Finding) -> Finding:
+    if finding.status.rank > Status.WARN.rank:
+        return finding
+    return replace(
+        finding,
+        status=Status.WARN,
+        message=f"Already so before this pull request: {finding.message}",
+        needs_maintainer=False,
+        exceptable=False,
+        outage=False,
+    )

@@ -1,0 +1,148 @@
+"""Running the checks, and what is done alike to the findings of all of them."""
+
+import os
+import traceback
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from reviewbot.benchmarks.point import Point
+from reviewbot.engine.check import Check
+from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.registry import load_check, selected_ids
+from reviewbot.engine.verdict import Result, Verdict
+from reviewbot.errors import BrokenFile, InputError, ServiceError, Skipped, Unreadable
+from reviewbot.facts.core import Facts
+from reviewbot.facts.scope import launch_changes, untraced_files
+from reviewbot.launch.diff import ConfigChange
+from reviewbot.launch.unknown import spelled
+from reviewbot.policy.model import CheckPolicy
+from reviewbot.text import counted, listed, sentence, shortened
+
+
+def run_checks(facts: Facts, only: Collection[str] | None = None) -> Verdict:
+    """Raises `InputError` when a check is unknown or the repository is not understood."""
+    checks = {name: load_check(name) for name in selected_ids(facts.policy, only)}
+    # Finding no project must stop the run, even if the chosen checks would not have looked.
+    _ = facts.target, facts.head
+    results = tuple(_result(name, check, facts) for name, check in checks.items())
+    # A run of a few checks that never looked at launches has no need to resolve them.
+    has_launches = not facts.audit and (only is None or facts.knows(launch_changes))
+    notices, changes = _about_launches(facts) if has_launches else ((), ())
+    return Verdict(
+        base=facts.target_tree.commit,
+        head=facts.head_tree.commit,
+        results=results,
+        notices=notices,
+        not_covered=facts.policy.not_covered,
+        signer=facts.signoff.signer if facts.signoff else None,
+        changes=changes,
+    )
+
+
+def _about_launches(facts: Facts) -> tuple[tuple[str, ...], tuple[ConfigChange, ...]]:
+    try:
+        changes, untraced = launch_changes(facts), untraced_files(facts)
+    except InputError:
+        raise
+    except Exception as error:
+        return (f"The changed launches could not be listed: {_failure(error, facts).message}",), ()
+    if not untraced:
+        return (), changes
+    files = listed((f"`{path}`" for path in untraced), most=12)
+    return (f"No benchmark point was traced to {files}, so no check has judged that.",), changes
+
+
+def _result(name: str, check: Check, facts: Facts) -> Result:
+    settings = facts.policy.checks[name]
+
+    def result(status: Status, summary: str, findings: Iterable[Finding] = ()) -> Result:
+        title, advisory = check.TITLE, settings.advisory
+        return Result(name, settings.number, title, status, summary, tuple(findings), advisory)
+
+    if settings.starts and facts.as_of < settings.starts:
+        return result(Status.NA, f"This rule starts on {settings.starts}.")
+    found: list[Finding] = []
+    try:
+        if not check.applies(facts):
+            return result(Status.NA, check.NOT_APPLICABLE)
+        # One by one, so that what was found before a failure is kept.
+        for finding in check.judge(facts):
+            found.append(_excepted(finding, name, facts))
+    except Skipped as skipped:
+        if not found:
+            return result(Status.SKIPPED, sentence(str(skipped)))
+        found.append(Finding(Status.SKIPPED, str(skipped)))
+    except InputError:
+        raise
+    except Exception as error:
+        found.append(_failure(error, facts))
+    graded = (_graded(finding, settings) for finding in _merged(found))
+    findings = sorted(graded, key=lambda finding: finding.status.rank)
+    status = min([Status.PASS, *(f.status for f in findings)], key=lambda status: status.rank)
+    summary = _summary([finding for finding in findings if finding.status is status])
+    return result(status, summary or check.PASSED, findings)
+
+
+def _failure(error: Exception, facts: Facts) -> Finding:
+    if isinstance(error, BrokenFile) and error.where and error.where.path in facts.changed:
+        return Finding(Status.FAIL, error.reason, "Mend the file.", error.where)
+    if isinstance(error, ServiceError):
+        fix = "Try again when the service is back."
+        return Finding(Status.UNVERIFIED, error.reason, fix, error.where, outage=True)
+    if isinstance(error, Unreadable):
+        return Finding(Status.UNVERIFIED, error.reason, where=error.where)
+    if os.environ.get("REVIEWBOT_DEBUG"):
+        raise error
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    cause = f"{type(error).__name__}: {shortened(str(error))}"
+    return Finding(
+        Status.UNVERIFIED,
+        f"The check crashed in {Path(frame.filename).name}:{frame.lineno} with `{cause}`.",
+        "This is a bug in reviewbot. Report it; `REVIEWBOT_DEBUG=1` shows the traceback.",
+    )
+
+
+def _excepted(finding: Finding, name: str, facts: Facts) -> Finding:
+    if not (finding.exceptable and finding.status is Status.FAIL and facts.signoff):
+        return finding
+    from reviewbot.facts.signoff import signoff
+
+    reason = signoff(facts).exception(name)
+    if not reason:
+        return finding
+    return replace(
+        finding,
+        status=Status.WARN,
+        message=f"{sentence(finding.message)} The sign-off claims an exception: "
+        f"“{shortened(reason, 400)}”",
+        fix=f"A maintainer decides, with `/reviewbot accept {name} <reason>`.",
+        needs_maintainer=True,
+    )
+
+
+def _merged(findings: Iterable[Finding]) -> Iterator[Finding]:
+    """One finding for each cause, with all of its points."""
+    causes: dict[Finding, dict[Point, None]] = {}
+    for finding in findings:
+        causes.setdefault(replace(finding, points=()), {}).update(dict.fromkeys(finding.points))
+    for cause, points in causes.items():
+        message, fix = sentence(spelled(cause.message)), sentence(spelled(cause.fix))
+        table = tuple(tuple(map(spelled, row)) for row in cause.table)
+        yield replace(cause, message=message, fix=fix, table=table, points=tuple(points))
+
+
+def _graded(finding: Finding, settings: CheckPolicy) -> Finding:
+    if not settings.advisory:
+        return finding
+    return replace(
+        finding,
+        status=Status.WARN if finding.status is Status.FAIL else finding.status,
+        needs_maintainer=finding.needs_maintainer and settings.awaits_maintainer,
+    )
+
+
+def _summary(worst: list[Finding]) -> str:
+    if len(worst) <= 1:
+        return worst[0].message if worst else ""
+    return f"{worst[0].message} (And {counted(len(worst) - 1, 'more finding')}.)"

@@ -1,0 +1,75 @@
+"""The points of one commit and their launches, each worked out when first asked for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from reviewbot.benchmarks.expand import points_of
+from reviewbot.benchmarks.master import Masters, read_masters
+from reviewbot.benchmarks.point import Point
+from reviewbot.benchmarks.project import Project
+from reviewbot.errors import BrokenFile, ServiceError, Unreadable
+from reviewbot.evidence.outside import Outside
+from reviewbot.launch.model import Gap, Resolution
+from reviewbot.yamlfile import YamlMap
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    project: Project
+    outside: Outside
+    _resolved: dict[tuple[Point, bool], Resolution] = field(default_factory=dict, repr=False)
+
+    @cached_property
+    def masters(self) -> Masters:
+        return read_masters(self.project)
+
+    @property
+    def configs(self) -> Mapping[str, YamlMap]:
+        return self.masters.configs
+
+    @cached_property
+    def _expanded(self) -> dict[str, tuple[Point, ...] | BrokenFile]:
+        expanded: dict[str, tuple[Point, ...] | BrokenFile] = {}
+        for key, entry in self.configs.items():
+            try:
+                expanded[key] = points_of(self.project, key, entry)
+            except BrokenFile as error:
+                expanded[key] = error
+        return expanded
+
+    def points_of(self, config: str) -> tuple[Point, ...]:
+        """Empty for a config that is absent or broken."""
+        points = self._expanded.get(config, ())
+        return () if isinstance(points, BrokenFile) else points
+
+    @cached_property
+    def points(self) -> tuple[Point, ...]:
+        return tuple(point for config in self.configs for point in self.points_of(config))
+
+    @cached_property
+    def problems(self) -> tuple[BrokenFile, ...]:
+        """Why some files or configs yield no points."""
+        broken = (found for found in self._expanded.values() if isinstance(found, BrokenFile))
+        return (*self.masters.problems, *broken)
+
+    def resolve(self, point: Point, eval_only: bool = False) -> Resolution:
+        if (point, eval_only) not in self._resolved:
+            self._resolved[point, eval_only] = self._resolve(point, eval_only)
+        return self._resolved[point, eval_only]
+
+    def _resolve(self, point: Point, eval_only: bool) -> Resolution:
+        # Imported here so that a run which resolves nothing does not load the interpreter.
+        from reviewbot.launch.recipes.resolve import resolve_recipe, uses_recipe
+
+        try:
+            if uses_recipe(self.project, point):
+                return resolve_recipe(self.project, point, self.outside, eval_only=eval_only)
+            from reviewbot.launch.scripts.resolve import resolve_script
+
+            return resolve_script(self.project, point, self.outside, eval_only=eval_only)
+        except Unreadable as error:
+            broken, outage = isinstance(error, BrokenFile), isinstance(error, ServiceError)
+            gap = Gap("server", error.reason, error.where or point.where, broken, outage=outage)
+            reads = frozenset([error.where.path] if error.where else [])
+            return Resolution(point, gaps=(gap,), reads=reads)

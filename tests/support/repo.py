@@ -1,0 +1,165 @@
+"""Small repositories of our own, in memory or on disk, and a way to run one check on them."""
+
+import hashlib
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+
+from reviewbot.engine.run import run_checks
+from reviewbot.evidence.git import git
+from reviewbot.evidence.outside import Outside
+from reviewbot.evidence.tree import SYMLINK, Entry, Tree
+from reviewbot.facts.core import Facts, SignoffText
+from reviewbot.policy.load import shipped_policy
+
+TODAY = date(2026, 11, 25)
+
+CONFIG = "demo-fp8-b200-sglang"
+MASTER = "configs/nvidia-master.yaml"
+RECIPE = "benchmarks/single_node/srt-slurm-recipes/demo/sglang/b200-fp8/agentic.yaml"
+CHANGELOG = "perf-changelog.yaml"
+
+# One recipe config with two points, which passes every launch check.
+PROJECT = {
+    MASTER: f"""\
+{CONFIG}:
+  image: lmsysorg/sglang:v1.0.0
+  model: example/Demo-FP8
+  model-prefix: demo
+  runner: cluster:b200-lab
+  precision: fp8
+  framework: sglang
+  multinode: false
+  srt-recipe-dir: demo/sglang/b200-fp8
+  scenarios:
+    agentic-coding:
+    - search-space:
+      - {{tp: 8, kv-offloading: none, conc-list: [4, 8], srt-recipe: agentic.yaml}}
+""",
+    "configs/runners.yaml": """\
+clusters:
+  b200-lab: {gpus-per-node: 8, available-cpu-dram-mib: 2_000_000}
+""",
+    "configs/srt-recipes/agentic.yaml": """\
+benchmark:
+  type: custom
+  command: bash /infmax-workspace/benchmarks/srt_agentic.sh
+""",
+    RECIPE: """\
+base:
+  schema: 2
+  name: demo
+  engine: sglang
+  roles:
+    agg:
+      nodes: 1
+      workers: 1
+      gpus: 8
+      args:
+        tensor-parallel-size: 8
+        mem-fraction-static: 0.85
+      env:
+        PYTHONUNBUFFERED: '1'
+override_all: {}
+""",
+    CHANGELOG: f"""\
+- config-keys: [{CONFIG}]
+  description: [First submission]
+  pr-link: https://example.invalid/pull/1
+""",
+}
+
+
+class Link(str):
+    """As a file's content: a symbolic link to this path."""
+
+
+@dataclass
+class MemoryRepository:
+    """Trees by commit id. The merge base of any two is `base`."""
+
+    trees: dict = field(default_factory=dict)
+    base: str = ""
+
+    def tree(self, commit):
+        return self.trees[commit]
+
+    def merge_base(self, one, other):
+        return self.base
+
+
+class MemoryBlobs(dict):
+    def read(self, blob):
+        return self[blob]
+
+    def prefetch(self, blobs):
+        pass
+
+
+def tree_of(files, commit=None):
+    """A tree from paths and their text or bytes. None leaves the file out."""
+    entries, blobs = {}, MemoryBlobs()
+    for path, text in files.items():
+        if text is not None:
+            content = text.encode() if isinstance(text, str) else text
+            blob = hashlib.sha1(b"blob %d\0%b" % (len(content), content)).hexdigest()
+            entries[path] = Entry(SYMLINK if isinstance(text, Link) else "100644", blob)
+            blobs[blob] = content
+    commit = commit or hashlib.sha1(repr(sorted(entries.items())).encode()).hexdigest()
+    return Tree(commit, entries, blobs)
+
+
+def edited(files, path, old, new):
+    """`files` with the first `old` in one of them replaced."""
+    assert old in files[path], f"{path} does not hold {old!r}"
+    return {**files, path: files[path].replace(old, new, 1)}
+
+
+def submitting(files, config=CONFIG, append_only=False, changelog=CHANGELOG):
+    """`files` with a changelog entry that names the config."""
+    entry = f"\n- config-keys: [{config}]\n  description: [Refresh]\n  pr-link: XXX\n"
+    entry += "  append-only: true\n" if append_only else ""
+    return {**files, changelog: files.get(changelog, "") + entry}
+
+
+def facts_of(base, head, *, target=None, signoff=None, signer="nvidia-owner", **fields):
+    """Facts from whole sets of files. Other keywords are fields of `Facts`."""
+    base_tree, head_tree = tree_of(base), tree_of(head)
+    target_tree = tree_of(target) if target else base_tree
+    trees = {tree.commit: tree for tree in (base_tree, head_tree, target_tree)}
+    defaults = {
+        "policy": shipped_policy(),
+        "as_of": TODAY,
+        "repository": MemoryRepository(trees, base_tree.commit),
+        "outside": Outside(offline=True),
+        "number": 42,
+        "signoff": None if signoff is None else SignoffText(signoff, signer),
+    }
+    return Facts(
+        target_tree=target_tree, base_tree=base_tree, head_tree=head_tree, **(defaults | fields)
+    )
+
+
+def judge(check_id, base, head, **options):
+    """The `Result` of one check. Options are those of `facts_of`."""
+    return run_checks(facts_of(base, head, **options), [check_id]).results[0]
+
+
+def commit(folder, files, message="Change", when="2026-11-01T12:00:00Z"):
+    """Write the files (None deletes one), commit them, and return the commit's id."""
+    folder = Path(folder)
+    if not (folder / ".git").exists():
+        git("init", "-q", "-b", "main", str(folder))
+    for path, text in files.items():
+        file = folder / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.unlink(missing_ok=True)
+        if isinstance(text, Link):
+            file.symlink_to(text)
+        elif text is not None:
+            file.write_bytes(text.encode() if isinstance(text, str) else text)
+    person = {"NAME": "Test", "EMAIL": "test@example.invalid", "DATE": when}
+    env = {f"GIT_{who}_{k}": v for who in ("AUTHOR", "COMMITTER") for k, v in person.items()}
+    git("-C", str(folder), "add", "-A")
+    git("-C", str(folder), "commit", "-q", "--allow-empty", "--no-gpg-sign", "-m", message, env=env)
+    return git("-C", str(folder), "rev-parse", "HEAD").decode().strip()

@@ -28,6 +28,8 @@ class Pull:
     created_at: datetime
     labels: tuple[str, ...] = ()
     is_fork: bool = False
+    # `owner/name`; empty when the fork is gone.
+    head_repository: str = ""
     is_draft: bool = False
     is_open: bool = True
     # Set once merged.
@@ -61,8 +63,11 @@ class Comment:
 
 @dataclass(frozen=True)
 class Edit:
+    """One revision of a comment. `text` is None once the revision has been deleted."""
+
     editor: str
     at: datetime
+    text: str | None = None
 
 
 @dataclass(frozen=True)
@@ -146,7 +151,7 @@ class PullRequest(Protocol):
         """All three kinds, oldest first."""
 
     def edits(self, comment: Comment) -> tuple[Edit, ...]:
-        """Who changed a comment after it was posted, oldest first. Any writer can."""
+        """Its revisions, the original first; none if it was never edited. Any writer can edit."""
 
     def permission(self, login: str) -> Permission: ...
 
@@ -157,7 +162,7 @@ class PullRequest(Protocol):
         """The runs of all workflows that a commit triggered, newest first."""
 
     def branch_runs(self) -> tuple[Run, ...]:
-        """The runs of all workflows on the pull request's branch, newest first.
+        """The `pull_request` runs of all workflows on this branch, newest first.
 
         One question covers every commit, those that a force-push removed too.
         """
@@ -168,8 +173,8 @@ class PullRequest(Protocol):
     def jobs(self, run_id: int) -> tuple[Job, ...]:
         """The jobs of every attempt, by rising id: of one name, the last one counts."""
 
-    def artifacts(self, run_id: int) -> tuple[Artifact, ...]:
-        """By rising id, expired ones too. A name can recur across attempts."""
+    def artifacts(self, run_id: int, name: str | None = None) -> tuple[Artifact, ...]:
+        """By rising id, expired ones too. A sweep has hundreds, and a name can recur."""
 
     def artifact_json(self, artifact: Artifact) -> Mapping[str, Any]:
         """Each `*.json` file of the zip, parsed, by its path. NaN and infinities become None.

@@ -23,6 +23,7 @@ def pull_of(**fields):
         author="author",
         head="head",
         head_branch="tune",
+        head_repository="example/bench",
         base_branch="main",
         default_branch="main",
         created_at=OPENED,
@@ -101,8 +102,8 @@ class MemoryPullRequest:
         return tuple(run for run in reversed(self.started) if run.head == head)
 
     def branch_runs(self):
-        branch = self.pull.head_branch
-        return tuple(run for run in reversed(self.started) if run.head_branch == branch)
+        ours = (self.pull.head_branch, "pull_request")
+        return tuple(run for run in reversed(self.started) if (run.head_branch, run.event) == ours)
 
     def run(self, run_id):
         return next((run for run in self.started if run.id == run_id), None)
@@ -110,8 +111,9 @@ class MemoryPullRequest:
     def jobs(self, run_id):
         return self.jobs_by_run.get(run_id, ())
 
-    def artifacts(self, run_id):
-        return tuple(self.artifacts_by_run.get(run_id, ()))
+    def artifacts(self, run_id, name=None):
+        found = self.artifacts_by_run.get(run_id, ())
+        return tuple(artifact for artifact in found if name in (None, artifact.name))
 
     def artifact_json(self, artifact):
         if artifact.expired:

@@ -1,0 +1,200 @@
+"""Requests to GitHub's API: serial, bounded, and decoded into our own types.
+
+PyGithub's retries are off, because they repeat a POST and can sleep for an hour. Its objects are
+not used, because reading an attribute can cost a request.
+"""
+
+from collections.abc import Mapping
+from time import sleep, time
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+import msgspec
+
+from reviewbot.errors import ServiceError, Unreadable
+from reviewbot.evidence.github.host import Host
+from reviewbot.text import shortened
+
+if TYPE_CHECKING:
+    from github.Requester import Requester
+
+T = TypeVar("T")
+
+API_VERSION = "2022-11-28"
+TIMEOUT_SECONDS = 20
+PAGE_SIZE = 100
+MAX_PAGES = 50
+MAX_ATTEMPTS = 3
+MAX_WAIT_SECONDS = 60
+# For all requests together, so that an outage ends the run instead of slowing each step of it.
+MAX_RETRIES = 6
+
+
+class Refused(Unreadable):
+    """GitHub understood the request and said no, so asking again would not help."""
+
+    status = 0
+
+
+class Reply(NamedTuple):
+    status: int
+    headers: Mapping[str, str]
+    text: str
+
+
+class Api:
+    """Not thread-safe, as PyGithub is not. Connects on first use."""
+
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self._requesters: dict[str, Requester] = {}
+        self._retries = 0
+
+    def close(self) -> None:
+        for requester in self._requesters.values():
+            requester.close()
+
+    def get(self, path: str, shape: type[T], **query: str) -> T:
+        return _decoded(self.send("GET", path, query=query).text, shape, path)
+
+    def find(self, path: str, shape: type[T], absent: tuple[int, ...] = (404,)) -> T | None:
+        """Like `get`, with None for the statuses that mean there is no such thing to see."""
+        try:
+            return self.get(path, shape)
+        except Refused as refusal:
+            if refusal.status in absent:
+                return None
+            raise
+
+    def every(self, path: str, shape: type[T], within: str = "", **query: str) -> list[T]:
+        """All pages of a list, which some replies hold `within` a field, beside its length."""
+        items: list[T] = []
+        for page in range(1, MAX_PAGES + 1):
+            paging = {"per_page": str(PAGE_SIZE), "page": str(page)}
+            reply = self.send("GET", path, query=query | paging)
+            listed, total = reply.text, 0
+            if within:
+                fields = _decoded(reply.text, dict[str, msgspec.Raw], path)
+                listed = bytes(fields.get(within, b"")).decode()
+                total = _decoded(bytes(fields.get("total_count", b"")).decode(), int, path)
+            items += _decoded(listed, list[shape], path)  # type: ignore[valid-type]
+            if 'rel="next"' not in reply.headers.get("link", ""):
+                if len(items) < total:
+                    raise ServiceError(f"GitHub listed only {len(items)} of {total} at {path}")
+                return items
+        raise Unreadable(f"{path} lists more than the limit of {MAX_PAGES * PAGE_SIZE:,} items")
+
+    def write(self, verb: str, path: str, body: object, shape: type[T], *, repeatable: bool) -> T:
+        """Unless it is `repeatable`, a request that may have taken effect is not sent again."""
+        return _decoded(self.send(verb, path, body=body, repeatable=repeatable).text, shape, path)
+
+    def query(self, text: str, variables: Mapping[str, object], shape: type[T]) -> T:
+        base, _, name = self.host.graphql.rpartition("/")
+        body = {"query": text, "variables": variables}
+        reply = _decoded(self.send("POST", f"/{name}", body=body, base=base).text, _Graph, name)
+        if reply.errors:
+            raise ServiceError(f"GitHub's GraphQL API said: {shortened(reply.errors[0].message)}")
+        return _decoded(bytes(reply.data).decode(), shape, name)
+
+    def send(
+        self,
+        verb: str,
+        path: str,
+        *,
+        query: dict[str, str] | None = None,
+        body: object = None,
+        base: str = "",
+        repeatable: bool = True,
+    ) -> Reply:
+        """A reply with a status below 400. Raises `Refused` or `ServiceError`."""
+        attempt = 0
+        while True:
+            attempt += 1
+            reply = self._exchange(base or self.host.api, verb, path, query, body)
+            wait = _rate_limit_wait(reply)
+            if wait is not None:
+                problem = f"GitHub's rate limit stopped {verb} {path}"
+            elif 0 < reply.status < 400:
+                return reply
+            elif 400 <= reply.status < 500:
+                raise self._refusal(reply, f"{verb} {path}")
+            else:
+                outcome = f"answered {reply.status}" if reply.status else reply.text
+                problem = f"GitHub {outcome} on {verb} {path}"
+                wait = 2 ** (attempt - 1) if repeatable else None
+            spent = attempt == MAX_ATTEMPTS or self._retries == MAX_RETRIES
+            if spent or wait is None or wait > MAX_WAIT_SECONDS:
+                raise ServiceError(problem)
+            self._retries += 1
+            sleep(wait)
+
+    def _exchange(
+        self, base: str, verb: str, path: str, query: dict[str, str] | None, body: object
+    ) -> Reply:
+        """The status is 0 when no usable reply came."""
+        import requests
+
+        try:
+            return Reply(*self._requester(base).requestJson(verb, path, query, input=body))
+        except requests.Timeout:
+            return Reply(0, {}, "timed out")
+        except requests.RequestException:
+            return Reply(0, {}, "could not be reached")
+        except RuntimeError:
+            # How PyGithub declines a redirect that leaves the host or loops.
+            return Reply(0, {}, "redirected elsewhere")
+
+    def _requester(self, base: str) -> "Requester":
+        if base not in self._requesters:
+            from github import Auth, Github
+
+            self._requesters[base] = Github(
+                auth=Auth.Token(self.host.token) if self.host.token else None,
+                base_url=base,
+                timeout=TIMEOUT_SECONDS,
+                user_agent="reviewbot",
+                retry=None,
+                seconds_between_requests=None,
+                seconds_between_writes=None,
+                api_version=API_VERSION,
+            ).requester
+        return self._requesters[base]
+
+    def _refusal(self, reply: Reply, request: str) -> Refused:
+        try:
+            said = msgspec.json.decode(reply.text, type=_Complaint).message
+        except msgspec.DecodeError:
+            said = "no reason given"
+        if self.host.token:
+            said = said.replace(self.host.token, "***")
+        refusal = Refused(f"GitHub answered {reply.status} to {request}: {shortened(said)}")
+        refusal.status = reply.status
+        return refusal
+
+
+class _Complaint(msgspec.Struct):
+    message: str
+
+
+class _Graph(msgspec.Struct):
+    data: msgspec.Raw = msgspec.Raw()
+    errors: tuple[_Complaint, ...] = ()
+
+
+def _decoded(text: str, shape: type[T], path: str) -> T:
+    try:
+        return msgspec.json.decode(text, type=shape)
+    except msgspec.DecodeError as error:
+        raise ServiceError(f"GitHub's reply to {path} is not as documented: {error}") from None
+
+
+def _rate_limit_wait(reply: Reply) -> float | None:
+    """The seconds that GitHub asks for, or None when the reply is not about a rate limit."""
+    headers: Mapping[str, Any] = reply.headers
+    if reply.status not in (403, 429):
+        return None
+    if headers.get("retry-after", "").isdecimal():
+        return float(headers["retry-after"])
+    reset = headers.get("x-ratelimit-reset", "")
+    if headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
+        return max(float(reset) - time(), 0) + 1
+    return MAX_WAIT_SECONDS if reply.status == 429 or "rate limit" in reply.text.lower() else None

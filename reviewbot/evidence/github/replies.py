@@ -1,0 +1,225 @@
+"""The fields that we read from GitHub's replies, and the records that they become."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from reviewbot.evidence.github import port
+
+# GitHub's own name for an account that has been deleted.
+GHOST = "ghost"
+
+
+class User(Struct):
+    login: str
+    type: str = "User"
+
+
+class Repository(Struct):
+    full_name: str
+    default_branch: str = ""
+
+
+class Branch(Struct):
+    ref: str
+    sha: str
+    repo: Repository | None
+
+
+class BaseBranch(Struct):
+    ref: str
+    sha: str
+    repo: Repository
+
+
+class Label(Struct):
+    name: str
+
+
+class Pull(Struct):
+    number: int
+    html_url: str
+    title: str
+    body: str | None
+    user: User | None
+    state: str
+    head: Branch
+    base: BaseBranch
+    labels: list[Label]
+    created_at: datetime
+    merged_at: datetime | None
+    merge_commit_sha: str | None = None
+    draft: bool = False
+    changed_files: int = 0
+
+    def record(self) -> port.Pull:
+        source = self.head.repo.full_name if self.head.repo else ""
+        return port.Pull(
+            repository=self.base.repo.full_name,
+            number=self.number,
+            url=self.html_url,
+            title=self.title,
+            body=self.body or "",
+            author=_login(self.user),
+            head=self.head.sha,
+            head_branch=self.head.ref,
+            base_branch=self.base.ref,
+            default_branch=self.base.repo.default_branch,
+            created_at=self.created_at,
+            labels=tuple(label.name for label in self.labels),
+            is_fork=source != self.base.repo.full_name,
+            head_repository=source,
+            is_draft=self.draft,
+            is_open=self.state == "open",
+            # Before the merge, this field holds a trial merge.
+            merge_commit=self.merge_commit_sha if self.merged_at else None,
+            base=self.base.sha,
+        )
+
+
+class File(Struct):
+    filename: str
+    previous_filename: str | None = None
+
+
+class Comment(Struct):
+    """Any of the three kinds."""
+
+    id: int
+    node_id: str
+    html_url: str
+    user: User | None
+    body: str | None = None
+    created_at: datetime | None = None
+    submitted_at: datetime | None = None
+    state: str = ""
+    commit_id: str | None = None
+    # An inline comment's `commit_id` follows the head; this one stays.
+    original_commit_id: str | None = None
+    pull_request_review_id: int | None = None
+
+    def record(self, kind: port.CommentKind, review: "Comment | None") -> port.Comment | None:
+        """None while it is part of a review that its author has not submitted."""
+        posted = self.created_at or self.submitted_at
+        state = review.state if review else self.state
+        if posted is None or state == "PENDING":
+            return None
+        return port.Comment(
+            kind=kind,
+            id=self.id,
+            author=_login(self.user),
+            body=self.body or "",
+            created_at=posted,
+            url=self.html_url,
+            by_bot=self.user is not None and self.user.type == "Bot",
+            commit=self.original_commit_id or self.commit_id,
+            dismissed=state == "DISMISSED",
+            node_id=self.node_id,
+        )
+
+
+class Permission(Struct):
+    permission: str
+    role_name: str
+
+
+class Team(Struct):
+    slug: str
+
+
+class Membership(Struct):
+    state: str
+
+
+class Run(Struct):
+    id: int
+    path: str
+    event: str
+    head_sha: str
+    head_branch: str | None
+    created_at: datetime
+    status: str | None
+    conclusion: str | None
+    html_url: str
+    display_title: str = ""
+    run_attempt: int = 1
+    head_repository: Repository | None = None
+    actor: User | None = None
+
+    def record(self) -> port.Run:
+        return port.Run(
+            id=self.id,
+            path=self.path.partition("@")[0],
+            event=self.event,
+            head=self.head_sha,
+            created_at=self.created_at,
+            status=self.status or "",
+            conclusion=self.conclusion,
+            attempt=self.run_attempt,
+            title=self.display_title,
+            head_branch=self.head_branch or "",
+            head_repository=self.head_repository.full_name if self.head_repository else "",
+            actor=_login(self.actor),
+            url=self.html_url,
+        )
+
+
+class Job(Struct):
+    id: int
+    name: str
+    status: str
+    conclusion: str | None
+    html_url: str | None
+    run_attempt: int = 1
+
+    def record(self) -> port.Job:
+        url = self.html_url or ""
+        return port.Job(self.id, self.name, self.status, self.conclusion, self.run_attempt, url)
+
+
+class Artifact(Struct):
+    id: int
+    name: str
+    size_in_bytes: int
+    expired: bool
+
+    def record(self) -> port.Artifact:
+        return port.Artifact(self.id, self.name, self.size_in_bytes, self.expired)
+
+
+class Status(Struct, frozen=True):
+    state: str
+    context: str
+    description: str | None
+    target_url: str | None
+
+
+class Revision(Struct, rename="camel"):
+    edited_at: datetime
+    editor: User | None
+    diff: str | None
+
+    def record(self) -> port.Edit:
+        return port.Edit(_login(self.editor), self.edited_at, self.diff)
+
+
+class PageInfo(Struct, rename="camel"):
+    has_next_page: bool
+    end_cursor: str | None
+
+
+class Revisions(Struct, rename="camel"):
+    nodes: list[Revision]
+    page_info: PageInfo
+
+
+class EditedNode(Struct, rename="camel"):
+    user_content_edits: Revisions
+
+
+class History(Struct):
+    node: EditedNode
+
+
+def _login(user: User | None) -> str:
+    return user.login if user else GHOST

@@ -1,7 +1,13 @@
 """The `models` section."""
 
-from reviewbot.policy.section import Section
+from reviewbot.policy.section import Section, Severity
 
 
 class ModelsPolicy(Section):
-    """How the list of supported models is read."""
+    """The words in which MODELS.md is written, and what its silence means."""
+
+    unlisted_model: Severity
+    unlisted_scenario: Severity
+    engine_names: dict[str, str]
+    draft_methods: tuple[str, ...]
+    filler: tuple[str, ...]

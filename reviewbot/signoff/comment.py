@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from reviewbot.errors import Unreadable
-from reviewbot.signoff.markup import Line, urls_in, visible_lines
+from reviewbot.markup import Line, urls_in, visible_lines
 
 OPENING = "As a PR reviewer and CODEOWNER"
 # GitHub allows a comment 65,536 characters, and upstream's checklist has about 20 items.

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from importlib.resources import files
-from itertools import dropwhile, groupby
+from itertools import dropwhile, groupby, takewhile
 
 from reviewbot.benchmarks.project import Project
 from reviewbot.errors import BrokenFile
 from reviewbot.location import Location
+from reviewbot.markup import Line, visible_lines
 from reviewbot.signoff.comment import OPENING, Item, parse_signoff
-from reviewbot.signoff.markup import Line, visible_lines
 from reviewbot.text import decode_saved
 
 PAGE_NAME = "PR_REVIEW_CHECKLIST.md"
@@ -58,4 +58,5 @@ def _block(lines: list[Line]) -> list[Line]:
         block = list(run)
         if kind == "code" and any(OPENING in line.text for line in block):
             return block
-    return list(dropwhile(lambda line: not line.text.startswith(OPENING), below))
+    form = dropwhile(lambda line: not line.text.startswith(OPENING), below)
+    return list(takewhile(lambda line: not line.text.startswith("## "), form))

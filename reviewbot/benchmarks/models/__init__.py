@@ -1,0 +1,1 @@
+"""MODELS.md: which models and scenarios may be submitted, and with which drafts."""

@@ -1,5 +1,6 @@
 """What a check says."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -20,6 +21,16 @@ class Status(StrEnum):
     @property
     def rank(self) -> int:
         return list(Status).index(self)
+
+
+Cause = tuple[Status, str, str]
+
+_LINE_NUMBER = re.compile(r"(?<=[a-z]):\d+\b|(?<=\bline )\d+")
+
+
+def cause_of(status: Status, message: str, path: str) -> Cause:
+    """A finding apart from its points, and from its lines, which unrelated edits move."""
+    return status, _LINE_NUMBER.sub("", message), path
 
 
 @dataclass(frozen=True)
@@ -50,6 +61,10 @@ class Finding:
     # The first row is the header.
     table: tuple[tuple[str, ...], ...] = ()
     links: tuple[Link, ...] = ()
+
+    @property
+    def cause(self) -> Cause:
+        return cause_of(self.status, self.message, self.where.path if self.where else "")
 
     @property
     def configs(self) -> list[str]:

@@ -1,6 +1,5 @@
 """Applying one rule to every launch that a pull request answers for."""
 
-import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 
@@ -11,8 +10,6 @@ from reviewbot.facts.scope import affected
 from reviewbot.launch.model import Aspect, Gap, Resolution
 
 Rule = Callable[[Resolution], Iterable[Finding]]
-
-_LINE_NUMBER = re.compile(r"(?<=[a-z]):\d+\b")
 
 
 def judge_launches(
@@ -27,8 +24,8 @@ def judge_launches(
             continue
         findings = _findings(item.head, rule, needs)
         if findings and not item.submitted and item.base:
-            inherited = set(map(_cause, _findings(item.base, rule, needs)))
-            findings = [_as_inherited(f) if _cause(f) in inherited else f for f in findings]
+            inherited = {finding.cause for finding in _findings(item.base, rule, needs)}
+            findings = [_as_inherited(f) if f.cause in inherited else f for f in findings]
         for finding in findings:
             yield replace(finding, points=(item.point,))
 
@@ -62,12 +59,6 @@ def _findings(resolution: Resolution, rule: Rule, needs: Collection[Aspect]) -> 
     # With no server at all, nothing else about the point was seen either.
     gaps = [gap for gap in resolution.gaps if gap.aspect in needs or not resolution.launches]
     return [*rule(resolution), *map(gap_finding, gaps)]
-
-
-def _cause(finding: Finding) -> tuple[Status, str, str]:
-    """A finding apart from its lines, which unrelated edits move."""
-    path = finding.where.path if finding.where else ""
-    return finding.status, _LINE_NUMBER.sub("", finding.message), path
 
 
 def _as_inherited(finding: Finding) -> Finding:

@@ -10,14 +10,14 @@ from reviewbot.benchmarks.point import Point
 from reviewbot.engine.check import Check
 from reviewbot.engine.finding import Finding, Status
 from reviewbot.engine.registry import load_check, selected_ids
-from reviewbot.engine.verdict import Result, Verdict
+from reviewbot.engine.verdict import Result, Verdict, concluded
 from reviewbot.errors import BrokenFile, InputError, ServiceError, Skipped, Unreadable
 from reviewbot.facts.core import Facts
 from reviewbot.facts.scope import launch_changes, untraced_files
 from reviewbot.launch.diff import ConfigChange
 from reviewbot.launch.unknown import spelled
 from reviewbot.policy.model import CheckPolicy
-from reviewbot.text import counted, listed, sentence, shortened
+from reviewbot.text import listed, sentence, shortened
 
 
 def run_checks(facts: Facts, only: Collection[str] | None = None) -> Verdict:
@@ -56,9 +56,8 @@ def _about_launches(facts: Facts) -> tuple[tuple[str, ...], tuple[ConfigChange, 
 def _result(name: str, check: Check, facts: Facts) -> Result:
     settings = facts.policy.checks[name]
 
-    def result(status: Status, summary: str, findings: Iterable[Finding] = ()) -> Result:
-        title, advisory = check.TITLE, settings.advisory
-        return Result(name, settings.number, title, status, summary, tuple(findings), advisory)
+    def result(status: Status, summary: str) -> Result:
+        return Result(name, settings.number, check.TITLE, status, summary, (), settings.advisory)
 
     if settings.starts and facts.as_of < settings.starts:
         return result(Status.NA, f"This rule starts on {settings.starts}.")
@@ -78,10 +77,7 @@ def _result(name: str, check: Check, facts: Facts) -> Result:
     except Exception as error:
         found.append(_failure(error, facts))
     graded = (_graded(finding, settings) for finding in _merged(found))
-    findings = sorted(graded, key=lambda finding: finding.status.rank)
-    status = min([Status.PASS, *(f.status for f in findings)], key=lambda status: status.rank)
-    summary = _summary([finding for finding in findings if finding.status is status])
-    return result(status, summary or check.PASSED, findings)
+    return concluded(result(Status.PASS, ""), graded, check.PASSED)
 
 
 def _failure(error: Exception, facts: Facts) -> Finding:
@@ -140,9 +136,3 @@ def _graded(finding: Finding, settings: CheckPolicy) -> Finding:
         status=Status.WARN if finding.status is Status.FAIL else finding.status,
         needs_maintainer=finding.needs_maintainer and settings.awaits_maintainer,
     )
-
-
-def _summary(worst: list[Finding]) -> str:
-    if len(worst) <= 1:
-        return worst[0].message if worst else ""
-    return f"{worst[0].message} (And {counted(len(worst) - 1, 'more finding')}.)"

@@ -1,9 +1,11 @@
 """The outcome of all checks."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from reviewbot.engine.finding import Finding, Status
 from reviewbot.launch.diff import ConfigChange
+from reviewbot.text import counted
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,15 @@ class Result:
     @property
     def needs_maintainer(self) -> bool:
         return any(finding.needs_maintainer for finding in self.findings)
+
+
+def concluded(result: Result, findings: Iterable[Finding], passed: str) -> Result:
+    """`result` with these findings, worst first, and the status and summary that they give."""
+    ordered = tuple(sorted(findings, key=lambda finding: finding.status.rank))
+    status = min([Status.PASS, *(each.status for each in ordered)], key=lambda each: each.rank)
+    worst = [finding.message for finding in ordered if finding.status is status] or [passed]
+    more = f" (And {counted(len(worst) - 1, 'more finding')}.)" if len(worst) > 1 else ""
+    return replace(result, status=status, summary=worst[0] + more, findings=ordered)
 
 
 @dataclass(frozen=True)

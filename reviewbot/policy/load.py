@@ -75,7 +75,7 @@ def _user_policy(path: str, read: Reader, children: tuple[str, ...]) -> YamlMap:
     except BrokenFile as error:
         raise InputError(error.reason, error.where) from None
     where = layer.at("extends")
-    parent = layer.pop("extends", DEFAULT)
+    parent = layer.pop("extends", None) or DEFAULT
     if parent in shipped_names():
         return overlay(_shipped(parent), layer)
     source = parent_path(path, parent)
@@ -92,4 +92,7 @@ def _typed(merged: YamlMap, name: str) -> Policy:
     try:
         return msgspec.convert(merged, Policy)
     except msgspec.ValidationError as error:
-        raise InputError(f"the policy is incomplete: {error}", Location(name)) from None
+        from reviewbot.policy.written import fault_of_merged
+
+        fault = fault_of_merged(merged) or BrokenFile(str(error), Location(name))
+        raise InputError(fault.reason, fault.where) from None

@@ -1,0 +1,96 @@
+"""Rule 12: an append-only change adds points and leaves every existing launch as it was."""
+
+from collections.abc import Iterator
+
+from reviewbot.engine.finding import Finding, Status
+from reviewbot.facts.core import Facts
+from reviewbot.facts.scope import client_changes, harness_changes, launch_changes, new_entries
+from reviewbot.launch.describe import difference_text, runs_text
+from reviewbot.launch.diff import Changed, ConfigChange
+from reviewbot.location import Location
+from reviewbot.text import counted, listed
+
+TITLE = "Append-only"
+NOT_APPLICABLE = "No new changelog entry is marked `append-only`."
+PASSED = "Every existing point launches as before."
+
+_FULL_SWEEP = "drop `append-only: true` and sweep the whole curve"
+
+
+def applies(facts: Facts) -> bool:
+    return any(entry.append_only for entry in new_entries(facts))
+
+
+def judge(facts: Facts) -> Iterator[Finding]:
+    yield from _entries(facts)
+    changes = launch_changes(facts)
+    for change in changes:
+        yield from _removed(facts, change)
+        yield from _new_curves(facts, change)
+        yield from map(_altered, change.changed)
+    for path in (*harness_changes(facts), *client_changes(facts)):
+        message = f"`{path}` takes part in every run, and what its change does cannot be read."
+        fix = f"Change it in another pull request, or {_FULL_SWEEP}."
+        yield Finding(Status.UNVERIFIED, message, fix, Location(path))
+
+
+def _entries(facts: Facts) -> Iterator[Finding]:
+    for entry in new_entries(facts):
+        if not entry.append_only:
+            message = "This new changelog entry is not append-only, although another one is."
+            fix = "Mark every new entry `append-only: true`, or none."
+            yield Finding(Status.FAIL, message, fix, entry.where)
+            continue
+        curves = {(p.config, p.scenario) for p in facts.base.points if entry.names(p.config)}
+        named = [p for p in facts.head.points if entry.names(p.config, p.scenario)]
+        if not named:
+            message = f"The entry selects no point: it names `{listed(entry.patterns)}`."
+            yield Finding(Status.FAIL, message, "Name an existing config.", entry.where)
+        for point in named:
+            if (point.config, point.scenario) not in curves:
+                message = f"There is no {point.scenario} curve of `{point.config}` to append to."
+                fix = "Submit a new curve without `append-only: true`."
+                yield Finding(Status.FAIL, message, fix, entry.where, (point,))
+
+
+def _removed(facts: Facts, change: ConfigChange) -> Iterator[Finding]:
+    if change.removed:
+        what = f"{counted(len(change.removed), 'existing point')} of `{change.config}`"
+        yield Finding(
+            Status.FAIL,
+            f"The change removes {what}: {runs_text(change.removed)}.",
+            f"Restore what was removed, or {_FULL_SWEEP}.",
+            facts.head.masters.places.get(change.config, change.removed[0].point.where),
+            tuple(run.point for run in change.removed),
+        )
+
+
+def _new_curves(facts: Facts, change: ConfigChange) -> Iterator[Finding]:
+    """Added points must run the image of the curve that they join."""
+    for point in dict.fromkeys(run.point for run in change.added):
+        curve = [
+            old for old in facts.base.points_of(change.config) if old.scenario == point.scenario
+        ]
+        if not curve:
+            continue
+        images = {old.image for old in curve}
+        images |= {each.image for old in curve for each in facts.base.resolve(old).launches}
+        for launch in facts.head.resolve(point).launches:
+            # A new image for the whole config is reported as a change to its existing points.
+            if launch.image not in images and launch.image != point.image:
+                message = (
+                    f"An added point runs `{launch.image}`, not its curve's `{curve[0].image}`."
+                )
+                fix = f"Use the curve's image, or {_FULL_SWEEP}."
+                yield Finding(Status.FAIL, message, fix, launch.where, (point,))
+
+
+def _altered(changed: Changed) -> Finding:
+    difference, text = changed.difference, difference_text(changed.difference)
+    if difference.kind == "unknown":
+        message = f"Existing points read a changed file, and {text}."
+        fix = f"Leave that file alone, or {_FULL_SWEEP}."
+        return Finding(Status.UNVERIFIED, message, fix, difference.where, changed.points)
+    message = f"Existing points would launch differently: {text}."
+    fix = f"Confine the change to the added points, or {_FULL_SWEEP}."
+    return Finding(Status.FAIL, message, fix, difference.where, changed.points)

@@ -1,0 +1,5 @@
+"""`python -m reviewbot`."""
+
+from reviewbot.cli.main import run
+
+run()

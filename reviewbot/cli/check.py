@@ -1,0 +1,21 @@
+"""`reviewbot check`."""
+
+from typing import Any
+
+import click
+
+from reviewbot.cli import options
+from reviewbot.engine.run import run_checks
+
+
+@click.command("check")
+@options.local_change
+@options.only
+@options.verdict_format
+def command(only: list[str] | None, format_name: str, **change: Any) -> None:
+    """Judge a change in a local clone, without running any of its code.
+
+    The rules come from the tip of --base, and the change runs from the merge base to --head. In a
+    bare clone, --pr N without --head judges refs/pull/N/head.
+    """
+    options.finish(run_checks(options.local_facts(**change), only), format_name)

@@ -1,0 +1,106 @@
+"""`reviewbot explain`."""
+
+from collections.abc import Collection, Sequence
+from difflib import get_close_matches
+from typing import Any
+
+import click
+
+from reviewbot.benchmarks.changelog import key_matches
+from reviewbot.benchmarks.master import BrokenConfig
+from reviewbot.cli import options
+from reviewbot.errors import InputError
+from reviewbot.facts.core import Facts
+from reviewbot.facts.scope import launch_changes, untraced_files
+from reviewbot.launch.diff import compare
+from reviewbot.report.escape import without_commands
+from reviewbot.report.json import SCHEMA, change_data, dumped
+from reviewbot.report.launches import changes_text, launches_text, resolution_data
+from reviewbot.report.markdown import changes_list
+
+
+@click.command("explain")
+@options.together(options.repo, options.ref, options.base, options.head, options.rules)
+@click.option("--config", "keys", multiple=True, metavar="KEY", help="Only these; * is a wildcard.")
+@click.option("--point", metavar="WORDS", help="Only points with these words, such as 'tp8 c64'.")
+@options.formats("text", "json", "markdown")
+def command(
+    ref: str | None,
+    base: str | None,
+    head: str | None,
+    keys: tuple[str, ...],
+    point: str | None,
+    format_name: str,
+    **rest: Any,
+) -> None:
+    """Show what benchmark points launch, as commands that can be pasted into a shell.
+
+    With --base or --head, show how a change alters the launches instead.
+    """
+    if not (base or head):
+        if format_name == "markdown":
+            raise click.UsageError("--format markdown needs --base or --head")
+        report = _launches(options.commit_facts(ref=ref, **rest), keys, point, format_name)
+    elif ref or point:
+        raise click.UsageError("--ref and --point do not go with --base or --head")
+    else:
+        report = _changes(options.local_facts(base=base, head=head, **rest), keys, format_name)
+    click.echo(report, nl=False)
+
+
+def _launches(facts: Facts, keys: Sequence[str], words: str | None, format_name: str) -> str:
+    snapshot = facts.head
+    configs = _matching(keys, snapshot.configs) if keys else list(snapshot.configs)
+    problems = [
+        problem
+        for problem in snapshot.problems
+        if not isinstance(problem, BrokenConfig) or not keys or problem.config in configs
+    ]
+    points = [point for config in configs for point in snapshot.points_of(config)]
+    if problems and not points:
+        raise problems[0]
+    for problem in problems:
+        options.say(f"Left out: {problem}")
+    if words:
+        wanted = set(words.split())
+        points = [
+            point
+            for point in points
+            if wanted <= {*point.label.split(), *(f"c{conc}" for conc in point.concurrencies)}
+        ]
+        if not points:
+            raise InputError(f"no point's label has the words `{words}`")
+    resolutions = list(map(snapshot.resolve, points))
+    if format_name == "text":
+        return launches_text(resolutions, facts.policy)
+    listing = [resolution_data(each, facts.policy) for each in resolutions]
+    document = {"schema": SCHEMA, "ref": facts.head_tree.commit, "points": listing}
+    return dumped(document | {"problems": list(map(str, problems))}, indent=None)
+
+
+def _changes(facts: Facts, keys: Sequence[str], format_name: str) -> str:
+    if keys:
+        known = dict.fromkeys([*facts.head.configs, *facts.base.configs])
+        changes = compare(facts.base, facts.head, _matching(keys, known))
+    else:
+        changes = launch_changes(facts)
+    untraced = untraced_files(facts)
+    for path in untraced:
+        options.say(f"No benchmark point was traced to {path}.")
+    if format_name == "text":
+        return changes_text(changes)
+    if format_name == "markdown":
+        return without_commands(changes_list(changes) or "No launch changes.") + "\n"
+    commits = {"base": facts.base_tree.commit, "head": facts.head_tree.commit}
+    listing = list(map(change_data, changes))
+    return dumped({"schema": SCHEMA, **commits, "changes": listing, "untraced": untraced})
+
+
+def _matching(keys: Sequence[str], configs: Collection[str]) -> list[str]:
+    for key in keys:
+        if not any(key_matches(key, config) for config in configs):
+            near = get_close_matches(key, configs, n=1)
+            raise InputError(
+                f"no config `{key}`." + (f" Did you mean `{near[0]}`?" if near else "")
+            )
+    return [config for config in configs if any(key_matches(key, config) for key in keys)]

@@ -7,8 +7,12 @@ class OwnersPolicy(Section):
     """Who may sign off, and who may accept a warning."""
 
     own_pull_request: Severity
+    core_teams: tuple[str, ...]
     maintainers: tuple[str, ...]
     teams: dict[str, tuple[str, ...]]
+
+    def is_core(self, owner: str) -> bool:
+        return _plain(owner) in map(_plain, self.core_teams)
 
     def is_maintainer(self, login: str) -> bool:
         return _plain(login) in map(_plain, self.maintainers)

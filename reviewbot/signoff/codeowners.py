@@ -1,7 +1,6 @@
 """CODEOWNERS, matched as GitHub matches it."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
@@ -60,14 +59,13 @@ class CodeOwners:
     def rule_for(self, path: str) -> Rule | None:
         return next((rule for rule in reversed(self.rules) if rule.matches(path)), None)
 
-    def owners_needed(self, paths: Iterable[str]) -> dict[str, tuple[str, ...]]:
-        """For each path that has owners, those of whom any one must approve it."""
-        rules = {path: self.rule_for(path) for path in paths}
-        return {path: rule.owners for path, rule in rules.items() if rule and rule.owners}
-
 
 def is_team(owner: str) -> bool:
     return "/" in owner and "@" not in owner
+
+
+def is_login(owner: str) -> bool:
+    return "/" not in owner and "@" not in owner
 
 
 def read_codeowners(tree: Tree) -> CodeOwners:

@@ -1,7 +1,38 @@
 """The `golden` section."""
 
-from reviewbot.policy.section import Section
+from reviewbot.policy.section import Section, Severity
+
+
+class NamedCurve(Section):
+    """What selects a curve, in a tree from before `identities.yaml`."""
+
+    model_prefixes: tuple[str, ...]
+    method: str
+    selectors: dict[str, str] = {}  # noqa: RUF012 (msgspec copies empty defaults)
+
+
+class DraftTokensRule(Section):
+    """Launches whose verified block must be the draft length plus one. Empty means any."""
+
+    engine: str
+    setting: str
+    model_prefixes: tuple[str, ...] = ()
+    methods: tuple[str, ...] = ()
 
 
 class GoldenPolicy(Section):
-    """How golden acceptance curves are selected."""
+    """Golden acceptance lengths, and how engines are made to simulate them."""
+
+    identities: str
+    named_curves: dict[str, NamedCurve]
+    draft_families: tuple[str, ...]
+    dtypes: dict[str, str]
+    thinking_mode: str
+    thinking_off_mode: str
+    thinking_switches: tuple[str, ...]
+    tolerance: float
+    rate_tolerance: float
+    companions: dict[str, dict[str, str]]
+    missing_companion: Severity
+    adaptive_verification: Severity
+    draft_tokens: dict[str, DraftTokensRule]

@@ -1,0 +1,115 @@
+"""Which of a recipe's variants a point runs."""
+
+from collections.abc import Iterator, Sequence
+
+from reviewbot.benchmarks.point import Point
+from reviewbot.errors import BrokenFile
+from reviewbot.launch.flags.settings import settings_of
+from reviewbot.launch.recipes.schema import Recipe, Worker, text_of
+from reviewbot.launch.recipes.servers import written_launch
+from reviewbot.launch.recipes.topology import (
+    Mismatch,
+    count_mismatch,
+    gpus_of,
+    parallelism_mismatches,
+)
+from reviewbot.launch.speculation import launch_speculation
+from reviewbot.location import Location
+from reviewbot.policy.model import Policy
+from reviewbot.text import counted, listed
+
+_POINT_VARIABLES = {
+    "CONC": "conc",
+    "KV_OFFLOADING": "kv-offloading",
+    "TOTAL_CPU_DRAM_GB": "total-cpu-dram-gb",
+}
+
+
+def choose(candidates: Sequence[Recipe], point: Point, policy: Policy, at: Location) -> Recipe:
+    """The only candidate that fits. Raises `BrokenFile`, saying why none or several do."""
+    path = candidates[0].where.path
+    if point.multinode:
+        if len(candidates) == 1:
+            return candidates[0]
+        reason = f"a multi-node row must select one variant of `{path}`, not {_names(candidates)}"
+        raise BrokenFile(reason, at)
+    fitting = [one for one in candidates if next(_mismatches(one, point, policy), None) is None]
+    if len(fitting) == 1:
+        return fitting[0]
+    if fitting:
+        raise BrokenFile(f"{_names(fitting)} of `{path}` all fit, and only one may", at)
+    misses = {one: list(_mismatches(one, point, policy)) for one in candidates}
+    nearest = min(candidates, key=lambda one: len(misses[one]))
+    why = "; ".join(f"{miss} (line {miss.where.line})" for miss in misses[nearest])
+    if len(candidates) == 1:
+        name = f"`{nearest.variant}` of " if nearest.variant else ""
+        raise BrokenFile(f"{name}`{path}` does not fit: {why}", at)
+    among = f"none of the {counted(len(candidates), 'variant')} of `{path}` fits"
+    raise BrokenFile(f"{among}. In the nearest, `{nearest.variant}`, {why}", at)
+
+
+def drafts(worker: Worker, point: Point, policy: Policy) -> bool:
+    return launch_speculation(written_launch(worker), point.model_prefix, policy) is not None
+
+
+def _names(recipes: Sequence[Recipe]) -> str:
+    return listed(f"`{recipe.variant}`" for recipe in recipes)
+
+
+def _mismatches(recipe: Recipe, point: Point, policy: Policy) -> Iterator[Mismatch]:
+    """Cheapest first, since most candidates fail on their concurrency."""
+    env = recipe.section("benchmark", "env")
+    for name, field in _POINT_VARIABLES.items():
+        # Rows that state `gpus-per-worker` have no DRAM budget.
+        if name == "TOTAL_CPU_DRAM_GB" and "gpus-per-worker" in point.row:
+            continue
+        wanted = str(point.fields.get(field, "none" if field == "kv-offloading" else 0))
+        if name in env and text_of(env[name]) != wanted:
+            yield Mismatch(field, wanted, text_of(env[name]), env.at(name))
+    yield from _repeated_from_master(recipe, point)
+    # Other scenarios, such as video, serve from a service and have no engine to compare.
+    if "tp" not in point.fields:
+        return
+    benchmark = recipe.section("benchmark")
+    agentic = text_of(benchmark.get("command")).rstrip().endswith(policy.recipes.agentic_client)
+    if agentic != point.agentic:
+        yield Mismatch("agentic client", point.agentic, agentic, benchmark.at("command"))
+    roles = [worker.role for worker in recipe.workers]
+    if roles != ["agg"]:
+        yield Mismatch("roles", "agg", ", ".join(roles) or "none", recipe.data.at("roles"))
+    else:
+        yield from _worker_mismatches(recipe, point, policy)
+
+
+def _repeated_from_master(recipe: Recipe, point: Point) -> Iterator[Mismatch]:
+    model = recipe.section("model")
+    for key, field, wanted in (
+        ("path", "model", f"hf:{point.model}"),
+        ("container", "image", point.image),
+        ("precision", "precision", point.precision),
+    ):
+        if key in model and model[key] != wanted:
+            yield Mismatch(field, wanted, model[key], model.at(key))
+
+
+def _worker_mismatches(recipe: Recipe, point: Point, policy: Policy) -> Iterator[Mismatch]:
+    (worker,), row = recipe.workers, point.fields
+    if worker.engine != point.engine:
+        yield Mismatch("engine", point.engine, worker.engine, worker.options.at("type"))
+        return
+    yield from count_mismatch("nodes", 1, worker.nodes)
+    yield from count_mismatch("workers", 1, worker.workers)
+    yield from count_mismatch("GPU count", gpus_of(row), worker.gpus)
+    settings = settings_of(written_launch(worker), policy.flags)
+    yield from parallelism_mismatches(row, worker, settings)
+    if worker.engine == "sglang":
+        replicas = str(row["tp"] if row.get("dp-attn") else 1)
+        if (found := settings.value("data-parallel-size", "1")) != replicas:
+            where = worker.args.at("data-parallel-size")
+            yield Mismatch("data-parallel-size", replicas, found, where)
+    label = row.get("spec-decoding", "none")
+    if drafts(worker, point, policy):
+        if label == "none":
+            yield Mismatch("spec-decoding", label, "mtp", worker.where)
+    elif label not in ("none", recipe.section("benchmark", "env").get("SPEC_DECODING")):
+        yield Mismatch("spec-decoding", label, "none", worker.where)

@@ -1,0 +1,164 @@
+"""Simulated acceptance, as upstream's launchers write it into a recipe."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from reviewbot.benchmarks.golden import Drafting, Golden, golden_of
+from reviewbot.benchmarks.point import Point
+from reviewbot.benchmarks.project import Project
+from reviewbot.errors import BrokenFile
+from reviewbot.launch.flags.settings import settings_of
+from reviewbot.launch.model import Launch
+from reviewbot.launch.recipes.reference import Assignment
+from reviewbot.launch.recipes.schema import Recipe, Worker, text_of
+from reviewbot.launch.recipes.servers import written_launch
+from reviewbot.launch.speculation import Speculation, launch_speculation, speculation_flags
+from reviewbot.location import Location
+from reviewbot.policy.model import Policy
+
+# Settings by the names of `launch.flags`. None removes one.
+Changes = Mapping[str, object]
+
+
+def drafting_of(speculation: Speculation, point: Point, thinking_mode: str) -> Drafting:
+    return Drafting(
+        point.model_prefix,
+        speculation.method,
+        speculation.length,
+        thinking_mode,
+        speculation.draft,
+        speculation.sampler,
+        speculation.verifier,
+        speculation.kv_dtype,
+    )
+
+
+def written_speculation(recipe: Recipe, point: Point, policy: Policy) -> Speculation | None:
+    """What selects the curve: the decode role, else the aggregated one, before injection."""
+    by_role = {worker.role: worker for worker in recipe.workers}
+    worker = by_role.get("decode") or by_role.get("agg")
+    return worker and _speculation(worker, point, policy)
+
+
+def golden_to_inject(project: Project, point: Point, recipe: Recipe) -> Golden | None:
+    """None for a point that the launcher does not simulate."""
+    policy = project.policy
+    if not point.agentic or point.fields.get("spec-decoding", "none") == "none":
+        return None
+    speculation = written_speculation(recipe, point, policy)
+    if speculation is None or speculation.adaptive:
+        return None
+    return golden_of(project, drafting_of(speculation, point, policy.golden.thinking_mode))
+
+
+def with_golden(
+    launch: Launch, worker: Worker, point: Point, golden: Golden | None, policy: Policy
+) -> Launch:
+    """Schema 2: a drafting role gets the golden value, and what was written by hand goes."""
+    speculation = _speculation(worker, point, policy)
+    if speculation and speculation.adaptive:
+        return launch
+    if speculation and golden and golden.value and golden.where:
+        return _changed(launch, _simulating(launch, golden.value, policy), golden.where)
+    return _changed(launch, _not_simulating(launch, worker, policy), launch.where)
+
+
+def with_requested_length(
+    launches: Sequence[Launch],
+    recipe: Recipe,
+    point: Point,
+    settings: Mapping[str, Assignment],
+    policy: Policy,
+) -> list[Launch]:
+    """Schema 1: the row asks for a length with `SYNTHETIC_ACCEPTANCE` and its `_LENGTH`."""
+    switch = settings.get("SYNTHETIC_ACCEPTANCE")
+    if switch is None or switch.value.strip().lower() != "true":
+        return list(launches)
+    text, where = settings.get("SYNTHETIC_ACCEPTANCE_LENGTH") or ("", switch.where)
+    try:
+        length = float(text)
+    except ValueError:
+        reason = "`SYNTHETIC_ACCEPTANCE=true` needs a number in `SYNTHETIC_ACCEPTANCE_LENGTH`"
+        raise BrokenFile(reason, where) from None
+    # For SGLang the injector extends each environment block, whether or not its role drafts.
+    chosen = [
+        bool(worker.env if worker.engine == "sglang" else _speculation(worker, point, policy))
+        for worker in recipe.workers
+    ]
+    if not any(chosen):
+        raise BrokenFile("`SYNTHETIC_ACCEPTANCE=true`, but the recipe does not draft", switch.where)
+    return [
+        _changed(launch, _simulating(launch, length, policy), where) if is_chosen else launch
+        for launch, is_chosen in zip(launches, chosen, strict=True)
+    ]
+
+
+def _speculation(worker: Worker, point: Point, policy: Policy) -> Speculation | None:
+    return launch_speculation(written_launch(worker), point.model_prefix, policy)
+
+
+def _simulating(launch: Launch, length: float, policy: Policy) -> Changes:
+    names = speculation_flags(launch, policy)
+    if names is None:
+        return {}
+    return {
+        **({names.acceptance_rate: None} if names.acceptance_rate else {}),
+        **names.acceptance_needs,
+        names.acceptance: round(length - names.acceptance_offset, 9),
+        **policy.golden.companions.get(launch.engine, {}),
+    }
+
+
+def _not_simulating(launch: Launch, worker: Worker, policy: Policy) -> Changes:
+    names = speculation_flags(launch, policy)
+    if names is None:
+        return {}
+    settings = settings_of(written_launch(worker), policy.flags)
+    variables = filter(str.isupper, policy.golden.companions.get(launch.engine, {}))
+    changes: dict[str, object] = {
+        name: None
+        for name in (names.acceptance, names.acceptance_rate, *variables)
+        if name in settings or name in launch.env
+    }
+    for name, simulated in names.acceptance_needs.items():
+        if settings.value(name) == simulated:
+            changes[name] = policy.flags.verifiers.get(simulated)
+    return changes
+
+
+def _changed(launch: Launch, changes: Changes, where: Location) -> Launch:
+    if not changes:
+        return launch
+    env, env_at = dict(launch.env), dict(launch.env_at)
+    words = list(zip(launch.argv, launch.argv_at, strict=True))
+    for name, value in changes.items():
+        if not name.isupper():
+            _set_flag(words, name, value, where)
+        elif value is None:
+            env.pop(name, None)
+            env_at.pop(name, None)
+        else:
+            env[name], env_at[name] = text_of(value), where
+    argv, argv_at = zip(*words, strict=True)
+    return replace(launch, argv=argv, argv_at=argv_at, env=env, env_at=env_at)
+
+
+def _set_flag(words: list[tuple[str, Location]], name: str, value: object, where: Location) -> None:
+    flag, _, key = name.partition(".")
+    spellings = (f"--{flag}", f"--{flag.replace('-', '_')}")
+    places = [index for index, (word, _) in enumerate(words[:-1]) if word in spellings]
+    if not key:
+        for index in reversed(places):
+            del words[index : index + 2]
+        words += [] if value is None else [(f"--{flag}", where), (text_of(value), where)]
+        return
+    for index in places:
+        text, written_at = words[index + 1]
+        try:
+            config = {**json.loads(text), key: value}
+        except (ValueError, TypeError, RecursionError):
+            raise BrokenFile(f"`{flag}` must be a JSON object", written_at) from None
+        if value is None:
+            del config[key]
+        words[index + 1] = (text_of(config), written_at)

@@ -1,0 +1,146 @@
+"""From a point that names a recipe to what it would run."""
+
+from dataclasses import replace
+
+from reviewbot.benchmarks.point import FIXED_LENGTH, Point
+from reviewbot.benchmarks.project import Project
+from reviewbot.errors import BrokenFile
+from reviewbot.evidence.outside import Outside
+from reviewbot.launch.model import Gap, Launch, Resolution
+from reviewbot.launch.recipes.choice import choose, drafts
+from reviewbot.launch.recipes.container import container_effects, unread_code
+from reviewbot.launch.recipes.fragments import completed, refuse_bound_keys, shared_block_path
+from reviewbot.launch.recipes.injection import golden_to_inject, with_golden, with_requested_length
+from reviewbot.launch.recipes.origin import Origin, find_origin
+from reviewbot.launch.recipes.processes import client_of, sidecars_of
+from reviewbot.launch.recipes.reference import (
+    Assignment,
+    Reference,
+    additional_settings,
+    find_reference,
+)
+from reviewbot.launch.recipes.schema import Recipe
+from reviewbot.launch.recipes.servers import launch_of
+from reviewbot.launch.recipes.setup import run_setups
+from reviewbot.launch.recipes.variants import parse_recipe_file
+
+
+def recipe_reference(project: Project, point: Point) -> str | None:
+    """The recipe and selector as the master config writes them. Reads no file."""
+    reference = find_reference(project, point)
+    return reference.written if reference else None
+
+
+def uses_recipe(project: Project, point: Point) -> bool:
+    return find_reference(project, point) is not None
+
+
+def resolve_recipe(
+    project: Project, point: Point, outside: Outside, *, eval_only: bool = False
+) -> Resolution:
+    """What cannot be worked out is a gap of the result, never an exception."""
+    reference = find_reference(project, point, eval_only)
+    if reference is None:
+        return Resolution(point, gaps=(Gap("server", "the row names no recipe", point.where),))
+    shared = shared_block_path(project, point) if reference.is_fragment else None
+    known = Resolution(
+        point, reference.path, reads=frozenset({reference.path, shared or ""} - {""})
+    )
+    try:
+        origin = find_origin(project, point, outside, reference, eval_only)
+        pins = (origin.pin,) if origin.pin else ()
+        reads = known.reads | origin.reads
+        known = replace(known, source=origin.path, pins=pins, gaps=origin.gaps, reads=reads)
+        if origin.text is None:
+            return _without_recipe(known)
+        recipe = _chosen(project, point, reference, origin, shared)
+        known = replace(known, variant=recipe.variant, recipe=recipe.data)
+        known = _with_launches(known, project, origin, recipe, eval_only)
+        known = _with_processes(known, project, recipe)
+        return _with_effects(known, project, outside, origin, recipe)
+    except BrokenFile as error:
+        gap = Gap("server", error.reason, error.where or reference.where, broken=True)
+        return _without_recipe(replace(known, gaps=(*known.gaps, gap)))
+
+
+def _without_recipe(known: Resolution) -> Resolution:
+    """The recipe decides the client and the container too, so a gap in it is a gap in them."""
+    return replace(known, launches=())
+
+
+def _chosen(
+    project: Project, point: Point, reference: Reference, origin: Origin, shared: str | None
+) -> Recipe:
+    file = parse_recipe_file(origin.text or "", origin.path)
+    variants = file.select(origin.selector, reference.where)
+    if reference.is_fragment:
+        for variant in variants:
+            refuse_bound_keys(variant, project)
+    candidates = [completed(variant, project, shared) for variant in variants]
+    return choose(candidates, point, project.policy, reference.where)
+
+
+def _with_launches(
+    known: Resolution, project: Project, origin: Origin, recipe: Recipe, eval_only: bool
+) -> Resolution:
+    point, policy, reads = known.point, project.policy, known.reads
+    launches: list[Launch] = [launch_of(w, recipe, point, policy.recipes) for w in recipe.workers]
+    if not launches and (point.agentic or point.scenario == FIXED_LENGTH):
+        raise BrokenFile("the recipe has no role with workers", recipe.where)
+    if recipe.has_roles:
+        golden = None if eval_only else golden_to_inject(project, point, recipe)
+        reads |= golden.reads if golden else frozenset()
+        launches = [
+            with_golden(launch, worker, point, golden, policy)
+            for launch, worker in zip(launches, recipe.workers, strict=True)
+        ]
+    elif not eval_only and (origin.submission is None or origin.submission.injected):
+        settings = _settings(point, origin)
+        launches = with_requested_length(launches, recipe, point, settings, policy)
+    return replace(known, launches=tuple(launches), reads=reads)
+
+
+def _settings(point: Point, origin: Origin) -> dict[str, Assignment]:
+    """The variables at submission: the row's own, unless a launcher script changed them."""
+    written = additional_settings(point)
+    if origin.submission is None:
+        return written
+    at = origin.submission.where
+    return {
+        name: written[name] if written.get(name, (None,))[0] == value else Assignment(value, at)
+        for name, value in origin.submission.env.items()
+    }
+
+
+def _with_processes(known: Resolution, project: Project, recipe: Recipe) -> Resolution:
+    point, bound = known.point, {}
+    if point.scenario == FIXED_LENGTH and not point.multinode and "srt-recipe-dir" in point.entry:
+        drafting = any(drafts(worker, point, project.policy) for worker in recipe.workers)
+        bound["USE_CHAT_TEMPLATE"] = "true" if drafting else "false"
+    known = replace(known, sidecars=tuple(sidecars_of(recipe)))
+    if client := client_of(recipe, bound):
+        return replace(known, clients=(client,))
+    gap = Gap("client", "the recipe runs no benchmark", recipe.data.at("benchmark"))
+    return replace(known, gaps=(*known.gaps, gap))
+
+
+def _with_effects(
+    known: Resolution, project: Project, outside: Outside, origin: Origin, recipe: Recipe
+) -> Resolution:
+    submission, policy = origin.submission, project.policy.recipes
+    if submission is None:
+        requested = additional_settings(known.point).get("SRTCTL_SETUP_SCRIPT")
+    else:
+        requested = Assignment(submission.setup_script or "", submission.where)
+    requested = requested if requested and requested.value else None
+    effects, gaps, reads = list(submission.effects if submission else ()), [], set(known.reads)
+    for setup in run_setups(project, outside, origin, recipe, known.launches, requested):
+        effects += setup.effects
+        gaps += setup.gaps
+        reads |= setup.reads
+    return replace(
+        known,
+        effects=tuple(dict.fromkeys([*effects, *container_effects(recipe, policy)])),
+        gaps=tuple(dict.fromkeys([*known.gaps, *gaps, *unread_code(recipe, policy)])),
+        reads=frozenset(reads),
+    )

@@ -1,1 +1,100 @@
-architecture: {}
+# Settings are named as in `flags`. A limit is kept by a setting that is absent or off, or whose
+# value fits `allowed`.
+architecture:
+  override-flags:
+    - hf-overrides
+    - json-model-override-args
+    - model-kwargs
+    - speculative-config.hf_overrides
+
+  # Keys of a model's config, at any depth. One that is neither here nor harmless warns.
+  keys:
+    index_topk_freq: {effect: skips the indexer in some layers, allowed: ["1"]}
+    index_topk_pattern: &indexer {effect: skips the indexer in some layers}
+    use_index_cache: *indexer
+    indexer_types: *indexer
+    index_skip*: *indexer
+    skip_index*: *indexer
+    index_topk: &attention {effect: changes how many tokens attention reads}
+    sparse_topk*: *attention
+    "*sliding_window": *attention
+    attention_chunk_size: *attention
+    compress_ratios: *attention
+    num_hidden_layers: &layers {effect: changes the model's layers}
+    num_layers: *layers
+    n_layer*: *layers
+    layer_types: *layers
+    full_attention_interval: *layers
+    first_k_dense_replace: *layers
+    moe_layer_freq: *layers
+    "*experts": &experts {effect: changes how many experts run}
+    "*experts_per_tok*": *experts
+    n_shared_experts: *experts
+    moe_top*: *experts
+    top_k: *experts
+    topk_group: *experts
+    "*_heads": &size {effect: changes the model's heads or width}
+    n_head: *size
+    "*head_dim": *size
+    "*hidden_size": *size
+    "*intermediate_size": *size
+    "*_lora_rank": *size
+  harmless-keys:
+    - max_position_embeddings
+    - model_max_length
+    - max_model_len
+    - num_nextn_predict_layers
+    - "*_token_id"
+    - pard_token
+    - use_cache
+    - auto_map
+    - transformers_version
+
+  # Overrides that restate what a model ships with, by model prefix.
+  native:
+    glm5.2:
+      use_index_cache: ["true"]
+      index_topk_freq: ["4"]
+      index_topk_pattern:
+        - FFFSSSFSSSFSSSFSSSFSSSFSSSFSSSFSSSFSSSFSSSFSSSFSSSFSSSFSSSFSSSFSSSFSSSFSSSFSSS
+
+  # The same changes as flags or variables of their own. `native` applies to the part after a dot.
+  limits:
+    "*index?topk?freq": {effect: skips the indexer in some layers, allowed: ["1"]}
+    "*INDEX_TOPK_FREQ": {effect: skips the indexer in some layers, allowed: ["1"]}
+    "*index?topk?pattern": *indexer
+    "*use?index?cache": *indexer
+    "*USE_INDEX_CACHE": *indexer
+    "*skip?index*": *indexer
+    "*SKIP_INDEX*": *indexer
+    hf-config-path: &replaced
+      effect: replaces the model's config with a file that cannot be compared with it
+      severity: warn
+    decrypted-config-file: *replaced
+
+  # A write to one of these files edits a model's config, unless it also fits `other-files`.
+  config-files: ["*/config.json", config.json]
+  other-files: ["*/.docker/*", "*mooncake*", "*lmcache*", "*/etc/*"]
+
+  # Banned for models that MODELS.md adds on or after the date, or does not list.
+  integer-all-reduce: &all-reduce
+    "*QUICK_REDUCE_QUANTIZATION": {effect: quantizes all-reduce}
+    enable-quant-communications: {effect: quantizes all-reduce}
+  integer-all-reduce-banned-from: 2026-11-01
+
+  # Allowed, as long as an eval runs with them. So are overrides that are not harmless.
+  needs-eval:
+    <<: *all-reduce
+    online-quant-config.global_quant_config: {effect: quantizes weights at load}
+
+  # Besides simulated acceptance, what an eval's server may set otherwise.
+  may-differ-in-evals:
+    - max-model-len
+    - context-length
+    - max-seq-len
+    - "*MAX_MODEL_LEN"
+    - "*CONTEXT_LEN*"
+    - "*_SIMULATE_ACC_*"
+    - speculative-config.rejection_sample_method
+    - sampling-backend
+    - "*EVAL*"

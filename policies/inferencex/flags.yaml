@@ -38,6 +38,14 @@ flags:
     minimaxm3: {eagle: eagle3, nextn: eagle3}
   verifiers: {synthetic: block}
 
+  # What an image sets when the launch does not. The names are free.
+  image-defaults:
+    sglang-on-rocm:
+      engines: [sglang]
+      skus: [mi*]
+      variables: {ROCM_QUICK_REDUCE_QUANTIZATION: INT8}
+      ineffective: ["", "0"]
+
   engines:
     vllm:
       aliases:

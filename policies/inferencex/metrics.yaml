@@ -1,1 +1,15 @@
-metrics: {}
+# Iteration and KV-cache metrics. Settings are named as in `flags`.
+metrics:
+  frameworks: [dynamo-trt]
+  publishers: [publish-events-and-metrics, DYN_TRTLLM_PUBLISH_EVENTS_AND_METRICS]
+  # These came with ai-dynamo/dynamo#12162. An installed release below `recent-since` warns.
+  recent-publishers: [publish-metrics, DYN_TRTLLM_PUBLISH_METRICS]
+  recent-since: [1, 6]
+  collectors: [enable-iter-perf-stats]
+  # srt-slurm publishes when one of these is true, unless one of `recipe-keys` is false.
+  recipe-switches: [observability.enabled]
+  recipe-keys:
+    - engine.publish_metrics
+    - engine.publish_events_and_metrics
+    - backend.publish_metrics
+    - backend.publish_events_and_metrics

@@ -66,11 +66,10 @@ def resolved_speculation(
         return speculation
     if speculation.draft == settings_of(launch, policy.flags).value("model"):
         return replace(speculation, draft=point.model)
-    downloads = [effect for effect in resolution.effects if effect.kind == "download"]
-    words = [[effect.target, *effect.detail.split()] for effect in downloads]
-    here = [word for some in words if speculation.draft in some for word in some if is_hub_id(word)]
-    named = [word for some in words for word in some if is_hub_id(word)]
-    draft = here[0] if here else hub_id(speculation.draft, [point.model, *named])
+    downloads = [e for e in resolution.effects if e.kind == "download" and is_hub_id(e.target)]
+    folder = speculation.draft.rstrip("/")
+    filled = (effect.target for effect in downloads if effect.detail.rstrip("/") == folder)
+    draft = next(filled, None) or hub_id(folder, [point.model, *(e.target for e in downloads)])
     return replace(speculation, draft=draft)
 
 

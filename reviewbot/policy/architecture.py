@@ -1,7 +1,26 @@
 """The `architecture` section."""
 
+from datetime import date
+
+from reviewbot.policy.flags import Limit
 from reviewbot.policy.section import Section
 
 
 class ArchitecturePolicy(Section):
-    """What changes a model's architecture."""
+    """What may not be taken out of a model, and what an eval must cover."""
+
+    # Flags whose JSON keys override the model's config.
+    override_flags: tuple[str, ...]
+    # By pattern of a config key's last part.
+    keys: dict[str, Limit]
+    harmless_keys: tuple[str, ...]
+    # By model prefix and key: the values that the model ships with.
+    native: dict[str, dict[str, tuple[str, ...]]]
+    # By pattern of setting names.
+    limits: dict[str, Limit]
+    config_files: tuple[str, ...]
+    other_files: tuple[str, ...]
+    integer_all_reduce: dict[str, Limit]
+    integer_all_reduce_banned_from: date
+    needs_eval: dict[str, Limit]
+    may_differ_in_evals: tuple[str, ...]

@@ -1,6 +1,6 @@
 """The `flags` section."""
 
-from reviewbot.policy.section import Section
+from reviewbot.policy.section import Section, Severity
 
 
 class Fold(Section):
@@ -59,6 +59,28 @@ class EngineFlags(Section):
     speculation: SpeculationFlags | None = None
 
 
+class ImageDefault(Section):
+    """Variables that a family of images sets. Each list of patterns must fit the point."""
+
+    variables: dict[str, str]
+    engines: tuple[str, ...] = ("*",)
+    skus: tuple[str, ...] = ("*",)
+    images: tuple[str, ...] = ("*",)
+    # Values in a launch that are not known to undo the image's.
+    ineffective: tuple[str, ...] = ()
+
+
+class Limit(Section):
+    """The values that a setting may have. Absent or switched off is always allowed."""
+
+    # Completes a sentence that starts with the setting as written.
+    effect: str
+    allowed: tuple[str, ...] = ()
+    # When given, only these patterns break the limit.
+    banned: tuple[str, ...] = ("*",)
+    severity: Severity = "fail"
+
+
 class FlagsPolicy(Section):
     """How engines spell their settings, and what each setting is for."""
 
@@ -73,4 +95,5 @@ class FlagsPolicy(Section):
     methods: dict[str, str]
     methods_by_model: dict[str, dict[str, str]]
     verifiers: dict[str, str]
+    image_defaults: dict[str, ImageDefault]
     engines: dict[str, EngineFlags]

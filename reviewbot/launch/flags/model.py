@@ -1,10 +1,11 @@
 """Settings under their canonical names."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from reviewbot.launch.flags.patterns import any_of
 from reviewbot.launch.unknown import is_known, spelled
 from reviewbot.location import Location
 from reviewbot.text import shortened
@@ -23,7 +24,7 @@ class Setting:
     spelling: str
     written: str
     where: Location
-    kind: Literal["flag", "variable"] = "flag"
+    kind: Literal["flag", "variable", "image"] = "flag"
 
     @property
     def known(self) -> bool:
@@ -44,7 +45,7 @@ class Setting:
 
     def __str__(self) -> str:
         """As written, such as `--tp 8` or `SGL_USE_AITER=1`."""
-        joint = "=" if self.kind == "variable" else " "
+        joint = " " if self.kind == "flag" else "="
         return shortened(spelled(f"{self.spelling}{joint}{self.written}"))
 
 
@@ -76,6 +77,13 @@ class Settings(Mapping[str, Setting]):
 
     def __len__(self) -> int:
         return len(self._found)
+
+    def overlaid(self, settings: Iterable[Setting]) -> "Settings":
+        return Settings(self._found | {one.name: one for one in settings}, self.doubts)
+
+    def matching(self, patterns: Iterable[str]) -> list[Setting]:
+        fits = any_of(patterns).match
+        return [setting for name, setting in self._found.items() if fits(name)]
 
     def value(self, name: str, default: str = "") -> str:
         return self._found[name].value if name in self._found else default

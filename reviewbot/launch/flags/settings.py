@@ -43,11 +43,8 @@ def settings_of(launch: Launch, policy: FlagsPolicy, model: str = "") -> Setting
     local = settings.value("model")
     if not model or not local or is_hub_id(local):
         return settings
-    found = dict(settings)
-    for name in policy.checkpoints:
-        if settings.value(name) == local:
-            found[name] = replace(found[name], value=model)
-    return Settings(found, settings.doubts)
+    copies = (settings[name] for name in policy.checkpoints if settings.value(name) == local)
+    return settings.overlaid(replace(setting, value=model) for setting in copies)
 
 
 @lru_cache(maxsize=64)

@@ -1,17 +1,11 @@
 """The canonical name and value of a flag, for one engine."""
 
-import re
-from collections.abc import Iterable
-from fnmatch import fnmatchcase, translate
+from fnmatch import fnmatchcase
 
+from reviewbot.launch.flags.patterns import any_of
 from reviewbot.launch.flags.values import flag_value
 from reviewbot.launch.unknown import is_known
 from reviewbot.policy.flags import EngineFlags, FlagsPolicy
-
-
-def any_of(patterns: Iterable[str]) -> re.Pattern[str]:
-    """One expression whose `match` accepts what any of the shell-style patterns does."""
-    return re.compile("|".join(map(translate, patterns)) or "(?!)")
 
 
 class Spelling:

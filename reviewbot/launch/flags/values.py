@@ -6,13 +6,12 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from reviewbot.errors import BrokenFile
-from reviewbot.launch.unknown import CLOSE, OPEN
+from reviewbot.launch.unknown import PART
 from reviewbot.yamlfile import MAX_DEPTH, parse_yaml
 
 # A dotted path inside a mapping, and the text of the value there.
 Pairs = tuple[tuple[str, str], ...]
 
-_UNKNOWN = re.compile(f"{OPEN}[^{CLOSE}]*{CLOSE}")
 _DECIMAL = re.compile(r"-?\d{1,15}\.\d{1,15}", re.ASCII)
 # Digits are valid both bare and inside quotes, so they can stand in for any unknown part.
 _MASK = "7391846205"
@@ -75,7 +74,7 @@ def _masked(text: str) -> tuple[str, list[str]]:
         parts.append(match[0])
         return f"{_MASK}{len(parts) - 1:07}"
 
-    return _UNKNOWN.sub(mask, text), parts
+    return PART.sub(mask, text), parts
 
 
 def _unmasked(data: object, parts: list[str]) -> Pairs | None:

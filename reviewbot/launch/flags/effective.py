@@ -1,0 +1,92 @@
+"""Everything that a point's servers may run with, the images' own variables included."""
+
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from reviewbot.benchmarks.point import Point
+from reviewbot.launch.flags.model import Setting, Settings
+from reviewbot.launch.flags.patterns import fits
+from reviewbot.launch.flags.settings import settings_of
+from reviewbot.launch.model import Launch, Resolution
+from reviewbot.launch.unknown import choices, is_known
+from reviewbot.policy.flags import FlagsPolicy
+
+
+@dataclass(frozen=True)
+class Server:
+    """One way in which a launch may turn out."""
+
+    launch: Launch
+    settings: Settings
+
+
+def servers_of(resolution: Resolution, policy: FlagsPolicy) -> list[Server]:
+    """Every launch, once for each value that a branch on a host fact may leave in it."""
+    point = resolution.point
+    return [
+        Server(launch, _with_image(settings_of(launch, policy, point.model), launch, point, policy))
+        for written in resolution.launches
+        for launch in possible_launches(written)
+    ]
+
+
+def possible_launches(launch: Launch) -> list[Launch]:
+    """Launches that between them take every value of every choice, though not every mixture."""
+    texts = [*launch.argv, *launch.env.values(), *launch.files.values()]
+    if is_known("".join(texts)):
+        return [launch]
+    count = max(len(choices(text)) for text in texts)
+    return [launch] if count == 1 else [_chosen(launch, turn) for turn in range(count)]
+
+
+def _chosen(launch: Launch, turn: int) -> Launch:
+    def choose(text: str) -> str:
+        options = choices(text)
+        return options[min(turn, len(options) - 1)]
+
+    words = [
+        (word, launch.word_at(index))
+        for index, text in enumerate(launch.argv)
+        for word in ([text] if len(choices(text)) == 1 else _words(choose(text)))
+    ]
+    env = {name: choose(text) for name, text in launch.env.items()}
+    return replace(
+        launch,
+        argv=tuple(word for word, _ in words),
+        argv_at=tuple(where for _, where in words),
+        env={name: text for name, text in env.items() if text or not launch.env[name]},
+        files={name: choose(text) for name, text in launch.files.items()},
+    )
+
+
+def _words(choice: str) -> list[str]:
+    """A choice may stand for no word, or for a flag together with its value."""
+    flag, _, rest = choice.strip().partition(" ")
+    if not flag.startswith("-") or "=" in flag or not rest:
+        return [choice] if flag else []
+    if rest.startswith("{"):
+        return [flag, rest]
+    try:
+        return shlex.split(choice) if is_known(choice) else [flag, rest]
+    except ValueError:
+        return [flag, rest]
+
+
+def _with_image(settings: Settings, launch: Launch, point: Point, policy: FlagsPolicy) -> Settings:
+    defaults = list(_image_defaults(settings, launch, point, policy))
+    return settings.overlaid(defaults) if defaults else settings
+
+
+def _image_defaults(
+    settings: Settings, launch: Launch, point: Point, policy: FlagsPolicy
+) -> Iterator[Setting]:
+    for default in policy.image_defaults.values():
+        if (
+            fits(launch.engine, default.engines)
+            and fits(point.sku, default.skus)
+            and fits(launch.image, default.images)
+        ):
+            for name, value in default.variables.items():
+                if name not in settings or settings[name].value in default.ineffective:
+                    yield Setting(name, value, name, value, launch.variable_at(name), "image")

@@ -1,0 +1,154 @@
+"""An upstream repository read over git's own protocol, a few files at a time.
+
+What is fetched is kept as plain files named by their git ids. Each is written whole or not at all
+and never changes, so concurrent runs need no lock, and a warm cache needs no git.
+"""
+
+import hashlib
+import os
+import re
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime, timedelta
+from pathlib import Path
+from tempfile import NamedTemporaryFile, TemporaryDirectory
+
+import msgspec
+
+from reviewbot.errors import ServiceError, Unreadable
+from reviewbot.evidence.cache import cache_folder
+from reviewbot.evidence.git import GitError, GitRepository, git
+from reviewbot.evidence.tree import Entry, Tree
+
+# Long enough for a run of local checks; short enough that a recipe merged just now is seen.
+FRESH_SECONDS = 120
+FETCH_TIMEOUT_SECONDS = 120
+LONGEST_QUIET_SPELL = timedelta(days=60)
+
+_COMMIT = re.compile(r"[0-9a-f]{40}")
+_NO_SUCH_REF = re.compile("couldn't find remote ref|not our ref|unadvertised object")
+
+
+def recall(kind: str, key: str) -> bytes | None:
+    try:
+        return (cache_folder() / "sources" / kind / key).read_bytes()
+    except OSError:
+        return None
+
+
+def remember(kind: str, key: str, content: bytes) -> None:
+    """A cache that cannot be written only costs time."""
+    folder = cache_folder() / "sources" / kind
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        with NamedTemporaryFile(dir=folder, prefix=".", delete=False) as partial:
+            partial.write(content)
+        Path(partial.name).replace(folder / key)
+
+
+def server_url() -> str:
+    return (os.environ.get("GITHUB_SERVER_URL") or "https://github.com").rstrip("/")
+
+
+class Remote:
+    def __init__(self, name: str, offline: bool) -> None:
+        self.name = name
+        self.url = f"{server_url()}/{name}"
+        self.offline = offline
+        self._fetched: dict[str, bytes | None] = {}
+        self._trees: dict[str, Tree] = {}
+
+    def resolve(self, ref: str | None) -> str:
+        """The commit of a branch, a tag or a full commit id; of the default branch for None."""
+        key = self._key(ref or "HEAD")
+        commit, _, fetched_at = (recall("refs", key) or b"").decode(errors="replace").partition(" ")
+        if _COMMIT.fullmatch(commit) and fetched_at.isdecimal():
+            fresh = 0 <= time.time() - int(fetched_at) < FRESH_SECONDS
+            if fresh or self.offline or commit == ref:
+                return commit
+        commit = self._fetch_tree(ref or "HEAD").commit
+        remember("refs", key, f"{commit} {time.time():.0f}".encode())
+        return commit
+
+    def tree(self, commit: str) -> Tree:
+        if commit not in self._trees:
+            try:
+                entries = msgspec.json.decode(recall("trees", commit) or b"", type=dict[str, Entry])
+            except msgspec.DecodeError:
+                return self._fetch_tree(commit)
+            self._trees[commit] = Tree(commit, entries, self)
+        return self._trees[commit]
+
+    def commit_at(self, moment: datetime) -> str | None:
+        """The tip of the default branch at a moment in the past."""
+        key = self._key(f"HEAD@{moment.isoformat()}")
+        if known := recall("refs", key):
+            return known.decode(errors="replace")
+        since = f"--shallow-since={(moment - LONGEST_QUIET_SPELL).isoformat()}"
+        with self._fetch("--filter=tree:0", since, "origin", "HEAD") as clone:
+            commit = last_commit_before(clone, "FETCH_HEAD", moment)
+        remember("refs", key, (commit or "").encode())
+        return commit
+
+    def read(self, blob: str) -> bytes | None:
+        self.prefetch([blob])
+        return self._fetched[blob]
+
+    def prefetch(self, blobs: Iterable[str]) -> None:
+        missing = []
+        for blob in sorted(set(blobs) - self._fetched.keys()):
+            content = recall("blobs", blob)
+            if content is not None and _blob_id(content) == blob:
+                self._fetched[blob] = content
+            else:
+                missing.append(blob)
+        if missing:
+            with self._fetch("--filter=blob:none", "--stdin", "origin", wanted=missing) as clone:
+                for blob in missing:
+                    content = self._fetched[blob] = clone.read(blob)
+                    if content is not None:
+                        remember("blobs", blob, content)
+
+    def _fetch_tree(self, ref: str) -> Tree:
+        with self._fetch("--filter=blob:none", "--depth=1", "origin", ref) as clone:
+            commit = clone.run("rev-parse", "FETCH_HEAD^{commit}")
+            entries = clone.tree(commit).entries
+        remember("trees", commit, msgspec.json.encode(entries))
+        return self._trees.setdefault(commit, Tree(commit, entries, self))
+
+    def _key(self, ref: str) -> str:
+        return hashlib.sha256(f"{self.url.lower()} {ref}".encode()).hexdigest()
+
+    @contextmanager
+    def _fetch(self, *args: str, wanted: Iterable[str] = ()) -> Iterator[GitRepository]:
+        """A throwaway clone that holds what `git fetch` brings with these arguments."""
+        if self.offline:
+            raise Unreadable(
+                f"{self.name} is not in the cache and this run is offline. "
+                f"Give a clone with `--source {self.name}=DIR`, or run without `--offline`."
+            )
+        with TemporaryDirectory(prefix="reviewbot-") as folder:
+            try:
+                git("init", "--quiet", "--bare", "--template=", folder)
+                git("-C", folder, "remote", "add", "origin", self.url)
+                git(
+                    *("-C", folder, "-c", "maintenance.auto=false", "-c", "credential.helper="),
+                    *("fetch", "--quiet", "--no-tags", *args),
+                    stdin="\n".join(wanted).encode(),
+                    timeout=FETCH_TIMEOUT_SECONDS,
+                )
+                yield GitRepository(folder)
+            except GitError as error:
+                kind = Unreadable if _NO_SUCH_REF.search(error.reason) else ServiceError
+                raise kind(f"{self.name} could not be fetched: {error.reason}") from None
+
+
+def last_commit_before(clone: GitRepository, tip: str, moment: datetime) -> str | None:
+    return (
+        clone.run("rev-list", "-1", "--first-parent", f"--before={moment.isoformat()}", tip) or None
+    )
+
+
+def _blob_id(content: bytes) -> str:
+    return hashlib.sha1(b"blob %d\0" % len(content) + content, usedforsecurity=False).hexdigest()

@@ -1,0 +1,42 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint bench fuzz schema
+
+demo: $(VENV)/.installed
+	@$(BIN)/reviewbot demo
+
+test: $(VENV)/.installed-dev
+	$(BIN)/pytest -q -n auto -rs
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# make bench CLONE=path/to/InferenceX [ARGS="--source vllm-project/recipes=DIR ..."]
+bench: $(VENV)/.installed
+	$(BIN)/python bench/run.py "$(CLONE)" $(ARGS)
+
+# make fuzz TARGET=shell_parser|shell_interpreter|signoff_parser [SECONDS=600]
+SECONDS ?= 600
+fuzz: $(VENV)/.installed-dev
+	$(BIN)/pip install -q atheris
+	$(BIN)/python fuzz/$(TARGET).py -max_total_time=$(SECONDS)
+
+schema: $(VENV)/.installed
+	$(BIN)/python -m reviewbot.policy.schema > policies/policy.schema.json
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "reviewbot needs Python 3.11 or later; set PYTHON=...")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install -q --disable-pip-version-check -e .
+	@touch $@
+
+$(VENV)/.installed-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install -q --disable-pip-version-check -e '.[dev]'
+	@touch $@ $(VENV)/.installed

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from reviewbot.launch.effects import files, git, installers
 from reviewbot.launch.effects.model import Command, Effect
@@ -62,7 +63,7 @@ def _unknown_program(command: Command) -> Iterator[Effect]:
 def _find(command: Command) -> Iterator[Effect | Command]:
     words = command.argv[1:]
     tests = next((i for i, word in enumerate(words) if word[:1] in "-(!"), len(words))
-    pairs = zip(words, words[1:], strict=False)
+    pairs = pairwise(words)
     pattern = next((b for a, b in pairs if a in ("-name", "-iname", "-path", "-wholename")), "*")
     for root in words[:tests] or (".",):
         found = f"{absolute(root, command.cwd).rstrip('/')}/{unknown('find')}/{pattern}"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 
 from reviewbot.launch.effects.model import Command, Effect
 from reviewbot.launch.effects.options import parse
@@ -57,7 +58,7 @@ def awk(command: Command) -> Iterator[Effect]:
 
 
 def other_language(command: Command) -> Iterator[Effect]:
-    """Perl, Ruby and Node. Their code is not read, so only a plain filter is known to be harmless."""
+    """Perl, Ruby and Node. Their code is not read, so only a plain filter counts as harmless."""
     words = parse(command.argv[1:], "-e -E -I --eval", attached="iMmF", ordered=True)
     code = "\n".join(words.values("-e", "-E", "--eval"))
     if words.has("-i"):
@@ -93,7 +94,7 @@ def yq(command: Command) -> Iterator[Effect]:
 def output_option(command: Command) -> Iterator[Effect]:
     """Compilers, `sort` and the like, which write to `-o FILE`."""
     # Not getopt: a compiler's `-fopenmp` is one option.
-    pairs = zip(command.argv, command.argv[1:], strict=False)
+    pairs = pairwise(command.argv)
     yield from writes(command, [path for name, path in pairs if name in ("-o", "--output")])
 
 

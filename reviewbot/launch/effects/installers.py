@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from reviewbot.launch.effects.model import Command, Effect
 from reviewbot.launch.effects.options import Words, parse
-from reviewbot.launch.effects.paths import absolute, is_url
+from reviewbot.launch.effects.paths import absolute, is_url, last_part, split_last
 from reviewbot.launch.unknown import is_known
 
 MAX_REQUIREMENT_FILES = 32
@@ -26,9 +26,9 @@ _ARCHIVES = (".whl", ".tar.gz", ".tgz", ".zip", ".deb", ".rpm")
 
 def environment_of(program: str, command: Command) -> str:
     """The virtual environment that a `python` or `pip` belongs to; empty for the image's own."""
-    if "/" not in program:
+    if last_part(program) == program:
         return command.env.get("VIRTUAL_ENV", "")
-    prefix = absolute(program, command.cwd).rpartition("/")[0].removesuffix("/bin")
+    prefix = split_last(absolute(program, command.cwd))[0].removesuffix("/bin")
     return "" if prefix in _SYSTEM_PREFIXES else prefix
 
 

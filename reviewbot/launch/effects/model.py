@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from reviewbot.launch.effects.paths import last_part
 from reviewbot.location import Location
 
 Place = Literal["host", "server", "client"]
@@ -41,7 +42,7 @@ class Command:
 
     @property
     def program(self) -> str:
-        return self.argv[0].rpartition("/")[2]
+        return last_part(self.argv[0])
 
     def effect(
         self, kind: Kind, target: str, content: str = "", *, source: str = "", into: str = ""

@@ -2,7 +2,7 @@
 
 import posixpath
 
-from reviewbot.launch.unknown import OPEN, is_known
+from reviewbot.launch.unknown import OPEN, PART, is_known
 
 # Where an image keeps its Python packages differs from image to image. Code that asks Python for
 # the place gets this one.
@@ -20,6 +20,10 @@ def absolute(path: str, cwd: str) -> str:
     return "/" + posixpath.normpath(path).lstrip("/")
 
 
+def join(folder: str, path: str) -> str:
+    return path if path.startswith("/") or not folder else f"{folder.rstrip('/')}/{path}"
+
+
 def is_under(path: str, folder: str) -> bool:
     """Whether `path` is `folder` or lies below it."""
     return path == folder or path.startswith(folder.rstrip("/") + "/")
@@ -29,5 +33,13 @@ def is_url(word: str) -> bool:
     return "://" in word or word.startswith("git@")
 
 
+def split_last(path: str) -> tuple[str, str]:
+    """The folder and the last part. A slash inside an unknown part separates nothing."""
+    path = path.rstrip("/") or path[:1]
+    masked = path if is_known(path) else PART.sub(lambda part: "?" * len(part[0]), path)
+    slash = masked.rfind("/")
+    return path[: max(slash, 0)] or path[: slash + 1], path[slash + 1 :]
+
+
 def last_part(path: str) -> str:
-    return path.rstrip("/").rpartition("/")[2]
+    return split_last(path)[1]

@@ -22,11 +22,11 @@ def applies(facts: Facts) -> bool:
 
 
 def judge(facts: Facts) -> Iterator[Finding]:
-    yield from _entries(facts)
     changes = launch_changes(facts)
+    yield from _entries(facts)
     for change in changes:
         yield from _removed(facts, change)
-        yield from _new_curves(facts, change)
+        yield from _other_images(facts, change)
         yield from map(_altered, change.changed)
     for path in (*harness_changes(facts), *client_changes(facts)):
         message = f"`{path}` takes part in every run, and what its change does cannot be read."
@@ -65,23 +65,17 @@ def _removed(facts: Facts, change: ConfigChange) -> Iterator[Finding]:
         )
 
 
-def _new_curves(facts: Facts, change: ConfigChange) -> Iterator[Finding]:
+def _other_images(facts: Facts, change: ConfigChange) -> Iterator[Finding]:
     """Added points must run the image of the curve that they join."""
+    earlier = facts.base.points_of(change.config)
     for point in dict.fromkeys(run.point for run in change.added):
-        curve = [
-            old for old in facts.base.points_of(change.config) if old.scenario == point.scenario
-        ]
-        if not curve:
-            continue
-        images = {old.image for old in curve}
-        images |= {each.image for old in curve for each in facts.base.resolve(old).launches}
+        curve = [old for old in earlier if old.scenario == point.scenario]
+        images = {each.image for old in curve for each in facts.base.resolve(old).launches}
         for launch in facts.head.resolve(point).launches:
             # A new image for the whole config is reported as a change to its existing points.
-            if launch.image not in images and launch.image != point.image:
-                message = (
-                    f"An added point runs `{launch.image}`, not its curve's `{curve[0].image}`."
-                )
-                fix = f"Use the curve's image, or {_FULL_SWEEP}."
+            if curve and launch.image not in {*images, point.image}:
+                message = f"An added point runs `{launch.image}`, which its curve does not."
+                fix = f"Use the image `{curve[0].image}`, or {_FULL_SWEEP}."
                 yield Finding(Status.FAIL, message, fix, launch.where, (point,))
 
 

@@ -100,7 +100,6 @@ def _matching(keys: Sequence[str], configs: Collection[str]) -> list[str]:
     for key in keys:
         if not any(key_matches(key, config) for config in configs):
             near = get_close_matches(key, configs, n=1)
-            raise InputError(
-                f"no config `{key}`." + (f" Did you mean `{near[0]}`?" if near else "")
-            )
+            hint = f" Did you mean `{near[0]}`?" if near else ""
+            raise InputError(f"no config `{key}`.{hint}")
     return [config for config in configs if any(key_matches(key, config) for key in keys)]

@@ -49,7 +49,7 @@ def marker(key: str) -> str:
 def verdict_comment(verdict: Verdict, key: str | None = None, blob_url: str | None = None) -> str:
     """`key` names the sign-off. `blob_url`, with a path added, is a file at the head."""
     for detail in _DETAILS:
-        body = "\n\n".join(_blocks(verdict, detail, blob_url))
+        body = "\n\n".join(filter(None, _blocks(verdict, detail, blob_url)))
         comment = without_commands(f"{marker(key)}\n{body}\n" if key else f"{body}\n")
         if len(comment.encode("utf-16-le")) // 2 <= MAX_COMMENT:
             break
@@ -66,7 +66,7 @@ def _blocks(verdict: Verdict, detail: _Detail, blob_url: str | None) -> Iterator
     for result in sorted(loud, key=lambda result: not result.blocks):
         yield _row(result, detail)
         if detail.findings and result.findings:
-            yield "\n".join(_findings(result, detail, blob_url))
+            yield "\n".join(_findings(result, detail, blob_url)).strip("\n")
     if quiet := [result for result in verdict.results if result not in loud]:
         yield from _folded("Passed and not applicable checks", [_row(r, detail) for r in quiet])
     if verdict.changes and detail.changes:

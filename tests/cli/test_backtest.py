@@ -1,0 +1,44 @@
+import pytest
+
+from tests.support.cli import run
+from tests.support.repo import MASTER, PROJECT, RECIPE, commit, edited, submitting
+
+POLICY = ".github/reviewbot.yaml"
+
+
+@pytest.fixture
+def backtest(tmp_path, capsys):
+    """Three merges, of which the last two break `append-only`; the rule starts before the third."""
+    repo = tmp_path / "repo"
+    files = {**PROJECT, POLICY: "checks: {append-only: {starts: 2026-03-01}}"}
+    commit(repo, files, "Start", "2026-01-01T12:00:00Z")
+    for message, when, edit in [
+        ("Add a point (#1)", "2026-02-01T12:00:00Z", (MASTER, "[4, 8]", "[4, 8, 16]")),
+        ("Retune (#2)", "2026-03-01T01:00:00+08:00", (RECIPE, "0.85", "0.9")),
+        ("Merge pull request #3 from a/b", "2026-03-02T12:00:00Z", (RECIPE, "0.9", "0.8")),
+        ("Pushed directly", "2026-03-03T12:00:00Z", (RECIPE, "0.8", "0.7")),
+    ]:
+        files = submitting(edited(files, *edit), append_only=True)
+        commit(repo, files, message, when)
+    common = ("backtest", "--repo", repo, "--only", "append-only", "--offline")
+    return lambda *args: run(capsys, *common, *args)
+
+
+def test_each_merge_is_judged_under_the_rules_of_its_day(backtest):
+    report = backtest("--since", "2026-01-01", "--format", "json").json
+    outcomes = [(each["number"], each["outcome"]) for each in report["pull_requests"]]
+    assert outcomes == [(1, "passed"), (2, "passed"), (3, "rejected")]
+
+
+def test_the_text_gives_each_rejection_and_the_counts(backtest):
+    ran = backtest("--since", "2026-02-15")
+    assert ran.out.startswith("#3 rejected")
+    assert "--mem-fraction-static" in ran.out
+    assert ran.out.endswith("2 pull requests: 1 rejected, 1 passed.\n")
+
+
+def test_a_second_policy_lists_the_verdicts_that_it_changes(backtest):
+    ran = backtest("--since", "2026-01-01", "--policy", "inferencex")
+    assert ran.out.startswith("#2 passed → rejected")
+    assert "#3" not in ran.out
+    assert "changes 1 verdict: 2 rejected, 1 passed" in ran.out

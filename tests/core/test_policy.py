@@ -1,0 +1,111 @@
+import json
+from datetime import date
+from pathlib import Path
+
+import pytest
+from jsonschema import Draft202012Validator
+
+import reviewbot_policies
+from reviewbot.errors import InputError
+from reviewbot.location import Location
+from reviewbot.policy.load import REPOSITORY_POLICY, load_policy, shipped_policy
+from reviewbot.policy.schema import published
+from reviewbot.policy.written import read_written
+
+SHIPPED = Path(reviewbot_policies.__file__).parent
+CLEAN = """\
+version: 1
+extends: "strict"
+checks:
+    metrics: {advisory: true, starts: 2027-02-01}
+layout:
+    roots: ['bench', '']
+"""
+
+
+def load(text, **others):
+    files = {REPOSITORY_POLICY: text, **others}
+    encoded = {k: v.encode() if isinstance(v, str) else v for k, v in files.items()}
+    return load_policy(None, encoded.get)
+
+
+def test_the_published_schema_is_current():
+    assert (SHIPPED / "policy.schema.json").read_text() == published(), "run `make schema`"
+    Draft202012Validator.check_schema(json.loads(published()))
+
+
+@pytest.mark.parametrize("path", sorted(SHIPPED.rglob("*.yaml")), ids=lambda path: path.name)
+def test_shipped_files_fit_the_schema(path):
+    assert read_written(path.read_text(encoding="utf-8"), path.name)
+
+
+def test_a_repository_without_a_policy_gets_the_default():
+    assert load_policy(None, {}.get) == shipped_policy("inferencex") == load("# nothing yet\n")
+
+
+def test_a_policy_changes_only_what_it_names():
+    policy, strict = load(CLEAN), shipped_policy("strict")
+    metrics = policy.checks["metrics"]
+    assert (metrics.number, metrics.advisory, metrics.starts) == (17, True, date(2027, 2, 1))
+    assert policy.layout.roots == ("bench", "")
+    assert policy.drafts == strict.drafts != shipped_policy().drafts
+
+
+def test_null_removes_an_inherited_entry():
+    policy = load("checks: {pareto: null, metrics: {starts: null}}")
+    assert "pareto" not in policy.checks
+    assert policy.checks["metrics"].starts is None
+
+
+def test_extends_follows_files():
+    parent = {".github/team/base.yaml": "checks: {evals: {advisory: true}}"}
+    assert load("extends: team/base.yaml", **parent).checks["evals"].advisory
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.encode("utf-16-le"),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("    ", "\t"),
+        CLEAN.replace(" ", "\u00a0"),
+        CLEAN.replace('"strict"', "“strict”").replace("'bench'", "‘bench’"),
+        CLEAN.replace(": ", "：").replace(":\n", "：\n").replace(", ", "，"),
+        "# 本仓库的规则：请勿修改\n" + CLEAN,
+        "# The team's rules\n" + CLEAN.replace(" ", "\u00a0"),
+    ],
+)
+def test_an_untidy_file_reads_as_the_clean_one(saved):
+    assert load(saved) == load(CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "words"),
+    [
+        (
+            "checks:\n  evals:\n    advisry: true",
+            3,
+            "`checks.evals.advisry`. Did you mean `advisory`",
+        ),
+        ("version: 1\nlayuot: {}", 2, "Did you mean `layout`"),
+        ("version: 1\nlayuot: null", 2, "unknown key `layuot`"),
+        ("checks:\n  recipe-macth: {advisory: true}", 2, "Did you mean `recipe-match`"),
+        ("checks:\n  evals: {advisory: maybe}", 2, "must be true or false, not 'maybe'"),
+        ("checks:\n  evals: {starts: soon}", 2, "a date"),
+        ("layout:\n  roots:\n    - a\n    - 7", 4, "`layout.roots.1` must be text"),
+        ("layout:\n  roots: null", 1, "`layout.roots` is missing"),
+        ("drafts:\n  missing-evidence: block", 2, "`warn`"),
+        ("checks: {}\nchecks: {}", 2, "set twice"),
+        ("version: 2", 1, "version 1 only"),
+        ("- a", 1, "must be a mapping"),
+        ("a: [", 2, "not valid YAML"),
+        ("version: 1\nextends: lenient", 2, "neither a file nor"),
+        ("extends: reviewbot.yaml", 1, "circle"),
+    ],
+)
+def test_a_mistake_names_its_line(text, line, words):
+    with pytest.raises(InputError, match=words) as raised:
+        load(text)
+    assert raised.value.where == Location(REPOSITORY_POLICY, line)

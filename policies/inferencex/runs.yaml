@@ -3,8 +3,8 @@ runs:
   sweep: {path: .github/workflows/run-sweep.yml, event: pull_request}
 
   # A dispatched run belongs to the default branch, and GitHub does not report its inputs. Only its
-  # title says what it tested. Any writer can type a title, so it counts as proof only from the
-  # dispatchers, which fill in the title and the commit together.
+  # title says what it tested. Any writer can type a title, so it is proof only from the
+  # dispatchers, which fill in the title and the commit together. Other runs await a maintainer.
   fork-sweep:
     path: .github/workflows/e2e-tests.yml
     event: workflow_dispatch
@@ -28,14 +28,22 @@ runs:
     "multi-node eval /": eval
     "multi-node agentic eval /": eval
 
-  # Per-job artifacts cost a request each, so they are read only when nothing collected them.
+  # Changelog fields with which upstream runs no job of a kind. When every new entry has one, the
+  # sweep counts without such jobs, and a maintainer decides.
+  omitted-jobs:
+    append-only: eval
+    evals-only: benchmark
+    all-evals: benchmark
+
+  # The first collected pattern that matches is read. Per-job artifacts cost a request each, so they
+  # are read only when nothing collected them.
   benchmark-artifacts:
     collected: [results_bmk]
     per-job: [bmk_*]
   eval-artifacts:
-    collected: [eval_results_*]
+    collected: [eval_results_all, eval_results_*]
     per-job: [eval_*]
-    ignored: [eval_server_logs_*, eval_gpu_metrics_*]
+    ignored: [eval_results_*, eval_server_logs_*, eval_gpu_metrics_*]
 
   # Named in the advice to someone who has no sweep yet.
   sweep-labels: [full-sweep-fail-fast, full-sweep-enabled, non-canary-full-sweep-enabled]
@@ -74,8 +82,10 @@ runs:
     - pythonunbuffered
     - pythondontwritebytecode
     - pythonpycacheprefix
-  # A file of `layout.harness` that the target branch changed after the sweep. What that does to the
-  # launches cannot be worked out. The pull request's own change to one always fails.
+  # The eval tasks. Like `layout.harness` and `layout.client-files`, they shape a run in ways that no
+  # launch shows, so a later change to one makes the sweep stale.
+  eval-files: [utils/evals/*, infx/evals/*]
+  # The grade when that change came from the target branch. The pull request's own always fails.
   harness-from-target: fail
 
   # An agentic result that covers less than this share of its point's duration needs a maintainer.

@@ -1,4 +1,4 @@
-"""The benchmark rows that a sweep uploads, and which point each one measured."""
+"""The benchmark rows that a sweep uploads, and the curve that each belongs to."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -9,12 +9,6 @@ from reviewbot.benchmarks.point import AGENTIC, Point, sku_of
 from reviewbot.errors import Unreadable
 
 MAX_ROWS = 20_000
-
-# A point's field by the row's name for it. Decode sizes are left out: a row reports 0 for them
-# when there are no decode workers.
-_SINGLE_NODE = {"tp": "tp", "pp": "pp", "ep": "ep", "dp_attention": "dp-attn"}
-_PREFILL = {f"prefill_{name}": field for name, field in _SINGLE_NODE.items()}
-_DEFAULTS = {"pp": 1, "ep": 1, "dp-attn": False}
 
 
 class Stack(NamedTuple):
@@ -46,21 +40,13 @@ class Curve(NamedTuple):
 class Measurement:
     curve: Curve
     concurrency: int | None
-    # The row's plain fields, each spelled in one way.
-    traits: Mapping[str, str]
-    image: str
     # Seconds end to end, and tokens a second for each GPU. None unless finite.
     latency: float | None
     throughput: float | None
+    # Seconds for which an agentic replay ran.
     duration: float | None = None
     # The dashboard's own mark, which ordinary results lack.
     on_normalized_frontier: bool | None = None
-
-    def measures(self, point: Point) -> bool:
-        """Whether the row fits the point in all that both say, concurrency aside."""
-        return self.curve == curve_of(point) and all(
-            self.traits.get(name, value) == value for name, value in _traits(point).items()
-        )
 
 
 def stack_of(point: Point) -> Stack:
@@ -105,8 +91,6 @@ def read_measurement(row: Mapping[str, Any]) -> Measurement:
     return Measurement(
         curve=_curve(read_stack(row), lengths, row.get("spec_decoding")),
         concurrency=whole(row.get("conc")),
-        traits={name: word for name, value in row.items() if (word := _word(value))},
-        image=image if isinstance(image := row.get("image"), str) else "",
         latency=finite(latency),
         throughput=finite(throughput),
         duration=finite(nested(metrics, "throughput", "duration_seconds")),
@@ -141,27 +125,6 @@ def _curve(stack: Stack, lengths: tuple[object, object] | None, method: object) 
     return Curve(stack, "{}/{}".format(*lengths), _word(method) or "none")
 
 
-def _traits(point: Point) -> dict[str, str]:
-    fields = point.fields
-    traits = {
-        "spec_decoding": fields.get("spec-decoding", "none"),
-        "kv_offloading": fields.get("kv-offloading", "none"),
-    }
-    if not point.multinode:
-        traits["is_multinode"] = False
-        traits |= _renamed(fields, _SINGLE_NODE)
-    else:
-        traits["is_multinode"] = True
-        if "prefill" in fields:
-            traits |= _renamed(fields["prefill"], _PREFILL | {"prefill_num_workers": "num-worker"})
-            traits["decode_num_workers"] = nested(fields, "decode", "num-worker")
-    return {name: word for name, value in traits.items() if (word := _word(value))}
-
-
-def _renamed(block: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
-    return {name: block.get(field, _DEFAULTS.get(field)) for name, field in names.items()}
-
-
 def _word(value: object) -> str:
-    """`True` and `"true"`, or `8` and `"8"`, are one word. Anything not plain is empty."""
+    """`B200` and `b200`, or `8` and `"8"`, are one word. Anything not plain is empty."""
     return str(value).strip().lower() if isinstance(value, str | int) else ""

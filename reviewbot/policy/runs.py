@@ -1,10 +1,13 @@
 """The `runs` section."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from reviewbot.policy.section import Section, Severity
 
 JobKind = Literal["benchmark", "canary", "eval", "other"]
+Share = Annotated[float, Meta(ge=0, le=1)]
 
 
 class Workflow(Section):
@@ -18,7 +21,7 @@ class ForkSweep(Workflow):
     """The workflow that sweeps forks, who dispatches it, and how its title names the commit."""
 
     dispatchers: tuple[str, ...]
-    title: str
+    title: Annotated[str, Meta(pattern=r"\{number\}.*\{commit\}|\{commit\}.*\{number\}")]
 
 
 class ArtifactNames(Section):
@@ -35,14 +38,16 @@ class RunsPolicy(Section):
     sweep: Workflow
     fork_sweep: ForkSweep
     jobs: dict[str, JobKind]
+    omitted_jobs: dict[str, Literal["benchmark", "eval"]]
     benchmark_artifacts: ArtifactNames
     eval_artifacts: ArtifactNames
     sweep_labels: tuple[str, ...]
     unusable_labels: dict[str, str]
     reuse_commands: dict[str, Literal["needs-run", "run-optional"]]
     plumbing: tuple[str, ...]
+    eval_files: tuple[str, ...]
     harness_from_target: Severity
-    least_duration: float
-    fallback_threshold: float
-    standard_errors: float
-    frontier_points: int
+    least_duration: Share
+    fallback_threshold: Share
+    standard_errors: Annotated[float, Meta(ge=0)]
+    frontier_points: Annotated[int, Meta(ge=1)]

@@ -5,3 +5,8 @@ from reviewbot.policy.section import Section
 
 class GatePolicy(Section):
     """How verdicts are published."""
+
+    logins: tuple[str, ...]
+
+    def posts_verdicts(self, login: str) -> bool:
+        return login.lower() in map(str.lower, self.logins)

@@ -65,8 +65,13 @@ class Api:
                 return None
             raise
 
-    def every(self, path: str, shape: type[T], within: str = "", **query: str) -> list[T]:
-        """All pages of a list, which some replies hold `within` a field, beside its length."""
+    def every(
+        self, path: str, shape: type[T], within: str = "", cap: int | None = None, **query: str
+    ) -> list[T]:
+        """All pages of a list, which some replies hold `within` a field, beside its length.
+
+        `cap` is the length at which GitHub is known to cut it.
+        """
         items: list[T] = []
         for page in range(1, MAX_PAGES + 1):
             paging = {"per_page": str(PAGE_SIZE), "page": str(page)}
@@ -78,7 +83,7 @@ class Api:
                 total = _decoded(bytes(fields.get("total_count", b"")).decode(), int, path)
             items += _decoded(listed, list[shape], path)  # type: ignore[valid-type]
             if 'rel="next"' not in reply.headers.get("link", ""):
-                if len(items) < total:
+                if len(items) < min(total, cap or total):
                     raise ServiceError(f"GitHub listed only {len(items)} of {total} at {path}")
                 return items
         raise Unreadable(f"{path} lists more than the limit of {MAX_PAGES * PAGE_SIZE:,} items")

@@ -129,7 +129,7 @@ class Artifact:
 
 @dataclass(frozen=True)
 class UpstreamPull:
-    """A pull request of another repository. `files` is filled only once it is merged."""
+    """A pull request of another repository."""
 
     state: Literal["merged", "open", "draft", "closed"]
     merge_commit: str | None = None

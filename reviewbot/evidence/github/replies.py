@@ -18,6 +18,7 @@ class User(Struct):
 class Repository(Struct):
     full_name: str
     default_branch: str = ""
+    permissions: dict[str, bool] = {}
 
 
 class Branch(Struct):
@@ -80,6 +81,10 @@ class Pull(Struct):
 class File(Struct):
     filename: str
     previous_filename: str | None = None
+
+
+class Contents(Struct):
+    content: str
 
 
 class Comment(Struct):

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import closing
+from dataclasses import replace
 
 from reviewbot.errors import Skipped, Unreadable
 from reviewbot.evidence.github import replies
@@ -13,7 +14,7 @@ from reviewbot.evidence.outside import Outside
 
 
 def upstream_pull(outside: Outside, repository: str, number: int) -> UpstreamPull:
-    """Whether it is merged, and if so what it changed. Works without a token."""
+    """Whether it is merged, and what it changes. Works without a token."""
     name = f"{repository.lower()}#{number}"
 
     def fetch() -> UpstreamPull:
@@ -31,14 +32,15 @@ def _read(api: Api, path: str, name: str) -> UpstreamPull:
     pull = api.find(path, replies.Pull)
     if pull is None:
         raise Unreadable(f"there is no pull request {name}")
-    if pull.merged_at is None:
-        if pull.state != "open":
-            return UpstreamPull("closed", base_branch=pull.base.ref)
-        return UpstreamPull("draft" if pull.draft else "open", base_branch=pull.base.ref)
     files = api.every(f"{path}/files", replies.File)
     if len(files) < pull.changed_files:
         raise Unreadable(
             f"GitHub lists only {len(files)} of the {pull.changed_files} files of {name}"
         )
     paths = {path for file in files for path in (file.filename, file.previous_filename) if path}
-    return UpstreamPull("merged", pull.merge_commit_sha, pull.base.ref, tuple(sorted(paths)))
+    found = UpstreamPull("closed", None, pull.base.ref, tuple(sorted(paths)))
+    if pull.merged_at:
+        return replace(found, state="merged", merge_commit=pull.merge_commit_sha)
+    if pull.state == "open":
+        return replace(found, state="draft" if pull.draft else "open")
+    return found

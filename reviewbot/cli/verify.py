@@ -1,0 +1,88 @@
+"""`reviewbot verify`: judge a pull request on GitHub."""
+
+from contextlib import closing, nullcontext
+from datetime import date
+from pathlib import Path
+from typing import NoReturn
+
+import click
+
+from reviewbot.cli import options
+from reviewbot.errors import InputError
+from reviewbot.evidence.bundle import Request, write_bundle
+from reviewbot.evidence.github.api import Api
+from reviewbot.evidence.github.host import find_host
+from reviewbot.evidence.github.url import parse_url
+from reviewbot.evidence.github.visit import find_pull, visiting
+from reviewbot.evidence.outside import Outside
+from reviewbot.gate.decide import decide
+from reviewbot.gate.publish import Publisher
+from reviewbot.gate.record import bundle_of
+from reviewbot.gate.ruling import Ruling
+
+
+@click.command("verify")
+@click.argument("url")
+@click.option("--post", is_flag=True, help="Publish the comments and the commit status.")
+@click.option(
+    "--save",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Write the evidence to a bundle, for `reviewbot replay`.",
+)
+@options.together(options.only, options.rules, options.verdict_format)
+def command(
+    url: str,
+    post: bool,
+    save: Path | None,
+    only: list[str] | None,
+    as_of: date | None,
+    policy: str | None,
+    offline: bool,
+    sources: options.Sources,
+    format_name: str,
+) -> None:
+    """Judge the pull request, or the sign-off comment, at URL. It needs no clone.
+
+    The token comes from GITHUB_TOKEN, GH_TOKEN or `gh auth token`. With --offline, the pull request
+    is still read, but no model hub, image registry or other repository is.
+    """
+    if post and (only or offline):
+        raise InputError("--post publishes whole verdicts only: leave out --only and --offline")
+    host, outside = find_host(), Outside(offline, sources)
+    address = parse_url(url, host.server)
+    if post and host.token is None:
+        raise InputError("--post needs a token: set GITHUB_TOKEN, or run `gh auth login`")
+    request = Request(
+        repository=address.repository,
+        number=address.number,
+        comment=address.comment,
+        as_of=as_of or options.today(),
+        policy=policy,
+        only=tuple(only) if only else None,
+        offline=offline,
+        preview=True,
+    )
+    with closing(Api(host)) as api:
+        pull = find_pull(api, address, outside.ledger)
+        publisher = Publisher(api, pull, options.say)
+        with (
+            # A mistyped option is no reason to touch the status.
+            publisher.failing_closed(InputError) if post else nullcontext(),
+            visiting(api, pull, outside) as visit,
+        ):
+            ruling = decide(visit, request)
+            if save:
+                write_bundle(save, bundle_of(request, ruling, outside.ledger))
+            if post:
+                publisher.publish(ruling)
+    conclude(ruling, format_name)
+
+
+def conclude(ruling: Ruling, format_name: str) -> NoReturn:
+    if ruling.obstacle:
+        raise InputError(ruling.obstacle)
+    for remark in ruling.remarks:
+        options.say(remark)
+    options.say(f"Gate: {ruling.state}. {ruling.description}.")
+    options.finish(ruling.shown, format_name)

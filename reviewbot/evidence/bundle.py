@@ -1,0 +1,96 @@
+"""One file that holds a question to reviewbot, all the evidence that it read, and its verdict."""
+
+import gzip
+import json
+import zlib
+from datetime import date
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+
+from reviewbot.errors import InputError
+from reviewbot.location import Location
+
+KIND = "reviewbot evidence"
+# Raise it only for a change that an earlier reader would misread, and keep reading the old ones.
+VERSION = 1
+MAX_BUNDLE_BYTES = 512 * 1024 * 1024
+
+_GZIP = b"\x1f\x8b"
+
+
+class Request(msgspec.Struct, frozen=True, kw_only=True):
+    """All that decides a verdict, besides the evidence."""
+
+    repository: str
+    number: int
+    as_of: date
+    # The key of the sign-off to report on. Without it, the one that decides the gate.
+    comment: str | None = None
+    policy: str | None = None
+    only: tuple[str, ...] | None = None
+    offline: bool = False
+    # Whether to run the checks although no sign-off counts.
+    preview: bool = False
+
+
+class Bundle(msgspec.Struct, frozen=True, kw_only=True):
+    kind: str = KIND
+    version: int = VERSION
+    # The release of reviewbot that wrote it.
+    release: str
+    request: Request
+    # The JSON report, which stays the record when later releases judge otherwise.
+    verdict: dict[str, Any]
+    answers: dict[str, dict[str, Any]]
+
+
+class _Failure(msgspec.Struct):
+    failure: Literal["Unreadable", "BrokenFile", "ServiceError", "Skipped"]
+    reason: str
+    where: Location | None = None
+
+
+def write_bundle(path: Path, bundle: Bundle) -> None:
+    # Python's own writer, since an artifact may hold lone surrogates and huge integers.
+    head = msgspec.to_builtins(msgspec.structs.replace(bundle, verdict={}, answers={}))
+    text = json.dumps(head | {"verdict": bundle.verdict, "answers": bundle.answers})
+    try:
+        path.write_bytes(gzip.compress(text.encode(), compresslevel=6, mtime=0))
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", Location(str(path))) from None
+
+
+def read_bundle(path: Path) -> Bundle:
+    """Packed or not. Raises `InputError`."""
+    where = Location(str(path))
+    try:
+        data = json.loads(_unpacked(path))
+    except (gzip.BadGzipFile, zlib.error, EOFError, ValueError, RecursionError):
+        raise InputError("is not an evidence bundle, or is damaged", where) from None
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", where) from None
+    if not isinstance(data, dict) or data.get("kind") != KIND:
+        raise InputError("is not an evidence bundle", where)
+    if data.get("version") not in range(1, VERSION + 1):
+        newer = f"is a bundle of version {data.get('version')}, and this release reads up to"
+        raise InputError(f"{newer} {VERSION}. Upgrade reviewbot.", where)
+    try:
+        bundle = msgspec.convert(data, Bundle)
+        msgspec.convert([a for a in bundle.answers.values() if "value" not in a], list[_Failure])
+    except msgspec.ValidationError as error:
+        raise InputError(f"is a damaged bundle: {error}", where) from None
+    return bundle
+
+
+def _unpacked(path: Path) -> bytes:
+    with path.open("rb") as file:
+        source = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP) else file
+        content = bytearray()
+        while chunk := source.read(2**20):
+            content += chunk
+            if len(content) > MAX_BUNDLE_BYTES:
+                limit = f"the limit of {MAX_BUNDLE_BYTES // 2**20} MiB"
+                raise InputError(f"unpacks to more than {limit}", Location(str(path)))
+    return bytes(content)

@@ -1,0 +1,51 @@
+"""What the gate writes to GitHub, and the fresh reads that decide whether it should."""
+
+from contextlib import suppress
+from typing import Literal
+
+from reviewbot.errors import Unreadable
+from reviewbot.evidence.github import replies
+from reviewbot.evidence.github.api import Api
+from reviewbot.evidence.github.port import Comment, Pull
+from reviewbot.text import shortened
+
+State = Literal["success", "pending", "failure", "error"]
+
+MAX_DESCRIPTION = 140
+
+
+def set_status(
+    api: Api, repository: str, commit: str, context: str, state: State, text: str, url: str
+) -> None:
+    """Unless it is set already: a commit takes only 1,000 statuses for one context."""
+    plain = shortened(text.replace("`", ""), MAX_DESCRIPTION - 2).replace("…", "...")
+    description = "".join(c if c.isascii() and c.isprintable() else "?" for c in plain)
+    status = replies.Status(state, context, description, url)
+    with suppress(Unreadable):
+        path = f"/repos/{repository}/commits/{commit}/status"
+        if status in api.every(path, replies.Status, "statuses"):
+            return
+    body = {"state": state, "context": context, "description": description, "target_url": url}
+    path = f"/repos/{repository}/statuses/{commit}"
+    api.write("POST", path, body, replies.Status, repeatable=True)
+
+
+def conversation(api: Api, pull: Pull) -> list[Comment]:
+    listed = api.every(f"/repos/{pull.repository}/issues/{pull.number}/comments", replies.Comment)
+    return list(filter(None, (comment.record("issuecomment", None) for comment in listed)))
+
+
+def own_login(api: Api) -> str | None:
+    """The person whose token this is. None for that of a workflow or an App."""
+    user = api.find("/user", replies.User, absent=(403,))
+    return user.login if user else None
+
+
+def add_comment(api: Api, pull: Pull, body: str) -> replies.Comment:
+    path = f"/repos/{pull.repository}/issues/{pull.number}/comments"
+    return api.write("POST", path, {"body": body}, replies.Comment, repeatable=False)
+
+
+def edit_comment(api: Api, pull: Pull, comment: Comment, body: str) -> None:
+    path = f"/repos/{pull.repository}/issues/comments/{comment.id}"
+    api.write("PATCH", path, {"body": body}, replies.Comment, repeatable=True)

@@ -1,0 +1,40 @@
+"""Saving a ruling with its evidence, and reaching it again from that alone."""
+
+import json
+from importlib.metadata import version
+
+import msgspec
+
+from reviewbot.errors import InputError, Unreadable
+from reviewbot.evidence.bundle import Bundle, Request
+from reviewbot.evidence.github.api import Api
+from reviewbot.evidence.github.host import Host
+from reviewbot.evidence.github.url import Address
+from reviewbot.evidence.github.visit import find_pull, visiting
+from reviewbot.evidence.ledger import Ledger
+from reviewbot.evidence.outside import Outside
+from reviewbot.gate.decide import decide
+from reviewbot.gate.ruling import Ruling
+from reviewbot.report.json import verdict_json
+
+
+def bundle_of(request: Request, ruling: Ruling, ledger: Ledger) -> Bundle:
+    verdict = json.loads(verdict_json(ruling.shown))
+    release = version("reviewbot")
+    return Bundle(release=release, request=request, verdict=verdict, answers=ledger.answers)
+
+
+def replayed(bundle: Bundle) -> Ruling:
+    request, ledger = bundle.request, Ledger(bundle.answers, sealed=True)
+    # The sealed ledger lets no question through to this client.
+    api, address = Api(Host()), Address(request.repository, request.number)
+    try:
+        pull = find_pull(api, address, ledger)
+        with visiting(api, pull, Outside(request.offline, ledger=ledger)) as visit:
+            return decide(visit, request)
+    except (msgspec.ValidationError, Unreadable) as error:
+        raise InputError(f"the bundle is damaged: {error}") from None
+
+
+def is_as_saved(ruling: Ruling, bundle: Bundle) -> bool:
+    return bool(json.loads(verdict_json(ruling.shown)) == bundle.verdict)

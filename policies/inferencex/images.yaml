@@ -1,1 +1,13 @@
-images: {}
+images:
+  # The Docker Hub organisations that each `framework` must take its image from.
+  organisations:
+    vllm: [vllm]
+    sglang: [lmsysorg]
+
+  # A runner label names its hardware. New hardware is free to use any image and engine; on hardware
+  # in neither list, a failure is only a warning.
+  established-skus: [h100, h200, b200, b300, gb200, gb300, mi300x, mi325x, mi355x]
+  new-skus: [mi455x, vr200, rubin]
+
+  # One of these must cover a model on a SKU before any other engine does. See `layout.engines`.
+  open-engines: [vllm, sglang]

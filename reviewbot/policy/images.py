@@ -5,3 +5,8 @@ from reviewbot.policy.section import Section
 
 class ImagesPolicy(Section):
     """Which images and engines count as upstream."""
+
+    organisations: dict[str, tuple[str, ...]]
+    established_skus: tuple[str, ...]
+    new_skus: tuple[str, ...]
+    open_engines: tuple[str, ...]

@@ -145,9 +145,10 @@ def _item(block: Sequence[Line]) -> Item:
     assert box
     mark = (box["symbol"] or box["mark"]).lower()
     words = [first.text[box.end() :], *(line.text for line in rest if line.kind != "fence")]
-    if mark in ("n/a", "na"):
+    is_struck = words[0].startswith("~~") and words[0].count("~~") <= 2
+    if is_struck or mark in ("n/a", "na"):
         words.append("(N/A)")
-    return Item(" ".join(words).strip(), mark not in _UNTICKED, first.number)
+    return Item(" ".join(words).strip(), mark not in _UNTICKED and not is_struck, first.number)
 
 
 def _details(lines: Sequence[Line], after: int) -> str:

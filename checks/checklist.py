@@ -1,0 +1,56 @@
+"""The sign-off ticks every item of the target branch's checklist."""
+
+from collections.abc import Iterator
+
+from reviewbot.engine.finding import Finding, Status
+from reviewbot.facts.checklist import answers, item_applies
+from reviewbot.facts.core import Facts
+from reviewbot.facts.owners import expects_signoff
+from reviewbot.facts.signoff import posted, signoff, template
+from reviewbot.markup import without_urls
+from reviewbot.signoff.answers import Answer
+from reviewbot.signoff.comment import OPENING, is_signoff
+from reviewbot.text import shortened
+
+TITLE = "Checklist"
+NOT_APPLICABLE = "No sign-off is needed."
+PASSED = "Every item of the current checklist is ticked."
+
+# For each state of an answer: what is wrong, and how to fix it.
+_FAULTS = {
+    "missing": ("is missing", "Copy it from the current checklist, and tick it if it is true."),
+    "unticked": ("is unticked, with no reason", "Tick it, or say why not in the details."),
+    "reworded": (
+        "is ticked, but its wording {how}",
+        "Restore the wording. If that is not true, untick it and say why in the details.",
+    ),
+    "explained": ("is unticked, with a reason", "Read the reason before merging."),
+    "disclaimed": ("is ticked, but says “{how}”", "Verify it, or untick it and say why."),
+}
+
+applies = expects_signoff
+
+
+def judge(facts: Facts) -> Iterator[Finding]:
+    if not signoff(facts).items or not is_signoff(posted(facts).body):
+        message = f"This is no sign-off: that opens with “{OPENING}” and ticks the checklist."
+        yield Finding(Status.FAIL, message, "Start from `reviewbot draft`.", template(facts).start)
+        return
+    for answer in answers(facts):
+        if answer.state != "ticked":
+            yield _finding(facts, answer)
+
+
+def _finding(facts: Facts, answer: Answer) -> Finding:
+    fault, fix = _FAULTS[answer.state]
+    line = f" (line {answer.signed.line} of the sign-off)" if answer.signed else ""
+    item = shortened(without_urls(answer.asked.text), 160)
+    message = f"The item “{item}” {fault.format(how=answer.how)}{line}."
+    if answer.state in ("explained", "disclaimed"):
+        status = Status.WARN
+    elif item_applies(facts, answer.asked):
+        status = Status.FAIL
+    else:
+        status = Status(facts.policy.checklist.idle_item)
+        message += " It does not apply to this pull request."
+    return Finding(status, message, fix, template(facts).where(answer.asked))

@@ -1,0 +1,89 @@
+"""No submitted point is of a model, scenario, precision or arm that MODELS.md has retired."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import timedelta
+
+from reviewbot.benchmarks.models.model import Deprecation, Submission, submission_of
+from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.launches import gap_finding
+from reviewbot.engine.settings import doubt_findings
+from reviewbot.facts.core import Facts
+from reviewbot.facts.models import model_list, proposed_model_list
+from reviewbot.facts.scope import Affected, affected, submitted_points
+from reviewbot.launch.speculation import drafting_launch, speculation_doubts, speculation_of
+from reviewbot.text import shortened
+
+TITLE = "Deprecated models"
+NOT_APPLICABLE = "No config is added or changed."
+PASSED = "MODELS.md lists every submitted model and scenario as active."
+
+
+def applies(facts: Facts) -> bool:
+    return bool(submitted_points(facts))
+
+
+def judge(facts: Facts) -> Iterator[Finding]:
+    if model_list(facts).path is None:
+        fix = "Add one, or set `layout.models` in the policy if it has moved."
+        yield Finding(Status.WARN, "The target branch has no MODELS.md to judge by.", fix)
+        return
+    for item in affected(facts):
+        if item.submitted:
+            it = submission_of(item.point)
+            findings = list(_deprecated(facts, item, it)) or _doubtful(facts, item, it)
+            yield from (replace(finding, points=(item.point,)) for finding in findings)
+
+
+def _deprecated(facts: Facts, item: Affected, it: Submission) -> Iterator[Finding]:
+    drafting, plain = (
+        model_list(facts).deprecation(it._replace(speculates=speculates), facts.as_of)
+        for speculates in (True, False)
+    )
+    subject = f"`{it.prefix}` {it.precision} {it.scenario}"
+    if drafting and plain:
+        yield _failure(item, subject, drafting, "Remove these points.")
+    elif rule := drafting or plain:
+        # Only one arm is deprecated, and the launch tells which this is. Its label may not.
+        launch = drafting_launch(item.head)
+        drafts = speculation_of(item.head, facts.policy) is not None
+        if launch is None:
+            yield from map(gap_finding, item.head.gaps)
+        elif doubts := speculation_doubts(launch, facts.policy):
+            yield from doubt_findings(doubts)
+        elif drafts == bool(drafting):
+            arm = f"{subject} {'with' if drafts else 'without'} speculative decoding"
+            fix = f"Turn it {'off' if drafts else 'on'} for these points, or remove them."
+            yield replace(_failure(item, arm, rule, fix), where=launch.where)
+
+
+def _failure(item: Affected, subject: str, rule: Deprecation, fix: str) -> Finding:
+    ended = f"; its last day was {rule.since - timedelta(1)} (UTC)" if rule.since else ""
+    quote = f"{rule.quote.where} says: “{shortened(rule.quote.text, 400)}”"
+    message = f"{subject} is deprecated{ended}. {quote}"
+    return Finding(Status.FAIL, message, fix, item.point.entry.at("model-prefix"))
+
+
+def _doubtful(facts: Facts, item: Affected, it: Submission) -> Iterator[Finding]:
+    """What MODELS.md neither retires nor plainly allows."""
+    models, policy = model_list(facts), facts.policy.models
+    puzzles = [puzzle for puzzle in models.puzzles if puzzle.selector.selects(it)]
+    for puzzle in puzzles:
+        words = shortened(puzzle.words, 400)
+        message = f"MODELS.md says of `{it.prefix}` what reviewbot does not understand: “{words}”"
+        yield Finding(Status.WARN, message, "Read it, and check that it allows this.", puzzle.where)
+    if puzzles or models.is_listed(it):
+        return
+    model, where = models.model(it.prefix), item.point.entry.at("model-prefix")
+    if proposed_model_list(facts).is_listed(it):
+        if model:
+            message = f"This pull request itself lists {it.scenario} for `{it.prefix}`."
+            yield Finding(Status.WARN, message, "Check that this was agreed.", model.row.where)
+    elif model:
+        quote = f"{model.row.where} says: “{shortened(model.row.text, 400)}”"
+        message = f"{it.scenario} is not an active scenario of `{it.prefix}`. {quote}"
+        fix = "Remove these points, or add the scenario to that row."
+        yield Finding(Status(policy.unlisted_scenario), message, fix, where)
+    else:
+        message = f"`{it.prefix}` has no row in the support matrix of {models.path}."
+        yield Finding(Status(policy.unlisted_model), message, "Add one, or mend the prefix.", where)

@@ -1,0 +1,75 @@
+"""How the sign-off answers the checklist, and which items apply to the pull request."""
+
+from reviewbot.facts.core import Facts, fact
+from reviewbot.facts.scope import Affected, affected, new_entries
+from reviewbot.facts.signoff import signoff, template
+from reviewbot.launch.speculation import launch_speculation, speculation_doubts
+from reviewbot.policy.checklist import Condition
+from reviewbot.signoff.answers import Answer, answers_to, topic_of
+from reviewbot.signoff.comment import Item
+
+
+@fact
+def answers(facts: Facts) -> tuple[Answer, ...]:
+    return tuple(answers_to(template(facts).items, signoff(facts), facts.policy.checklist))
+
+
+def item_applies(facts: Facts, item: Item) -> bool:
+    """An item of no known topic always applies."""
+    topic = topic_of(item, facts.policy.checklist)
+    return topic is None or _holds(facts, topic.when)
+
+
+def checks_of(facts: Facts, item: Item) -> tuple[str, ...]:
+    """The enabled checks that verify an item."""
+    topic, checks = topic_of(item, facts.policy.checklist), facts.policy.checks
+    named = topic.checks if topic else ()
+    return tuple(name for name in named if name in checks and checks[name].enabled)
+
+
+def is_formal(facts: Facts, item: Item) -> bool:
+    topic = topic_of(item, facts.policy.checklist)
+    return topic is not None and topic.formal
+
+
+def uncovered_items(facts: Facts) -> tuple[Item, ...]:
+    """The template's items that rest on the signer's word alone."""
+    items = template(facts).items
+    return tuple(
+        item for item in items if not checks_of(facts, item) and not is_formal(facts, item)
+    )
+
+
+def _holds(facts: Facts, condition: Condition) -> bool:
+    if condition == "always":
+        return True
+    if condition == "append-only":
+        return any(entry.append_only for entry in new_entries(facts))
+    if condition == "something-unticked":
+        unticked = [a for a in answers(facts) if a.state in ("unticked", "explained") and a.topic]
+        return any(a.topic and not a.topic.formal and _holds(facts, a.topic.when) for a in unticked)
+    return any(_holds_for(item, condition) for item in affected(facts))
+
+
+def _holds_for(item: Affected, condition: Condition) -> bool:
+    point, policy = item.point, item.facts.policy
+    match condition:
+        case "open-engine":
+            return point.engine in policy.images.open_engines
+        case "other-engine":
+            return point.engine not in policy.images.open_engines
+        case "dynamo-trt":
+            return point.framework == "dynamo-trt"
+        case "speculation":
+            return _may_speculate(item)
+        case "agentic-speculation":
+            return point.agentic and _may_speculate(item)
+    return True
+
+
+def _may_speculate(item: Affected) -> bool:
+    policy, prefix = item.facts.policy, item.point.model_prefix
+    return not item.head.launches or any(
+        launch_speculation(launch, prefix, policy) or speculation_doubts(launch, policy)
+        for launch in item.head.launches
+    )

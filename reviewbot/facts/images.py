@@ -1,0 +1,23 @@
+"""The container images that a point runs."""
+
+from reviewbot.evidence.registry import parse_image
+from reviewbot.launch.model import Resolution
+from reviewbot.location import Location
+
+
+def images_of(resolution: Resolution) -> dict[str, Location]:
+    """The master config's image, and any other that a role runs in."""
+    point = resolution.point
+    images = {point.image: point.entry.at("image")}
+    for launch in resolution.launches:
+        if launch.image and launch.image.replace("#", "/") != point.image.replace("#", "/"):
+            images.setdefault(launch.image, launch.where)
+    return images
+
+
+def docker_hub_owner(written: str) -> str | None:
+    """None for an image of another registry, or a file."""
+    image = parse_image(written)
+    if image is None or image.host != "docker.io" or image.repository.count("/") != 1:
+        return None
+    return image.repository.partition("/")[0]

@@ -34,6 +34,12 @@ def key_matches(pattern: str, config: str) -> bool:
     return fnmatchcase(config, pattern.replace("[", "[[]").replace("?", "[?]"))
 
 
+def all_entries(project: Project) -> tuple[ChangelogEntry, ...]:
+    written = _listed(project, project.path(project.policy.layout.changelog))
+    written = [*written, *(e for path in _entry_files(project) for e in _filed(project, path))]
+    return tuple(map(_entry, written))
+
+
 def added_entries(base: Project, head: Project) -> tuple[ChangelogEntry, ...]:
     """Raises `BrokenFile` when the head's changelog cannot be read."""
     written = [*_added_to_list(base, head), *_added_files(base, head)]
@@ -89,12 +95,21 @@ def _identity(entry: YamlMap) -> str:
 
 
 def _added_files(base: Project, head: Project) -> Iterator[YamlMap]:
+    for path in _entry_files(head):
+        if base.tree.blob_id(path) != head.tree.blob_id(path):
+            yield from _filed(head, path)
+
+
+def _entry_files(project: Project) -> list[str]:
     """The layout with one file for each pull request."""
-    for path in head.tree.under(head.path(head.policy.layout.changelog_folder)):
-        if path.endswith((".yaml", ".yml")) and base.tree.blob_id(path) != head.tree.blob_id(path):
-            document = head.tree.yaml(path)
-            data = document.data if document else None
-            yield from _entries(data if isinstance(data, list) else [data], path)
+    paths = project.tree.under(project.path(project.policy.layout.changelog_folder))
+    return [path for path in paths if path.endswith((".yaml", ".yml"))]
+
+
+def _filed(project: Project, path: str) -> list[YamlMap]:
+    document = project.tree.yaml(path)
+    data = document.data if document else None
+    return _entries(data if isinstance(data, list) else [data], path)
 
 
 def _entry(written: YamlMap) -> ChangelogEntry:

@@ -7,3 +7,9 @@ checklist:
   idle-item: fail
 drafts:
   missing-evidence: fail
+cookbook:
+  classes:
+    major: {omitted: fail}
+    parallelism: {changed: fail, omitted: fail}
+    sweep: {added: fail, changed: fail, omitted: fail}
+  allowances: {prose: fail, drift: fail, prescribed-draft: fail}

@@ -1,1 +1,318 @@
-cookbook: {}
+# `recipe-match`: each distinct launch is compared with the closest single command that upstream
+# documents for the same checkpoint, GPU and role.
+cookbook:
+  engines:
+    vllm:
+      title: vLLM recipe
+      repository: vllm-project/recipes
+      pages: [recipes.vllm.ai, docs.vllm.ai/projects/recipes]
+    sglang:
+      title: SGLang cookbook page
+      repository: sgl-project/sglang
+      pages:
+        - docs.sglang.io/cookbook
+        - docs.sglang.ai/cookbook
+        - lmsysorg.mintlify.app/cookbook
+        - cookbook.sglang.io
+      holds-engine: true
+      retired-repositories: [sgl-project/sgl-docs, sgl-project/sgl-cookbook]
+
+  # Multi-node configs were exempt before this day.
+  multi-node-from: 2026-10-01
+
+  # A setting is `added` when only the benchmark has it, and `omitted` when only the recipe does.
+  # Names are the canonical ones of the `flags` section. The longest pattern that fits decides,
+  # and between equals the later class; so a new class can take a setting over. A setting that no
+  # class covers is not compared.
+  classes:
+    unknown:
+      {added: warn, changed: warn, omitted: warn,
+       settings: ["[a-z]*", "VLLM_*", "SGLANG_*", "AITER_*", "ROCM_*"]}
+
+    major:
+      added: fail
+      changed: fail
+      omitted: warn
+      settings:
+        # Stands for the role, in every engine, when a page has no disaggregated command.
+        - disaggregation-mode
+        - enable-dp-attention
+        - quantization
+        - quantization-config*
+        - dtype
+        - kv-cache-dtype
+        - attention-config.use_fp4_indexer_cache
+        - attention-config.indexer_kv_dtype
+        - enable-deepseek-v4-fp4-indexer
+        - mamba-ssm-dtype
+        - attention-config.backend
+        - attention-backend
+        - prefill-attention-backend
+        - decode-attention-backend
+        - moe-backend
+        - moe-runner-backend
+        - moe-a2a-backend
+        - enable-flashinfer-allreduce-fusion
+        - flashinfer-allreduce-fusion-backend
+        - enable-aiter-allreduce-fusion
+        - VLLM_ROCM_USE_AITER
+        - SGLANG_USE_AITER
+        - speculative-config.method
+        - speculative-config.model
+        - speculative-algorithm
+        - speculative-draft-model-path
+        - hf-overrides*
+        - json-model-override-args*
+
+    # Using the technique at all is major; its degree is not.
+    parallelism:
+      added: fail
+      changed: warn
+      omitted: warn
+      settings:
+        - data-parallel-size
+        - pipeline-parallel-size
+        - decode-context-parallel-size
+        - prefill-context-parallel-size
+
+    # Major by the checklist's wording, but a sweep varies them on purpose.
+    sweep:
+      {added: warn, changed: warn, omitted: warn,
+       settings: [tensor-parallel-size, expert-parallel-size, enable-expert-parallel,
+                  enable-dp-lm-head]}
+
+    secondary:
+      added: warn
+      changed: warn
+      omitted: warn
+      settings:
+        - speculative-config.*
+        - speculative-num-steps
+        - speculative-num-draft-tokens
+        - speculative-eagle-topk
+        - attention-config.*
+        - enable-eplb
+        - dcp-comm-backend
+        - kv-transfer-config.kv_connector
+        - language-model-only
+        - block-size
+        - page-size
+        - "*-gemm-backend"
+        - dsa-*-backend
+        - enable-symm-mem
+        - enable-two-batch-overlap
+        - disable-shared-experts-fusion
+        - enable-hierarchical-cache
+        - hicache-*
+        - "*QUICK_REDUCE_QUANTIZATION"
+        - VLLM_ROCM_USE_AITER_*
+        - SGLANG_OPT_*
+
+    # Tuning, and the harness's own plumbing.
+    ignored:
+      added: pass
+      changed: pass
+      omitted: pass
+      settings:
+        - model
+        - config
+        - served-model-name
+        - trust-remote-code
+        - host
+        - port
+        - "*-port"
+        - "*-ports"
+        - "*-addr"
+        - "*-address"
+        - nnodes
+        - node-rank
+        - headless
+        - base-gpu-id
+        - data-parallel-size-local
+        - data-parallel-start-rank
+        - data-parallel-*-lb
+        - distributed-executor-backend
+        - api-server-count
+        - disaggregation-ib-device
+        - kv-transfer-config.*
+        - kv-events-config*
+        - "*-parser"
+        - "*-parser-plugin"
+        - enable-auto-tool-choice
+        - "*chat-template*"
+        - tokenizer*
+        - skip-tokenizer-init
+        - "*log-level*"
+        - "*-log-*"
+        - "*-logging*"
+        - log-requests*
+        - "*metrics*"
+        - enable-cache-report
+        - enable-prompt-tokens-details
+        - "*-timeout"
+        - "*-timeout-*"
+        - load-format
+        - model-loader-*
+        - weight-loader-*
+        - safetensors-load-strategy
+        - enable-ep-weight-filter
+        - download-dir
+        - seed
+        - random-seed
+        - stream-interval
+        - "*prefix-caching*"
+        - "*radix-cache*"
+        - "*cuda-graph*"
+        - "*cudagraph*"
+        - compilation-config*
+        - enforce-eager
+        - "*autotune*"
+        - gpu-memory-utilization
+        - mem-fraction-static
+        - max-model-len
+        - context-length
+        - allow-auto-truncate
+        - max-num-seqs
+        - max-num-batched-tokens
+        - max-running-requests
+        - max-prefill-tokens
+        - max-total-tokens
+        - max-mamba-cache-size
+        - "*chunked-prefill*"
+        - async-scheduling
+        - schedule-*
+        - scheduler-recv-interval
+        - "*-memory-ratio"
+        - swa-full-tokens-ratio
+        - skip-server-warmup
+        # Simulated acceptance is `golden-al`'s business.
+        - speculative-config.rejection_sample_method
+        - speculative-config.synthetic_*
+        - SGLANG_SIMULATE_ACC_*
+        - SGLANG_RADIX_FORCE_MISS
+        - SGLANG_TORCH_PROFILER_DIR
+        - "*_TIMEOUT*"
+        - "*_LOGGING_*"
+        - "*_CACHE_ROOT"
+        - "*_CACHE_DIR"
+        - "*_SIDE_CHANNEL_*"
+        - "*_HOST_IP"
+        - VLLM_ALLOW_LONG_MAX_MODEL_LEN
+        - SGLANG_ALLOW_OVERWRITE_LONGER_CONTEXT_LEN
+
+  # Settings that come and go with another, and are then graded and reported with it.
+  companions:
+    enable-dp-attention: [data-parallel-size, enable-dp-lm-head]
+    speculative-algorithm: [speculative-num-steps, speculative-num-draft-tokens]
+    speculative-config.method: [speculative-config.num_speculative_tokens]
+
+  # `prose` and `drift` do not excuse a setting that the page advises against.
+  allowances:
+    # Only the page's text or its Playground offers the value.
+    prose: warn
+    # The recipe had the value when the config was merged, and upstream changed it since.
+    drift: warn
+    # MODELS.md prescribes the draft, but the cookbook lacks it.
+    prescribed-draft: warn
+
+  # Read from the sources of vLLM 0.27 and SGLang 0.5.17. A switch that is off (`false`, `0`)
+  # counts as absent unless it is listed here as on by default.
+  defaults:
+    all:
+      values:
+        "*-parallel-size": ["1"]
+        dtype: [auto]
+        kv-cache-dtype: [auto]
+        moe-backend: [auto]
+        moe-runner-backend: [auto]
+        moe-a2a-backend: [none]
+        attention-config.backend: [auto]
+        speculative-eagle-topk: ["1"]
+    aiter-parts:
+      engine: vllm
+      values:
+        VLLM_ROCM_USE_AITER_MOE: ["1"]
+        VLLM_ROCM_USE_AITER_MLA: ["1"]
+        VLLM_ROCM_USE_AITER_MHA: ["1"]
+    experts-follow-all-to-all:
+      engine: sglang
+      when: [moe-a2a-backend]
+      values: {expert-parallel-size: [=tensor-parallel-size]}
+    # Set by SGLang's ROCm images.
+    rocm-image:
+      engine: sglang
+      gpus: [AMD]
+      values: {SGLANG_USE_AITER: ["1"]}
+    # Naming the format that a checkpoint is stored in quantizes nothing.
+    stored-fp8:
+      checkpoints:
+        ["*FP8*", deepseek-ai/DeepSeek-R1, deepseek-ai/DeepSeek-R1-0528, deepseek-ai/DeepSeek-V3*,
+         MiniMaxAI/MiniMax-M2*]
+      values: {quantization: [fp8]}
+    stored-mxfp8:
+      checkpoints: ["*MXFP8*"]
+      values: {quantization: [mxfp8]}
+    stored-nvfp4:
+      checkpoints: ["*NVFP4*", "nvidia/*FP4*"]
+      values: {quantization: [modelopt_fp4, modelopt]}
+    stored-mxfp4:
+      checkpoints: ["*MXFP4*", openai/gpt-oss-*]
+      values: {quantization: [mxfp4, quark]}
+    deepseek-r1-attention:
+      engine: sglang
+      checkpoints: ["*/DeepSeek-R1*", "*/DeepSeek-V3", "*/DeepSeek-V3-*", "*/DeepSeek-V3.1*"]
+      gpus: [Blackwell]
+      values: {attention-backend: [trtllm_mla]}
+    deepseek-r1-experts:
+      engine: sglang
+      checkpoints: ["*/DeepSeek-R1*", "*/DeepSeek-V3*"]
+      gpus: [Blackwell]
+      unless: [moe-a2a-backend]
+      values: {moe-runner-backend: [flashinfer_trtllm]}
+    deepseek-v4:
+      engine: sglang
+      checkpoints: ["*/DeepSeek-V4*"]
+      values: {attention-backend: [dsv4], page-size: ["256"], kv-cache-dtype: [fp8_e4m3]}
+    sparse-attention:
+      engine: sglang
+      checkpoints: ["*/GLM-5*", "*/DeepSeek-V3.2*"]
+      values: {attention-backend: [dsa]}
+    sparse-attention-blackwell:
+      engine: sglang
+      checkpoints: ["*/GLM-5*", "*/DeepSeek-V3.2*"]
+      gpus: [Blackwell]
+      values: {kv-cache-dtype: [fp8_e4m3]}
+    sparse-attention-hopper:
+      engine: sglang
+      checkpoints: ["*/GLM-5*", "*/DeepSeek-V3.2*"]
+      gpus: [Hopper]
+      values: {kv-cache-dtype: [bfloat16, bf16]}
+    all-reduce-fusion:
+      engine: sglang
+      checkpoints:
+        ["*/DeepSeek-R1*", "*/DeepSeek-V3*", "*/GLM-5*", "*/Qwen3.5*", "*/Kimi-K2.5*", "*/gpt-oss*"]
+      gpus: [Hopper, Blackwell]
+      unless: [enable-dp-attention, moe-a2a-backend]
+      values: {enable-flashinfer-allreduce-fusion: ["true"]}
+
+  # Each GPU with the families by which a page may refer to it.
+  gpus:
+    h100: [Hopper, NVIDIA]
+    h200: [Hopper, NVIDIA]
+    b200: [Blackwell, NVIDIA]
+    b300: [Blackwell, NVIDIA]
+    gb200: [Blackwell, NVIDIA]
+    gb300: [Blackwell, NVIDIA]
+    mi300x: [AMD, ROCm, gfx942, CDNA3]
+    mi325x: [AMD, ROCm, gfx942, CDNA3]
+    mi355x: [AMD, ROCm, gfx950, CDNA4]
+  # A lower-case word that names hardware, benchmarked or not.
+  gpu-pattern: 'g?[bh][123]00|h20|[ah]800|a100|gb10|vr\d00|mi\d{3}x?|rtx\w*|xeon\d?|tpu|xpu|npu|ascend'
+  gpu-aliases: {mi300: mi300x, mi325: mi325x, mi355: mi355x}
+  # Where the vLLM recipes have another id for a runner's GPU.
+  vllm-gpu-ids: {rtx6000pro: rtx_pro_6000_8x}
+  # What the knobs of SGLang's Playground add, where its data does not say.
+  playground-knobs:
+    dpAttn: [--enable-dp-attention --dp-size 8]
+    pdDisagg: [--disaggregation-mode prefill, --disaggregation-mode decode]
+    hicache: [--enable-hierarchical-cache]

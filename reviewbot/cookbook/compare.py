@@ -1,0 +1,112 @@
+"""How a launch differs from one documented command, and how much that matters."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from reviewbot.cookbook.model import Mention, same_checkpoint
+from reviewbot.cookbook.profile import Profile, Subject
+from reviewbot.launch.flags.model import Setting
+from reviewbot.location import Location
+from reviewbot.policy.section import Severity
+
+Kind = Literal["added", "changed", "omitted"]
+Excuse = Literal["prose", "drift", "prescribed-draft"]
+
+_MILDEST_FIRST: tuple[Severity, ...] = ("pass", "warn", "fail")
+# A parameterised command covers every value.
+_PLACEHOLDER = re.compile(r"\$\{?\w+\}?|<[^<>]+>|\{\{\w+\}\}")
+
+
+@dataclass(frozen=True)
+class Difference:
+    name: str
+    kind: Kind
+    ours: Setting | None
+    theirs: Setting | None
+    # By its class alone, and after excuses.
+    weight: Severity
+    severity: Severity
+    excuse: Excuse | None = None
+    # Where the page's text offers the value, or advises against it.
+    offered_at: Location | None = None
+    opposed_at: Location | None = None
+    # The setting that this one merely accompanies.
+    lead: str = ""
+
+    def excused(self, excuse: Excuse, at_worst: Severity) -> "Difference":
+        return replace(self, excuse=excuse, severity=mildest(self.severity, at_worst))
+
+
+def mildest(*severities: Severity) -> Severity:
+    return min(severities, key=_MILDEST_FIRST.index)
+
+
+def differences(ours: Profile, theirs: Profile, subject: Subject) -> Iterator[Difference]:
+    for name in sorted(ours.chosen | theirs.chosen):
+        own, other = ours.given.get(name), theirs.given.get(name)
+        if own and other and _agree(own, other, subject):
+            continue
+        kind: Kind = "changed"
+        if name not in theirs.chosen:
+            kind = "added"
+        elif name not in ours.chosen:
+            kind = "omitted"
+        weight: Severity = getattr(subject.class_of(name), kind)
+        if weight != "pass":
+            yield Difference(name, kind, own, other, weight, weight)
+
+
+def with_excuses(
+    difference: Difference,
+    subject: Subject,
+    advice: Sequence[tuple[Mention, Setting]],
+    prescribed: Collection[str],
+) -> Difference:
+    """`advice` is what the page's text says of this setting; `prescribed` names settings."""
+    allowances, own = subject.policy.cookbook.allowances, difference.ours
+    if difference.kind == "omitted" or not own:
+        return difference
+    if difference.name in prescribed:
+        return difference.excused("prescribed-draft", allowances.prescribed_draft)
+    agreeing = [(mention, said) for mention, said in advice if _agree(own, said, subject)]
+    if opposed := [said for mention, said in agreeing if mention.advised_against]:
+        return replace(difference, opposed_at=opposed[0].where)
+    graded = subject.class_of(difference.name)
+    if not agreeing and graded and graded.changed != "fail":
+        # Where the degree is a lesser matter, text that offers any degree will do.
+        agreeing = [(m, said) for m, said in advice if said.on and not m.advised_against]
+    if agreeing:
+        offered = replace(difference, offered_at=agreeing[0][1].where)
+        return offered.excused("prose", allowances.prose)
+    return difference
+
+
+def accompanied(found: Iterable[Difference], subject: Subject) -> tuple[Difference, ...]:
+    """A companion that comes or goes with its lead is no worse than the lead."""
+    by_name = {difference.name: difference for difference in found}
+    for name, companions in subject.policy.cookbook.companions.items():
+        lead = by_name.get(name)
+        for one in filter(None, map(by_name.get, companions)):
+            if lead and lead.kind == one.kind != "changed":
+                severity = mildest(one.severity, lead.severity)
+                by_name[one.name] = replace(one, lead=name, severity=severity)
+    return tuple(by_name.values())
+
+
+def distance(found: Sequence[Difference]) -> tuple[int, ...]:
+    """Smaller is closer."""
+    leading = [difference for difference in found if not difference.lead]
+    return (
+        sum(difference.severity == "fail" for difference in leading),
+        sum(difference.weight == "fail" for difference in leading),
+        sum(1 if difference.kind == "changed" else 2 for difference in found),
+    )
+
+
+def _agree(ours: Setting, theirs: Setting, subject: Subject) -> bool:
+    if ours.value == theirs.value or _PLACEHOLDER.fullmatch(theirs.value):
+        return True
+    is_checkpoint = ours.name in subject.policy.flags.checkpoints
+    return is_checkpoint and same_checkpoint(theirs.value, ours.value)

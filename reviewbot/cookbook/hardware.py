@@ -1,0 +1,35 @@
+"""Which GPUs a piece of text is about."""
+
+import re
+from collections.abc import Iterable
+
+from reviewbot.policy.cookbook import CookbookPolicy
+from reviewbot.text import listed
+
+
+def gpus_named(text: str, policy: CookbookPolicy) -> frozenset[str]:
+    """The GPUs that `text` names; failing that, those of the narrowest families that it names."""
+    words = set(re.findall(r"[a-z0-9]+", re.sub(r"\b\d+x(?=[a-z])", "", text.lower())))
+    if models := {word for word in words if re.fullmatch(policy.gpu_pattern, word)}:
+        return frozenset(policy.gpu_aliases.get(model, model) for model in models)
+    families = [members(word, policy) for word in words]
+    narrowest = (one for one in families if not any(o and o < one for o in families))
+    return frozenset().union(*narrowest)
+
+
+def members(family: str, policy: CookbookPolicy) -> frozenset[str]:
+    return frozenset(
+        gpu for gpu, families in policy.gpus.items() if family in map(str.lower, families)
+    )
+
+
+def described(gpus: Iterable[str], policy: CookbookPolicy) -> str:
+    """`Blackwell and H200`."""
+    left, names = set(gpus), []
+    families = dict.fromkeys(family for own in policy.gpus.values() for family in own)
+    for family in sorted(families, key=lambda name: -len(members(name.lower(), policy))):
+        whole = members(family.lower(), policy)
+        if len(whole) > 1 and whole <= left:
+            names.append(family)
+            left -= whole
+    return listed([*names, *sorted(gpu.upper() for gpu in left)])

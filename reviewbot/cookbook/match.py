@@ -1,0 +1,29 @@
+"""The outcome of looking for one launch in the cookbook."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from reviewbot.cookbook.closest import Arm, Comparison
+from reviewbot.cookbook.model import Page
+from reviewbot.errors import Unreadable
+
+
+@dataclass(frozen=True)
+class Match:
+    arm: Arm
+    # The page that came closest, as it is now. None when there was none to try.
+    page: Page | None = None
+    # None when no page has a command for the checkpoint on this GPU.
+    comparison: Comparison | None = None
+    # Why a closer command may exist.
+    obstacles: tuple[Unreadable, ...] = ()
+    # The GPUs that have each failing setting, or the checkpoint itself under the empty name.
+    documented_on: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    # The version of the page that excuses a difference as upstream drift.
+    earlier: Page | None = None
+    # Only that version has a command at all.
+    withdrawn: bool = False
+
+    @property
+    def agrees(self) -> bool:
+        return self.comparison is not None and not self.comparison.failing

@@ -1,0 +1,132 @@
+"""The part of a launch's settings that is compared with a recipe, on either side."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from reviewbot.cookbook.hardware import members
+from reviewbot.launch.flags.model import Setting, Settings
+from reviewbot.launch.flags.patterns import fits
+from reviewbot.launch.flags.settings import settings_of
+from reviewbot.launch.model import Launch
+from reviewbot.launch.speculation import Speculation, launch_speculation
+from reviewbot.policy.cookbook import EngineDefault, SettingClass
+from reviewbot.policy.model import Policy
+
+ROLE = "disaggregation-mode"
+
+_OFF = ("false", "0")
+
+
+@dataclass(frozen=True)
+class Profile:
+    given: Mapping[str, Setting]
+    # The names among those whose value is not what the engine would have chosen.
+    chosen: frozenset[str]
+
+    @property
+    def key(self) -> frozenset[tuple[str, str]]:
+        return frozenset((name, setting.value) for name, setting in self.given.items())
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """A checkpoint on a GPU under an engine, which together decide the defaults."""
+
+    engine: str
+    checkpoint: str
+    gpu: str
+    model_prefix: str
+    policy: Policy
+    _classes: dict[str, SettingClass | None] = field(default_factory=dict, repr=False)
+
+    def class_of(self, name: str) -> SettingClass | None:
+        """None for a setting that is not compared."""
+        if name not in self._classes:
+            fitting = [
+                (len(pattern), order, one)
+                for order, one in enumerate(self.policy.cookbook.classes.values())
+                if fits(name, one.settings)
+                for pattern in one.settings
+                if fits(name, [pattern])
+            ]
+            best = max(fitting, key=lambda found: found[:2])[2] if fitting else None
+            graded = best and {best.added, best.changed, best.omitted} != {"pass"}
+            self._classes[name] = best if graded else None
+        return self._classes[name]
+
+    def documented(self, launch: Launch) -> Profile:
+        speculation = launch_speculation(launch, self.model_prefix, self.policy)
+        return self.profile(launch, settings_of(launch, self.policy.flags), speculation)
+
+    def profile(
+        self, launch: Launch, settings: Settings, speculation: Speculation | None
+    ) -> Profile:
+        given = {
+            name: setting
+            for name, setting in settings.items()
+            if setting.kind != "image" and self.class_of(name)
+        }
+        if speculation:
+            self._spell_out(speculation, given)
+        if launch.role != "agg" and self.class_of(ROLE):
+            given[ROLE] = Setting(ROLE, launch.role, f"--{ROLE}", launch.role, launch.where)
+        return Profile(given, self._chosen(given))
+
+    @cached_property
+    def draft_settings(self) -> tuple[str, str]:
+        """The names of the speculative method and of the draft checkpoint."""
+        engine = self.policy.flags.engines.get(self.engine)
+        names = engine.speculation if engine else None
+        return (names.method, names.draft) if names else ("", "")
+
+    def _spell_out(self, speculation: Speculation, given: dict[str, Setting]) -> None:
+        """The method even where the engine infers it, and the draft by its hub id."""
+        method, draft = self.draft_settings
+        if self.class_of(method):
+            stated = given.get(method) or replace(
+                speculation.settings["method"], spelling=method, written=speculation.method
+            )
+            given[method] = replace(stated, name=method, value=speculation.method)
+        if draft in given and speculation.draft:
+            given[draft] = replace(given[draft], value=speculation.draft)
+            if speculation.draft.lower() == self.checkpoint.lower():
+                del given[draft]
+
+    @cached_property
+    def _defaults(self) -> list[EngineDefault]:
+        cookbook = self.policy.cookbook
+        return [
+            default
+            for default in cookbook.defaults.values()
+            if default.engine in ("", self.engine)
+            and fits(self.checkpoint.lower(), map(str.lower, default.checkpoints))
+            and (
+                not default.gpus
+                or any(self.gpu in {g, *members(g, cookbook)} for g in map(str.lower, default.gpus))
+            )
+        ]
+
+    def _chosen(self, given: Mapping[str, Setting]) -> frozenset[str]:
+        always = [one for one in self._defaults if not one.unless and not one.when]
+        plainly = {name for name in given if not _is_default(name, given, always)}
+        holding = [
+            one
+            for one in self._defaults
+            if plainly.isdisjoint(one.unless) and not (one.when and plainly.isdisjoint(one.when))
+        ]
+        return frozenset(name for name in given if not _is_default(name, given, holding))
+
+
+def _is_default(name: str, given: Mapping[str, Setting], defaults: Iterable[EngineDefault]) -> bool:
+    usual = [
+        given[value[1:]].value if value.startswith("=") and value[1:] in given else value
+        for default in defaults
+        for pattern, values in default.values.items()
+        if pattern == name or ("*" in pattern and fits(name, [pattern]))
+        for value in values
+    ]
+    setting = given[name]
+    if setting.value in _OFF and {"true", "1"}.intersection(usual):
+        return False
+    return setting.value in usual or not setting.on

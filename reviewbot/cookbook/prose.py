@@ -1,0 +1,183 @@
+"""The commands and advice in a page's Markdown or MDX.
+
+Fences are found line by line: MDX indents them inside components, where a Markdown parser would
+see something else.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from reviewbot.cookbook.fences import assignments, read_example, simple_commands
+from reviewbot.cookbook.hardware import gpus_named
+from reviewbot.cookbook.model import Command, Mention, Placed, Words, placed
+from reviewbot.launch.model import Launch, Role
+from reviewbot.location import Location
+from reviewbot.policy.cookbook import CookbookPolicy
+from reviewbot.text import shortened
+
+_FENCE = re.compile(r"\s*(?:> ?)*(`{3,}|~{3,})([^`]*)")
+_HEADING = re.compile(r"\s*(#{1,6})\s+(.*)")
+# A tab is a section below every heading.
+_TAB = re.compile(r"""\s*(?:<(?:Tab|Accordion)\b[^>]*\btitle=|=== )["']([^"']*)""")
+_TAB_LEVEL = 7
+_ITEM = re.compile(r"\s*(?:[-*+|]|\d+\.)\s")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z*`])")
+_SPAN = re.compile(r"`([^`]+)`")
+_AGAINST = re.compile(
+    r"\b(?:drop|remove|omit|avoid|never|unset|instead of|rather than|(?:do|must|should) ?n[o']t)"
+    r"\b[^,;:]{0,40}$",
+    re.IGNORECASE,
+)
+_AGAINST_AFTERWARDS = re.compile(
+    r"\W*(?:is|are) (?:not (?:yet )?(?:supported|recommended)|unsupported|incompatible|broken)"
+)
+_ROCM_VARIABLE = re.compile("ROCM|AITER")
+
+
+@dataclass
+class Prose:
+    commands: list[Command] = field(default_factory=list)
+    mentions: list[Mention] = field(default_factory=list)
+
+
+@dataclass
+class _Section:
+    level: int
+    title: str
+    gpus: frozenset[str]
+    # Set by a block that starts no server, for those that follow.
+    exported: dict[str, Placed]
+
+
+@dataclass(frozen=True)
+class _Block:
+    text: str
+    line: int
+    heading_level: int = 0
+    # What follows the opening fence; None for text.
+    info: str | None = None
+
+
+def read_prose(text: str, start: Location, engine: str, policy: CookbookPolicy) -> Prose:
+    prose, sections, lead = Prose(), [_Section(0, "", frozenset(), {})], ""
+    for block in _blocks(text, start.line):
+        where = Location(start.path, block.line)
+        if block.heading_level:
+            sections = [outer for outer in sections if outer.level < block.heading_level]
+            inherited, own = sections[-1].gpus, gpus_named(block.text, policy)
+            gpus = inherited & own or own or inherited
+            sections.append(_Section(block.heading_level, block.text, gpus, sections[-1].exported))
+            lead = ""
+        elif block.info is None:
+            lead = block.text
+            prose.mentions += _mentions(block.text, where, sections[-1].gpus, engine, policy)
+        else:
+            prose.commands += _examples(block, where, sections[-1], lead, engine, policy)
+    return prose
+
+
+def as_command(
+    words: Words, engine: str, gpus: frozenset[str], selection: str, example: bool
+) -> Command:
+    args = [part for word, _ in words.args[2:] for part in _split_flag(word)]
+    values = dict(pairwise(args))
+    positional = args[0] if args and not args[0].startswith("-") else ""
+    checkpoint = values.get("--model-path") or values.get("--model") or positional
+    role = _role(values)
+    spread = role != "agg" or values.get("--nnodes", "1") != "1"
+    launch = words.launch(engine, role, words.args[0][1])
+    return Command(launch, checkpoint, gpus, selection, spread, example)
+
+
+def mentioned(text: str, where: Location, engine: str) -> Launch | None:
+    """The flags and variables of a snippet such as `A=1 --flag value`, as if a server had them."""
+    words = [word for words in simple_commands(text, where, {}) for word in words]
+    first = next((n for n, (word, _) in enumerate(words) if word.startswith("--")), len(words))
+    env = assignments(words[:first])
+    if first == len(words) and not env:
+        return None
+    return Words(placed([engine, "serve"], where) + words[first:], env).launch(engine, "agg", where)
+
+
+def _split_flag(word: str) -> list[str]:
+    return word.split("=", 1) if word.startswith("--") else [word]
+
+
+def _role(values: dict[str, str]) -> Role:
+    stated = values.get("--disaggregation-mode", "") + values.get("--kv-transfer-config", "")
+    if stated == "prefill" or "kv_producer" in stated:
+        return "prefill"
+    return "decode" if stated == "decode" or "kv_consumer" in stated else "agg"
+
+
+def _blocks(text: str, first_line: int) -> Iterator[_Block]:
+    """Headings, fences, and each paragraph, list item or table row."""
+    lines = enumerate(text.split("\n"), first_line)
+    paragraph: list[str] = []
+    for number, line in lines:
+        fence, heading, tab = _FENCE.fullmatch(line), _HEADING.match(line), _TAB.match(line)
+        if paragraph and (fence or heading or tab or not line.strip() or _ITEM.match(line)):
+            yield _Block("\n".join(paragraph), number - len(paragraph))
+            paragraph = []
+        if fence:
+            body = []
+            for _, inner in lines:
+                if inner.strip().startswith(fence[1]):
+                    break
+                body.append(inner)
+            yield _Block("\n".join(body), number + 1, info=fence[2])
+        elif heading:
+            yield _Block(heading[2], number, len(heading[1]))
+        elif tab:
+            yield _Block(tab[1], number, _TAB_LEVEL)
+        elif line.strip():
+            paragraph.append(line)
+    if paragraph:
+        yield _Block("\n".join(paragraph), number + 1 - len(paragraph))
+
+
+def _narrowed(gpus: frozenset[str], text: str, policy: CookbookPolicy) -> frozenset[str]:
+    """Text under a heading may pick among its GPUs, but names others only to compare."""
+    named = gpus_named(text, policy)
+    return (gpus & named or gpus) if gpus else named
+
+
+def _examples(
+    block: _Block,
+    where: Location,
+    section: _Section,
+    lead: str,
+    engine: str,
+    policy: CookbookPolicy,
+) -> Iterator[Command]:
+    example = read_example(block.text, where, engine, section.exported)
+    if not example.servers:
+        section.exported = example.exported
+    lines = block.text.split("\n")
+    seen = 0
+    for words in example.servers:
+        before, seen = seen, words.args[0][1].line - block.line
+        comments = " ".join(line for line in lines[before:seen] if line.lstrip().startswith("#"))
+        gpus = section.gpus
+        for hint in (f"{block.info} {comments}", lead):
+            gpus = _narrowed(gpus, hint, policy)
+        if not gpus and any(_ROCM_VARIABLE.search(name) for name in words.env):
+            gpus = gpus_named("ROCm", policy)
+        title = f'the example under "{shortened(section.title, 60)}"' if section.title else ""
+        yield as_command(words, engine, gpus, title or "an example", example=True)
+
+
+def _mentions(
+    text: str, where: Location, gpus: frozenset[str], engine: str, policy: CookbookPolicy
+) -> Iterator[Mention]:
+    about = _narrowed(gpus, text, policy)
+    for sentence in _SENTENCE_END.split(text):
+        own = gpus_named(sentence, policy) or about
+        for span in _SPAN.finditer(sentence):
+            line = where.line + text.count("\n", 0, text.find(sentence) + span.start())
+            if launch := mentioned(span[1].replace("\n", " "), Location(where.path, line), engine):
+                against = _AGAINST.search(sentence, max(0, span.start() - 60), span.start())
+                against = against or _AGAINST_AFTERWARDS.match(sentence, span.end())
+                yield Mention(launch, own, advised_against=bool(against))

@@ -1,0 +1,1 @@
+"""The pages of the SGLang cookbook, read from their repository."""

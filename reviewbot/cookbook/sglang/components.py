@@ -1,0 +1,111 @@
+"""Running a page's command generator, in a child process that holds no secrets."""
+
+import hashlib
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from reviewbot.errors import Unreadable
+from reviewbot.evidence.sources import Source
+from reviewbot.evidence.sources_remote import recall, remember
+
+MAX_SECONDS = 60
+MAX_MEMORY_BYTES = 512 * 1024 * 1024
+
+_HERE = Path(__file__).parent
+# A file, and a name that it exports.
+Export = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Component:
+    code: Export
+    config: Export | None
+
+    @property
+    def paths(self) -> list[str]:
+        return [export[0] for export in (self.code, self.config) if export]
+
+
+@dataclass(frozen=True)
+class Shown:
+    command: str
+    hardware: str
+    selection: str
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A string in the Playground's data, and the hardware on which it is disabled."""
+
+    text: str
+    excluded: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Output:
+    shown: tuple[Shown, ...] = ()
+    offers: tuple[Offer, ...] = ()
+
+
+def output_of(source: Source, component: Component) -> Output:
+    """Cached by content. The caller records in the ledger the part that it uses."""
+    tree = source.unrecorded()
+    digest = hashlib.sha256(repr([component, *map(tree.blob_id, component.paths)]).encode())
+    for own in ("explore.js", "jsx.py", "child.py"):
+        digest.update((_HERE / own).read_bytes())
+    try:
+        return msgspec.json.decode(recall("commands", digest.hexdigest()) or b"", type=Output)
+    except msgspec.DecodeError:
+        pass
+    tree.prefetch(component.paths)
+    modules = {path: tree.text(path) for path in component.paths}
+    if absent := [path for path, text in modules.items() if text is None]:
+        raise Unreadable(f"the page imports `{absent[0]}`, which does not exist")
+    generates = any(word in (modules[component.code[0]] or "") for word in ("sglang", "SGLang"))
+    output = _evaluate(component, modules) if generates else Output()
+    remember("commands", digest.hexdigest(), msgspec.json.encode(output))
+    return output
+
+
+def _evaluate(component: Component, modules: dict[str, str | None]) -> Output:
+    job = {
+        "modules": modules,
+        "component": component.code,
+        "config": component.config,
+        "seconds": MAX_SECONDS,
+        "memory": MAX_MEMORY_BYTES,
+    }
+    failed = f"`{component.paths[-1]}` could not be evaluated"
+    try:
+        done = subprocess.run(
+            # -P keeps the current folder, which may be a pull request's, off the import path.
+            [sys.executable, "-P", "-m", "reviewbot.cookbook.sglang.child"],
+            input=json.dumps(job).encode(),
+            capture_output=True,
+            env=_environment(),
+            # The engine counts processor time; this is for a machine that is very busy.
+            timeout=MAX_SECONDS * 5,
+        )
+    except subprocess.TimeoutExpired:
+        raise Unreadable(f"{failed} within the limit of {MAX_SECONDS} seconds") from None
+    cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+    if "interrupted" in cause:
+        raise Unreadable(f"{failed} within the limit of {MAX_SECONDS} seconds")
+    if "out of memory" in cause or cause == "null":
+        raise Unreadable(f"{failed} within the limit of {MAX_MEMORY_BYTES >> 20} MiB")
+    try:
+        return msgspec.json.decode(done.stdout, type=Output)
+    except msgspec.DecodeError as error:
+        raise Unreadable(f"{failed}: {cause or error}") from None
+
+
+def _environment() -> dict[str, str]:
+    """Only what Python needs to start and to find this package."""
+    needed = ("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "LD_LIBRARY_PATH", "HOME", "SYSTEMROOT")
+    return {name: os.environ[name] for name in needed if name in os.environ}

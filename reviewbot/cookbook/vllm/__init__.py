@@ -1,0 +1,1 @@
+"""The pages of recipes.vllm.ai, read from their repository."""

@@ -1,0 +1,212 @@
+"""The command that recipes.vllm.ai shows for one selection.
+
+The layers and their order are the site's. Options that change no graded setting (the rank of a
+node, rendezvous addresses) are left out.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from reviewbot.cookbook.model import Placed, Words, placed
+from reviewbot.cookbook.vllm.schema import allows, arguments, block, number, variables
+from reviewbot.launch.model import Role
+from reviewbot.yamlfile import YamlMap
+
+TP = "--tensor-parallel-size"
+DP = "--data-parallel-size"
+PP = "--pipeline-parallel-size"
+EP = "--enable-expert-parallel"
+DCP = "--decode-context-parallel-size"
+
+
+@dataclass(frozen=True)
+class Gpu:
+    id: str
+    profile: YamlMap
+
+    @property
+    def brand(self) -> str:
+        return str(self.profile.get("brand", ""))
+
+    @property
+    def generations(self) -> list[str]:
+        value = self.profile.get("generation") or self.profile.get("gpu_generation") or ""
+        return [str(item) for item in (value if isinstance(value, list) else [value])]
+
+    @property
+    def per_node(self) -> int:
+        return number(self.profile.get("gpu_count")) or 1
+
+    def most_specific(self, choices: object) -> Any:
+        """From a map by GPU, generation, brand or `default`."""
+        if not isinstance(choices, dict):
+            return choices
+        keys = (self.id, self.generations[0], self.brand.lower(), "default")
+        return next((choices[key] for key in keys if choices.get(key) is not None), None)
+
+    def generation_block(self, owner: YamlMap) -> YamlMap | None:
+        """None when there is no such block: an empty one still displaces others."""
+        overrides = block(owner, "hardware_overrides")
+        keys = [self.generations[0], *(["nvidia"] if self.brand == "NVIDIA" else [])]
+        return next((overrides[k] for k in keys if isinstance(overrides.get(k), YamlMap)), None)
+
+    def own_block(self, owner: YamlMap) -> YamlMap:
+        return block(owner, "hardware_overrides", self.id)
+
+
+@dataclass(frozen=True)
+class Selection:
+    variant: str
+    gpu: Gpu
+    strategy: str
+    # The strategy's own file.
+    definition: YamlMap
+    # Each feature with its mode; None leaves the choice to the recipe.
+    features: tuple[tuple[str, str | None], ...] = ()
+    nodes: int = 1
+    role: Role = "agg"
+    # How a prefill or decode pool is sharded: tp, tep or dep.
+    pool: str = "tp"
+    # The one choice under "Advanced" that is not mere tuning.
+    dcp: bool = False
+    offload: Words | None = None
+
+
+def checkpoint(recipe: YamlMap, variant: str) -> Placed:
+    own, model = block(recipe, "variants", variant), block(recipe, "model")
+    owner = own if own.get("model_id") else model
+    return str(owner.get("model_id", "unknown")), owner.at("model_id")
+
+
+def build(recipe: YamlMap, choice: Selection) -> Words:
+    model = checkpoint(recipe, choice.variant)
+    head = [*placed(["vllm", "serve"], model[1]), model]
+    args = [word for layer in _argument_layers(recipe, choice) for word in layer]
+    return Words(head + _last_of_each_flag(args), _environment(recipe, choice))
+
+
+def allowed_modes(feature: YamlMap, variant: str, gpu: Gpu) -> list[str]:
+    return [
+        name
+        for name in block(feature, "modes")
+        if allows(mode := block(feature, "modes", name), "variants", variant)
+        and "unsupported" not in map(block(mode, "hardware").get, (gpu.generations[0], gpu.id))
+    ]
+
+
+def feature_arguments(
+    recipe: YamlMap, choice: Selection, name: str, mode: str | None
+) -> list[Placed]:
+    feature = block(recipe, "features", name)
+    if not allows(feature, "strategies", choice.strategy):
+        return []
+    if isinstance(feature.get("modes"), dict):
+        allowed = allowed_modes(feature, choice.variant, choice.gpu)
+        usual = block(recipe, "variants", choice.variant, "default_modes").get(name)
+        preferences = (mode, usual, feature.get("default_mode"), *allowed)
+        option = block(feature, "modes", next((m for m in preferences if m in allowed), None))
+        special = block(choice.gpu.most_specific(block(option, "hardware_overrides")))
+    else:
+        option, special = feature, block(choice.gpu.generation_block(feature))
+    return arguments(option if special.get("args") is None else special, "args")
+
+
+def _argument_layers(recipe: YamlMap, choice: Selection) -> Iterator[list[Placed]]:
+    variant = block(recipe, "variants", choice.variant)
+    overrides = _for_role(block(recipe, "strategy_overrides", choice.strategy), choice)
+    yield arguments(block(recipe, "model"), "base_args")
+    yield arguments(variant, "extra_args")
+    yield arguments(choice.gpu.own_block(variant), "extra_args")
+    yield arguments(_for_role(choice.definition, choice), "vllm_args")
+    yield _sizes(recipe, choice)
+    yield arguments(overrides, "extra_args")
+    yield arguments(overrides, "vllm_args")
+    for hardware in _hardware_blocks(recipe, choice):
+        yield arguments(hardware, "extra_args")
+    if choice.dcp:
+        yield placed([DCP, 8], block(recipe, "model").at("supports_dcp"))
+    for name, mode in choice.features:
+        yield feature_arguments(recipe, choice, name, mode)
+    if choice.offload:
+        yield choice.offload.args
+
+
+def _environment(recipe: YamlMap, choice: Selection) -> dict[str, Placed]:
+    variant = block(recipe, "variants", choice.variant)
+    overrides = block(recipe, "strategy_overrides", choice.strategy)
+    layers = [
+        variables(block(recipe, "model"), "base_env"),
+        variables(variant, "extra_env"),
+        variables(choice.gpu.own_block(variant), "extra_env"),
+        variables(_for_role(choice.definition, choice), "env"),
+        choice.offload.env if choice.offload else {},
+        variables(overrides, "env"),
+        variables(_for_role(overrides, choice), "extra_env" if choice.role == "agg" else "env"),
+        *(variables(hardware, "extra_env") for hardware in _hardware_blocks(recipe, choice)),
+    ]
+    return {name: value for layer in layers for name, value in layer.items()}
+
+
+def _for_role(data: YamlMap, choice: Selection) -> YamlMap:
+    return data if choice.role == "agg" else block(data, choice.role)
+
+
+def _hardware_blocks(recipe: YamlMap, choice: Selection) -> list[YamlMap]:
+    gpu, overrides = choice.gpu, block(recipe, "strategy_overrides", choice.strategy)
+    displaced = gpu.generation_block(overrides) is not None
+    owners = [overrides] if displaced else [recipe, block(recipe, "variants", choice.variant)]
+    return [
+        *(block(gpu.generation_block(owner)) for owner in owners),
+        gpu.own_block(overrides),
+        gpu.own_block(block(overrides, choice.role)),
+    ]
+
+
+def _sizes(recipe: YamlMap, choice: Selection) -> list[Placed]:
+    flag = choice.definition.get("parallel_flag", TP)
+    per_node, nodes = choice.gpu.per_node, choice.nodes
+    where = recipe.at("compatible_strategies")
+    if choice.role != "agg":
+        return placed(_pool_sizes(recipe, choice), where)
+    if choice.strategy == "single_node_tp":
+        return _plain_tp(recipe, choice)
+    across = {"tp_pp": PP, "tp_dp": DP}.get(str(choice.definition.get("parallelism")))
+    if across and nodes > 1:
+        return placed([TP, per_node, across, nodes], where)
+    return placed([flag, per_node * nodes], where)
+
+
+def _pool_sizes(recipe: YamlMap, choice: Selection) -> list[object]:
+    own = block(recipe, "strategy_overrides", choice.strategy, choice.role)
+    pool = {**choice.definition, **block(choice.definition, choice.role), **own}
+    if choice.pool == "dep":
+        tp = number(pool.get("tp")) or 1
+        return [TP, tp, DP, choice.nodes * max(1, choice.gpu.per_node // tp), EP]
+    size = [pool.get("parallel_flag", TP), choice.nodes * choice.gpu.per_node]
+    return [*size, EP] if choice.pool == "tep" else size
+
+
+def _plain_tp(recipe: YamlMap, choice: Selection) -> list[Placed]:
+    gpu, variant = choice.gpu, block(recipe, "variants", choice.variant)
+    for owner in (variant, block(recipe, "strategy_overrides", choice.strategy)):
+        if (declared := number(gpu.most_specific(owner.get("tp")))) > 0:
+            return placed([TP, min(declared, gpu.per_node)], owner.at("tp"))
+    needed = number(variant.get("vram_minimum_gb"))
+    fits_one = 0 < needed * gpu.per_node <= number(gpu.profile.get("vram_gb"))
+    return placed([TP, 1 if fits_one else gpu.per_node], recipe.at("compatible_strategies"))
+
+
+def _last_of_each_flag(args: list[Placed]) -> list[Placed]:
+    """Of a repeated flag only the last survives, in its own position."""
+    units: dict[str | int, list[Placed]] = {}
+    open_flag = None
+    for index, arg in enumerate(args):
+        if arg[0].startswith("-"):
+            open_flag = arg[0]
+            units.pop(open_flag, None)
+            units[open_flag] = [arg]
+        else:
+            units.setdefault(open_flag or index, []).append(arg)
+            open_flag = None
+    return [arg for unit in units.values() for arg in unit]

@@ -1,0 +1,101 @@
+"""The keys of a recipe file, and forgiving ways to read them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from reviewbot.cookbook.model import Placed
+from reviewbot.location import Location
+from reviewbot.yamlfile import YamlList, YamlMap
+
+# A key maps to the shape of its value; `*` stands for any key, and None for a value not looked at.
+Shape = dict[str, "Shape | None"]
+
+_EMPTY = YamlMap(Location(""))
+
+
+def _shape(leaves: str = "", **branches: Shape) -> Shape:
+    return {**dict.fromkeys(leaves.split()), **branches}
+
+
+_BY_HARDWARE: Shape = {"*": _shape("extra_args extra_env docker_image install_note")}
+_OPTION = _shape("args description label hardware", hardware_overrides={"*": _shape("args")})
+_ROLE = _shape(
+    "env extra_args vllm_args nodes parallelism parallel_flag tp", hardware_overrides=_BY_HARDWARE
+)
+_RECIPE = _shape(
+    "meta guide dependencies omni hardware_notes opt_in_features hardware_opt_in_features"
+    " kv_offload_support compatible_strategies default_strategy strategy_hardware"
+    " strategy_min_gpus",
+    model=_shape(
+        "model_id base_args base_env supports_dcp flashinfer_autotune architecture install"
+        " active_parameters parameter_count context_length docker_image docker_source"
+        " min_vllm_version nightly_required"
+    ),
+    variants={
+        "*": _shape(
+            "precision vram_minimum_gb model_id extra_args extra_env tp supported_hardware label"
+            " precision_hardware default_modes description docker_image min_vllm_version",
+            hardware_overrides=_BY_HARDWARE,
+        )
+    },
+    features={
+        "*": _OPTION
+        | _shape("default_mode strategies companion", modes={"*": _OPTION | _shape("variants")})
+    },
+    hardware_overrides=_BY_HARDWARE,
+    strategy_overrides={
+        "*": _shape(
+            "tp env extra_env extra_args vllm_args pool_modes router",
+            hardware_overrides=_BY_HARDWARE,
+            prefill=_ROLE,
+            decode=_ROLE,
+        )
+    },
+)
+
+
+def unknown_keys(data: object, shape: Shape = _RECIPE, prefix: str = "") -> Iterator[Placed]:
+    if not isinstance(data, YamlMap):
+        return
+    for key, value in data.items():
+        if key not in shape and "*" not in shape:
+            yield f"{prefix}{key}", data.at(key)
+        elif inner := shape.get(key, shape.get("*")):
+            yield from unknown_keys(value, inner, f"{prefix}{key}.")
+
+
+def block(data: Any, *keys: object) -> YamlMap:
+    """The mapping under `keys`; empty where the file has none."""
+    for key in keys:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data if isinstance(data, YamlMap) else _EMPTY
+
+
+def names(data: YamlMap, key: str) -> list[str]:
+    value = data.get(key)
+    return [str(item) for item in value] if isinstance(value, list) else []
+
+
+def allows(data: YamlMap, key: str, name: str) -> bool:
+    """An absent or empty list allows everything."""
+    return name in (names(data, key) or [name])
+
+
+def number(value: object) -> int:
+    return int(value) if isinstance(value, int | float) else 0
+
+
+def arguments(data: YamlMap, key: str) -> list[Placed]:
+    value = data.get(key)
+    if not isinstance(value, YamlList):
+        return []
+    return [(_text(item), value.at(index)) for index, item in enumerate(value) if item]
+
+
+def variables(data: YamlMap, key: str) -> dict[str, Placed]:
+    env = block(data, key)
+    return {str(name): (_text(value), env.at(name)) for name, value in env.items()}
+
+
+def _text(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)

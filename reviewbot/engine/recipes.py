@@ -1,0 +1,104 @@
+"""Findings about how a launch differs from its upstream recipe."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from reviewbot.cookbook import wording
+from reviewbot.cookbook.closest import Comparison
+from reviewbot.cookbook.compare import Difference
+from reviewbot.cookbook.match import Match
+from reviewbot.engine.finding import Finding, Link, Status
+from reviewbot.errors import ReviewbotError, ServiceError
+from reviewbot.location import Location
+from reviewbot.text import listed
+
+
+def comparison_findings(match: Match, comparison: Comparison, where: Location) -> Iterator[Finding]:
+    """One for each major difference, and one table of all the lesser ones."""
+    lesser = [one for one in comparison.differences if one.severity == "warn"]
+    for lead in comparison.failing:
+        companions = [one for one in comparison.differences if one.lead == lead.name]
+        lesser = [one for one in lesser if one not in companions]
+        yield _major(match, comparison, [lead, *companions], where)
+    recipe = f"the {wording.title_of(match)} for {wording.subject_of(match)}"
+    page, command = comparison.page, comparison.command
+    closest = Link(
+        f"{wording.version(page)}: {command.selection}",
+        wording.permalink(page, command.launch.where),
+    )
+    if lesser:
+        # What only an excuse keeps from failing comes first, and is what upstream should add.
+        lesser.sort(key=lambda one: one.weight != "fail")
+        addition = wording.upstream_addition(match, (one for one in lesser if one.weight == "fail"))
+        yield Finding(
+            Status.WARN,
+            f"The launch differs from {recipe}, in ways that do not block.",
+            addition or "Follow the recipe, or document these settings upstream.",
+            Location(where.path),
+            table=(wording.HEADER, *map(wording.row, lesser)),
+            links=(closest, *_evidence(match, comparison, lesser)),
+        )
+    elif not comparison.failing:
+        yield Finding(Status.PASS, f"The launch matches {recipe}.", links=(closest,))
+    if keys := page.unknown_keys():
+        names = listed(f"`{key}`" for key, _ in keys)
+        yield Finding(
+            Status.WARN,
+            f"`{page.path}` has keys that reviewbot does not know, and so did not apply: {names}.",
+            "Compare what they add by eye, and report them to reviewbot.",
+            links=(Link(wording.version(page), wording.permalink(page, keys[0][1])),),
+        )
+
+
+def unreadable_finding(error: ReviewbotError, what: str) -> Finding:
+    outage = isinstance(error, ServiceError)
+    fix = "Try again when the service is back." if outage else ""
+    message = f"{what} could not be read: {error}"
+    return Finding(Status.UNVERIFIED, message, fix, outage=outage, external=True)
+
+
+def gathered(findings: Iterable[Finding]) -> Iterator[Finding]:
+    """The arms of a sweep say nearly the same, so those with one message share one table."""
+    groups: dict[tuple[Status, str, Location | None], list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault((finding.status, finding.message, finding.where), []).append(finding)
+    for group in groups.values():
+        rows: dict[tuple[str, ...], dict[str, None]] = {}
+        for name, ours, *rest in (row for finding in group for row in finding.table):
+            rows.setdefault((name, *rest), {})[ours] = None
+        yield replace(
+            group[0],
+            fix=max((finding.fix for finding in group), key=len),
+            points=tuple(point for finding in group for point in finding.points),
+            table=tuple((name, listed(ours), *rest) for (name, *rest), ours in rows.items()),
+            links=tuple(dict.fromkeys(link for finding in group for link in finding.links)),
+        )
+
+
+def _major(
+    match: Match, comparison: Comparison, found: Sequence[Difference], where: Location
+) -> Finding:
+    lead, page = found[0], comparison.page
+    if lead.ours and not lead.ours.known:
+        message = f"The value of `{lead.ours.spelling}` is unknown, so it cannot be compared."
+        fix = "Write it out, so that it can be read without running anything."
+        return Finding(Status.UNVERIFIED, message, fix, lead.ours.where)
+    addition = wording.upstream_addition(match, found)
+    line = lead.theirs.where if lead.theirs else comparison.command.launch.where
+    closest = f"{wording.version(page)}: {comparison.command.selection}"
+    return Finding(
+        Status.FAIL,
+        wording.mismatch(lead, match),
+        f"Follow the recipe, or {addition}." if addition else "Follow the recipe.",
+        lead.ours.where if lead.ours else where,
+        table=(wording.HEADER, *map(wording.row, found)),
+        links=(Link(closest, wording.permalink(page, line)), *_evidence(match, comparison, found)),
+    )
+
+
+def _evidence(match: Match, comparison: Comparison, found: Sequence[Difference]) -> Iterator[Link]:
+    for one in found:
+        if one.weight == "fail" and (said := one.opposed_at or one.offered_at):
+            yield Link(f"the page on {one.name}", wording.permalink(comparison.page, said))
+    if match.earlier and any(one.excuse == "drift" for one in found):
+        yield Link(wording.version(match.earlier), wording.permalink(match.earlier))

@@ -1,0 +1,152 @@
+"""Two small upstream cookbooks, with every kind of page that the real ones have."""
+
+from pathlib import Path
+
+from reviewbot.evidence.git import git
+from reviewbot.evidence.outside import LocalSource, Outside
+from tests.support.repo import commit
+
+VLLM = "vllm-project/recipes"
+SGLANG = "sgl-project/sglang"
+
+# Both document `example/Demo-FP8` on B200 as the shared test project runs it.
+VLLM_LINK = "https://recipes.vllm.ai/example/Demo-FP8"
+SGLANG_LINK = "https://docs.sglang.io/cookbook/autoregressive/Example/Demo"
+
+VLLM_RECIPE = "models/example/Demo-FP8.yaml"
+SGLANG_PAGE = "docs/cookbook/autoregressive/Example/Demo.mdx"
+SGLANG_GENERATOR = "docs/src/snippets/autoregressive/demo-deployment.jsx"
+
+VLLM_FILES = {
+    "taxonomy.yaml": """\
+hardware_profiles:
+  h200: {brand: NVIDIA, generation: hopper, gpu_count: 8, vram_gb: 1128}
+  b200: {brand: NVIDIA, generation: blackwell, gpu_count: 8, vram_gb: 1440}
+  b300: {brand: NVIDIA, generation: blackwell, gpu_count: 8, vram_gb: 2144}
+  gb200: {brand: NVIDIA, generation: blackwell, gpu_count: 4, vram_gb: 768}
+  gb300: {brand: NVIDIA, generation: blackwell, gpu_count: 4, vram_gb: 1152}
+  mi300x: {brand: AMD, generation: amd, gpu_count: 8, vram_gb: 1536}
+  mi355x: {brand: AMD, generation: amd, gpu_count: 8, vram_gb: 2304}
+kv_offload:
+  host:
+    args: [--kv-transfer-config, '{"kv_connector": "HostConnector"}']
+""",
+    "strategies/single_node_tp.yaml": "deploy_type: single_node\n",
+    "strategies/single_node_dep.yaml": """\
+parallel_flag: --data-parallel-size
+vllm_args: [--enable-expert-parallel]
+""",
+    "strategies/pd_cluster.yaml": "deploy_type: pd_cluster\n",
+    VLLM_RECIPE: """\
+meta:
+  hardware: {mi300x: unsupported}
+model:
+  model_id: example/Demo-FP8
+  base_args: [--trust-remote-code]
+variants:
+  default: {precision: fp8, vram_minimum_gb: 700}
+  nvfp4: {precision: nvfp4, vram_minimum_gb: 400, model_id: vendor/Demo-NVFP4, tp: 4}
+features:
+  spec_decoding:
+    default_mode: mtp
+    modes:
+      mtp:
+        args: [--speculative-config, '{"method": "mtp", "num_speculative_tokens": 3}']
+      eagle3:
+        args:
+          - --speculative-config
+          - '{"method": "eagle3", "model": "example/Demo-Eagle3", "num_speculative_tokens": 3}'
+  fp8_cache:
+    args: []
+    hardware_overrides:
+      blackwell:
+        args: [--kv-cache-dtype, fp8]
+compatible_strategies: [single_node_tp, single_node_dep, pd_cluster]
+hardware_overrides:
+  amd:
+    extra_env: {VLLM_ROCM_USE_AITER: "1"}
+strategy_overrides:
+  single_node_dep:
+    extra_args: [--moe-backend, deep_gemm]
+  pd_cluster:
+    decode:
+      vllm_args: [--attention-backend, FLASHMLA]
+guide: |
+  ## Long prompts on H200
+
+  ```bash
+  vllm serve example/Demo-FP8 -tp 8 \\
+    --attention-backend FLASHINFER
+  ```
+""",
+    "models/example/Other.yaml": """\
+model: {model_id: example/Other}
+compatible_strategies: [single_node_tp]
+""",
+    "Example/Demo.md": """\
+# Demo
+
+```bash
+vllm serve example/Demo-FP8 --tensor-parallel-size 8 --moe-backend cutlass
+```
+""",
+}
+
+SGLANG_FILES = {
+    "docs/docs.json": """\
+{"redirects": [{"source": "/cookbook/old/Demo",
+                "destination": "/cookbook/autoregressive/Example/Demo"}]}
+""",
+    SGLANG_PAGE: """\
+import { DemoDeployment } from '/src/snippets/autoregressive/demo-deployment.jsx';
+
+# Demo
+
+<DemoDeployment />
+
+## Tips
+
+- On H200, `--kv-cache-dtype fp8_e4m3` halves the cache.
+- On MI355X, do not pass `--enable-aiter-allreduce-fusion`.
+""",
+    SGLANG_GENERATOR: """\
+export const DemoDeployment = () => {
+  const options = { hardware: ['h200', 'b200', 'mi355x'], mtp: ['off', 'on'] };
+  const [values, setValues] = useState({ hardware: 'h200', mtp: 'off' });
+  const flags = ['--model-path example/Demo-FP8', '--tp 8'];
+  if (values.mtp === 'on') flags.push('--speculative-algorithm NEXTN --speculative-num-steps 3');
+  if (values.hardware === 'mi355x') flags.push('--attention-backend triton');
+  return (
+    <div style={{ margin: 0 }}>
+      {Object.entries(options).map(([name, items]) => items.map((id) => (
+        <input type="radio" onChange={() => setValues({ ...values, [name]: id })} />
+      )))}
+      <pre>{['sglang serve', ...flags].join(' \\\\\\n  ')}</pre>
+    </div>
+  );
+};
+""",
+}
+
+PUBLISHED = "2026-10-01T12:00:00Z"
+
+
+def publish(folder, vllm=VLLM_FILES, sglang=SGLANG_FILES):
+    """Commit both under `folder/<owner>/<name>`, and return them as `--source` would."""
+    sources = {}
+    for name, files in ((VLLM, vllm), (SGLANG, sglang)):
+        clone = Path(folder) / name
+        commit(clone, files, "Add the demo model", PUBLISHED)
+        # As GitHub does, for when the clone is fetched from.
+        for key in ("allowFilter", "allowAnySHA1InWant"):
+            git("-C", str(clone), "config", f"uploadpack.{key}", "true")
+        sources[name] = LocalSource(str(clone))
+    return sources
+
+
+def offline_with(sources):
+    return Outside(offline=True, sources=sources)
+
+
+def source_options(sources):
+    return [word for name, one in sources.items() for word in ("--source", f"{name}={one.folder}")]

@@ -100,6 +100,8 @@ def _worker_mismatches(recipe: Recipe, point: Point, policy: Policy) -> Iterator
     yield from count_mismatch("nodes", 1, worker.nodes)
     yield from count_mismatch("workers", 1, worker.workers)
     yield from count_mismatch("GPU count", gpus_of(row), worker.gpus)
+    if row.get("pcp-size", 1) != 1:
+        yield Mismatch("pcp-size", row["pcp-size"], 1, worker.where)
     settings = settings_of(written_launch(worker), policy.flags)
     yield from parallelism_mismatches(row, worker, settings)
     if worker.engine == "sglang":

@@ -17,6 +17,8 @@ from reviewbot.launch.speculation import Speculation, launch_speculation, specul
 from reviewbot.location import Location
 from reviewbot.policy.model import Policy
 
+REQUESTED_LENGTH = "SYNTHETIC_ACCEPTANCE_LENGTH"
+
 # Settings by the names of `launch.flags`. None removes one.
 Changes = Mapping[str, object]
 
@@ -34,11 +36,11 @@ def drafting_of(speculation: Speculation, point: Point, thinking_mode: str) -> D
     )
 
 
-def written_speculation(recipe: Recipe, point: Point, policy: Policy) -> Speculation | None:
+def _selecting_speculation(recipe: Recipe, point: Point, policy: Policy) -> Speculation | None:
     """What selects the curve: the decode role, else the aggregated one, before injection."""
     by_role = {worker.role: worker for worker in recipe.workers}
     worker = by_role.get("decode") or by_role.get("agg")
-    return worker and _speculation(worker, point, policy)
+    return _speculation(worker, point, policy) if worker else None
 
 
 def golden_to_inject(project: Project, point: Point, recipe: Recipe) -> Golden | None:
@@ -46,7 +48,7 @@ def golden_to_inject(project: Project, point: Point, recipe: Recipe) -> Golden |
     policy = project.policy
     if not point.agentic or point.fields.get("spec-decoding", "none") == "none":
         return None
-    speculation = written_speculation(recipe, point, policy)
+    speculation = _selecting_speculation(recipe, point, policy)
     if speculation is None or speculation.adaptive:
         return None
     return golden_of(project, drafting_of(speculation, point, policy.golden.thinking_mode))
@@ -60,7 +62,7 @@ def with_golden(
     if speculation and speculation.adaptive:
         return launch
     if speculation and golden and golden.value and golden.where:
-        return _changed(launch, _simulating(launch, golden.value, policy), golden.where)
+        return _changed(launch, simulating(launch, golden.value, policy), golden.where)
     return _changed(launch, _not_simulating(launch, worker, policy), launch.where)
 
 
@@ -75,11 +77,11 @@ def with_requested_length(
     switch = settings.get("SYNTHETIC_ACCEPTANCE")
     if switch is None or switch.value.strip().lower() != "true":
         return list(launches)
-    text, where = settings.get("SYNTHETIC_ACCEPTANCE_LENGTH") or ("", switch.where)
+    text, where = settings.get(REQUESTED_LENGTH) or ("", switch.where)
     try:
         length = float(text)
     except ValueError:
-        reason = "`SYNTHETIC_ACCEPTANCE=true` needs a number in `SYNTHETIC_ACCEPTANCE_LENGTH`"
+        reason = f"`SYNTHETIC_ACCEPTANCE=true` needs a number in `{REQUESTED_LENGTH}`"
         raise BrokenFile(reason, where) from None
     # For SGLang the injector extends each environment block, whether or not its role drafts.
     chosen = [
@@ -89,7 +91,7 @@ def with_requested_length(
     if not any(chosen):
         raise BrokenFile("`SYNTHETIC_ACCEPTANCE=true`, but the recipe does not draft", switch.where)
     return [
-        _changed(launch, _simulating(launch, length, policy), where) if is_chosen else launch
+        _changed(launch, simulating(launch, length, policy), where) if is_chosen else launch
         for launch, is_chosen in zip(launches, chosen, strict=True)
     ]
 
@@ -98,7 +100,7 @@ def _speculation(worker: Worker, point: Point, policy: Policy) -> Speculation | 
     return launch_speculation(written_launch(worker), point.model_prefix, policy)
 
 
-def _simulating(launch: Launch, length: float, policy: Policy) -> Changes:
+def simulating(launch: Launch, length: float, policy: Policy) -> Changes:
     names = speculation_flags(launch, policy)
     if names is None:
         return {}

@@ -87,11 +87,11 @@ def _in_checkout(
     reference: Reference,
 ) -> Origin:
     policy, path, at = project.policy.recipes, submission.recipe_path, reference.where
-    if origin.pin is None:
+    if (pin := origin.pin) is None:
         gap = Gap("server", f"the launcher takes `{path}` from an unknown place", submission.where)
         return replace(origin, gaps=(*origin.gaps, gap))
-    tree, gaps = open_checkout(origin.pin, outside, policy, "the recipe", "server", at)
-    label = f"{origin.pin.repository}:{path}"
+    tree, gaps = open_checkout(pin, outside, policy, "the recipe", "server", at)
+    label = f"{pin.repository}:{path}"
     origin = replace(origin, path=label, gaps=origin.gaps + gaps)
     try:
         text = tree and tree.text(path)
@@ -101,5 +101,5 @@ def _in_checkout(
         return replace(origin, text=submission.edit(text))
     if tree is None:
         return origin
-    reason = f"`{path}` is not in {described(origin.pin, policy)}, nor copied there by the launcher"
+    reason = f"`{path}` is not in {described(pin, policy)}, nor copied there by the launcher"
     return replace(origin, gaps=(*submission.gaps, Gap("server", reason, at, broken=True)))

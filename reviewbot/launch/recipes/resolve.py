@@ -20,19 +20,27 @@ from reviewbot.launch.recipes.reference import (
     find_reference,
 )
 from reviewbot.launch.recipes.schema import Recipe
-from reviewbot.launch.recipes.servers import launch_of
+from reviewbot.launch.recipes.servers import launch_of, with_passed_through
 from reviewbot.launch.recipes.setup import run_setups
 from reviewbot.launch.recipes.variants import parse_recipe_file
+from reviewbot.yamlfile import YamlMap
 
 
-def recipe_reference(project: Project, point: Point) -> str | None:
-    """The recipe and selector as the master config writes them. Reads no file."""
-    reference = find_reference(project, point)
-    return reference.written if reference else None
+def recipe_of(resolution: Resolution) -> Recipe | None:
+    """The variant that a resolved point runs."""
+    data = resolution.recipe
+    if not (isinstance(data, YamlMap) and resolution.launches):
+        return None
+    return Recipe(resolution.variant, data, data.where)
 
 
 def uses_recipe(project: Project, point: Point) -> bool:
     return find_reference(project, point) is not None
+
+
+def has_eval_recipe(project: Project, point: Point) -> bool:
+    """Whether the point's evals run another recipe than its benchmark."""
+    return find_reference(project, point, eval_only=True) != find_reference(project, point)
 
 
 def resolve_recipe(
@@ -52,7 +60,7 @@ def resolve_recipe(
         reads = known.reads | origin.reads
         known = replace(known, source=origin.path, pins=pins, gaps=origin.gaps, reads=reads)
         if origin.text is None:
-            return _without_recipe(known)
+            return known
         recipe = _chosen(project, point, reference, origin, shared)
         known = replace(known, variant=recipe.variant, recipe=recipe.data)
         known = _with_launches(known, project, origin, recipe, eval_only)
@@ -60,12 +68,7 @@ def resolve_recipe(
         return _with_effects(known, project, outside, origin, recipe)
     except BrokenFile as error:
         gap = Gap("server", error.reason, error.where or reference.where, broken=True)
-        return _without_recipe(replace(known, gaps=(*known.gaps, gap)))
-
-
-def _without_recipe(known: Resolution) -> Resolution:
-    """The recipe decides the client and the container too, so a gap in it is a gap in them."""
-    return replace(known, launches=())
+        return replace(known, launches=(), gaps=(*known.gaps, gap))
 
 
 def _chosen(
@@ -97,6 +100,10 @@ def _with_launches(
     elif not eval_only and (origin.submission is None or origin.submission.injected):
         settings = _settings(point, origin)
         launches = with_requested_length(launches, recipe, point, settings, policy)
+    launches = [
+        with_passed_through(launch, worker, recipe)
+        for launch, worker in zip(launches, recipe.workers, strict=True)
+    ]
     return replace(known, launches=tuple(launches), reads=reads)
 
 

@@ -1,11 +1,12 @@
 """A role of a recipe as the engine process that srt-slurm starts for it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.launch.model import Launch
-from reviewbot.launch.recipes.reference import additional_settings
+from reviewbot.launch.recipes.reference import Assignment, additional_settings
 from reviewbot.launch.recipes.schema import Recipe, Worker, items, text_of, variables
 from reviewbot.location import Location
 from reviewbot.policy.recipes import RecipesPolicy
@@ -13,6 +14,7 @@ from reviewbot.yamlfile import YamlList, YamlMap
 
 Word = tuple[str, Location]
 
+_IMAGE_KEYS = ("container", "container_image", "nginx_container")
 _METRICS_OPTIONS = ("publish_metrics", "publish_events_and_metrics")
 
 
@@ -21,12 +23,24 @@ def launch_of(worker: Worker, recipe: Recipe, point: Point, policy: RecipesPolic
     words = [*_command(worker, recipe, point, policy), *_arguments(worker)]
     env: dict[str, str] = {}
     env_at: dict[str, Location] = {}
-    for block in (*_exported_by_slurm(recipe), worker.env, recipe.section("environment")):
+    for block in (worker.env, recipe.section("environment")):
         env |= variables(block)
         env_at |= {str(name): block.at(name) for name in block if block[name] is not None}
     argv, argv_at = zip(*words, strict=True)
     image = container_of(worker, recipe, point)[0]
     return Launch(worker.role, worker.engine, image, argv, env, worker.where, argv_at, env_at)
+
+
+def with_passed_through(launch: Launch, worker: Worker, recipe: Recipe) -> Launch:
+    """Add what reaches the engine without the launcher looking at it, and so escapes injection."""
+    extra = items(worker.block, "extra_args")
+    env, env_at = dict(launch.env), dict(launch.env_at)
+    for name, (value, where) in _exported_by_slurm(recipe).items():
+        if name not in env:
+            env[name], env_at[name] = value, where
+    argv = (*launch.argv, *(text_of(word) for word, _ in extra))
+    argv_at = (*launch.argv_at, *(where for _, where in extra))
+    return replace(launch, argv=argv, argv_at=argv_at, env=env, env_at=env_at)
 
 
 @lru_cache(maxsize=2048)
@@ -48,6 +62,17 @@ def container_of(worker: Worker, recipe: Recipe, point: Point) -> Word:
             return block[key], block.at(key)
     own = additional_settings(point).get(f"{worker.role.upper()}_IMAGE")
     return own or (point.image, point.entry.at("image"))
+
+
+def named_images(recipe: Recipe, point: Point) -> dict[str, Location]:
+    """The images of the roles, the frontend, the client and the services."""
+    images = dict(container_of(worker, recipe, point) for worker in recipe.workers)
+    services = (service for service, _ in items(recipe.data, "services"))
+    for block in (recipe.section("frontend"), recipe.section("benchmark"), *services):
+        for key in _IMAGE_KEYS:
+            if is_image(block.get(key)):
+                images[block[key]] = block.at(key)
+    return images
 
 
 def is_image(name: object) -> bool:
@@ -106,15 +131,14 @@ def _arguments(worker: Worker) -> Iterator[Word]:
             if (worker.engine, key) != ("vllm", "connector"):
                 args.put(key, value, worker.args.at(key))
         yield from flag_words(args)
-    yield from ((text_of(word), where) for word, where in items(worker.block, "extra_args"))
 
 
-def _exported_by_slurm(recipe: Recipe) -> Iterator[YamlMap]:
+def _exported_by_slurm(recipe: Recipe) -> dict[str, Assignment]:
     """`export: ALL,NAME=value` reaches the engine like any other variable."""
+    exported = {}
     for options in (recipe.section("sbatch_directives"), recipe.section("srun_options")):
-        exported = YamlMap(options.at("export"))
         for assignment in str(options.get("export", "")).split(","):
             name, equals, value = assignment.partition("=")
             if equals:
-                exported.put(name, value, exported.where)
-        yield exported
+                exported[name] = Assignment(value, options.at("export"))
+    return exported

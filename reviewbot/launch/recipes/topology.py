@@ -15,10 +15,12 @@ class Mismatch(NamedTuple):
     wanted: object
     found: object
     where: Location
+    role: str = ""
 
     def __str__(self) -> str:
         wanted, found = (_spelled(value) for value in (self.wanted, self.found))
-        return f"`{self.field}` is {found} in the recipe but {wanted} in the master config"
+        subject = f"the {self.role} role's " if self.role else ""
+        return f"{subject}`{self.field}` is {found} in the recipe but {wanted} in the master config"
 
 
 def gpus_of(row: Mapping[str, Any]) -> int:
@@ -58,6 +60,9 @@ def _as_row(row: Mapping[str, Any], engine: str, settings: Settings) -> dict[str
     spread = switch("enable-expert-parallel")
     match engine:
         case "sglang":
+            # SGLang's tensor parallel size includes the ranks of prefill context parallelism.
+            shards = row.get("pcp-size") or 1
+            tp = (tp[0] // shards if tp[0] % shards == 0 else tp[0], tp[1])
             attention = switch("enable-dp-attention")
             return {"tp": tp, "ep": size("expert-parallel-size"), "dp-attn": attention, **common}
         case "vllm":

@@ -1,0 +1,164 @@
+"""Rule 18: every point can launch, and runs what its row publishes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from reviewbot.benchmarks.changelog import key_matches
+from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.launches import gap_finding, judge_launches
+from reviewbot.engine.settings import doubt_findings
+from reviewbot.errors import BrokenFile, ServiceError, Skipped, Unreadable
+from reviewbot.evidence.registry import Presence, parse_image, presence
+from reviewbot.facts import consistency
+from reviewbot.facts.core import Facts
+from reviewbot.facts.scope import affected, new_entries, submitted_points
+from reviewbot.launch.flags.effective import Server, servers_of
+from reviewbot.launch.model import Resolution
+from reviewbot.launch.recipes.agreement import disagreements
+from reviewbot.launch.recipes.checkout import described, is_fixed
+from reviewbot.launch.recipes.resolve import has_eval_recipe
+from reviewbot.launch.unknown import is_known
+from reviewbot.policy.model import Policy
+from reviewbot.text import counted
+
+TITLE = "Consistency"
+NOT_APPLICABLE = "No config, recipe, script, pin or changelog changed."
+PASSED = "Every affected point can launch, and agrees with its master config."
+
+MAX_NEW_IMAGES = 32
+
+_MEND = "Mend this so that the config generates its points."
+_PUBLISH = "Name a public image in a registry that the policy lists."
+
+
+def applies(facts: Facts) -> bool:
+    return consistency.touches_benchmarks(facts) or bool(affected(facts))
+
+
+def judge(facts: Facts) -> Iterator[Finding]:
+    for where in consistency.rewritten_history(facts):
+        message = f"An earlier entry of `{where.path}` changed, and the changelog may only grow."
+        fix = "Restore the old text byte for byte, and add new entries at the end."
+        yield Finding(Status.FAIL, message, fix, where)
+    for problem in facts.head.problems if facts.audit else ():
+        yield Finding(Status.FAIL, problem.reason, _MEND, problem.where)
+    try:
+        affected(facts)
+    except BrokenFile as problem:
+        yield Finding(Status.FAIL, problem.reason, _MEND, problem.where)
+        return
+    yield from _declarations(facts)
+    findings = list(judge_launches(facts, partial(_launch, facts.policy)))
+    # What other checks cannot verify because it cannot launch is this one's failure.
+    failed = {
+        replace(one, status=Status.UNVERIFIED) for one in findings if one.status is Status.FAIL
+    }
+    yield from (finding for finding in findings if finding not in failed)
+    yield from _eval_recipes(facts)
+    yield from _images(facts)
+
+
+def _declarations(facts: Facts) -> Iterator[Finding]:
+    for entry in new_entries(facts):
+        for pattern in () if entry.written.get("retired") else entry.patterns:
+            if not any(key_matches(pattern, config) for config in facts.head.configs):
+                message = f"The new changelog entry names `{pattern}`, which matches no config."
+                fix = "Correct the key, or mark an entry for removed configs `retired: true`."
+                yield Finding(Status.FAIL, message, fix, entry.written.at("config-keys"))
+    for repeat in consistency.repeated_keys(facts):
+        message = f"The key `{repeat.key}` is repeated, and only its last value counts."
+        yield Finding(Status.WARN, message, "Keep one of them.", repeat.where)
+    for points in consistency.name_collisions(facts):
+        name = points[0].fields["exp-name"]
+        twin = next(point for point in points[1:] if point.fields["exp-name"] == name)
+        message = (
+            f"{counted(len(points), 'point')} have no `exp-name` of their own: "
+            f"`{points[0].label}` and `{twin.label}` are both `{name}`."
+        )
+        fix = "Make sure that nothing keeps results or logs under that name alone."
+        yield Finding(Status.WARN, message, fix, twin.where, tuple(points))
+
+
+def _launch(policy: Policy, resolution: Resolution) -> Iterator[Finding]:
+    yield from _cannot_launch(resolution)
+    for mismatch in disagreements(resolution, policy.flags):
+        status = Status(policy.consistency.mismatches.get(mismatch.field, "fail"))
+        fix = "Correct one of the two: results are published under the master config's values."
+        yield Finding(status, str(mismatch), fix, mismatch.where)
+    for pin in resolution.pins:
+        if not is_fixed(pin, policy.recipes):
+            message = f"The launch is orchestrated by {described(pin, policy.recipes)}."
+            grade = policy.consistency.moving_pin if is_known(pin.ref or "") else "unverified"
+            yield Finding(Status(grade), message, "Check out a commit or a release tag.", pin.where)
+    for server in servers_of(resolution, policy.flags):
+        if resolution.point.agentic:
+            yield from _stream_interval(server, policy)
+        elif "isl" in (fields := resolution.point.fields):
+            yield from _context(server, fields["isl"], fields["osl"], policy)
+
+
+def _cannot_launch(resolution: Resolution) -> Iterator[Finding]:
+    return (replace(gap_finding(gap), status=Status.FAIL) for gap in resolution.gaps if gap.broken)
+
+
+def _eval_recipes(facts: Facts) -> Iterator[Finding]:
+    for point in submitted_points(facts):
+        if has_eval_recipe(facts.head.project, point):
+            for finding in _cannot_launch(facts.head.resolve(point, eval_only=True)):
+                yield replace(finding, points=(point,))
+
+
+def _stream_interval(server: Server, policy: Policy) -> Iterator[Finding]:
+    names, limit = policy.consistency.stream_settings, policy.consistency.max_stream_interval
+    given = server.settings.matching(names)
+    if all(setting.known for setting in given):
+        yield from doubt_findings(server.settings.doubts_about(*names))
+    for setting in given:
+        fix = f"Set it to at most {limit} in every role."
+        if not setting.known:
+            yield Finding(Status.UNVERIFIED, f"`{setting}` is unknown.", fix, setting.where)
+        elif (setting.number or 0) > limit:
+            message = (
+                f"`{setting}` is above the `stream-interval` limit of {limit} for agentic points."
+            )
+            yield Finding(Status.FAIL, message, fix, setting.where)
+
+
+def _context(server: Server, isl: int, osl: int, policy: Policy) -> Iterator[Finding]:
+    needed = isl if server.launch.role == "prefill" else isl + osl
+    for setting in server.settings.matching(policy.consistency.context_settings):
+        # Zero and negative values leave the length to the engine.
+        if 0 < (setting.number or 0) < needed:
+            message = f"`{setting}` cannot hold a request of {needed} tokens."
+            yield Finding(Status.FAIL, message, f"Set it to at least {needed}.", setting.where)
+
+
+def _images(facts: Facts) -> Iterator[Finding]:
+    images = consistency.new_images(facts)
+    if len(images) > MAX_NEW_IMAGES:
+        raise Unreadable(f"{len(images)} new images are past the limit of {MAX_NEW_IMAGES}")
+    try:
+        for name, (where, points) in images.items():
+            yield replace(_image(facts, name), where=where, points=tuple(points))
+    except Skipped as skipped:
+        yield Finding(Status.SKIPPED, skipped.reason)
+
+
+def _image(facts: Facts, name: str) -> Finding:
+    if (image := parse_image(name)) is None:
+        message = f"`{name}` is not the name of an image in a registry."
+        return Finding(Status.FAIL if is_known(name) else Status.UNVERIFIED, message, _PUBLISH)
+    try:
+        answer = presence(facts.outside, image, facts.policy.consistency.registries)
+    except Unreadable as error:
+        outage = isinstance(error, ServiceError)
+        fix = "Try again when the registry is back." if outage else _PUBLISH
+        message = f"Whether `{name}` exists is unknown: {error.reason}."
+        return Finding(Status.UNVERIFIED, message, fix, outage=outage)
+    if answer is Presence.FOUND:
+        return Finding(Status.PASS, f"`{name}` exists in its registry.")
+    if answer is Presence.MISSING:
+        return Finding(Status.FAIL, f"`{name}` does not exist in its registry.", _PUBLISH)
+    message = f"`{name}` cannot be pulled anonymously: it is private, or does not exist."
+    return Finding(Status.UNVERIFIED, message, _PUBLISH)

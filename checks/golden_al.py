@@ -1,0 +1,139 @@
+"""Rule 11: an agentic point that drafts simulates the golden acceptance length; no other does."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from reviewbot.benchmarks.point import Point
+from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.launches import any_launch, judge_launches
+from reviewbot.engine.settings import doubt_findings
+from reviewbot.facts.core import Facts
+from reviewbot.facts.golden import Drafter, drafters, hidden_drafting, simulation_settings
+from reviewbot.launch.flags.patterns import fits
+from reviewbot.launch.model import Resolution
+from reviewbot.launch.recipes.injection import simulating
+from reviewbot.policy.model import Policy
+from reviewbot.text import listed
+
+TITLE = "Golden acceptance length"
+NOT_APPLICABLE = "No affected agentic point drafts, and no other point simulates acceptance."
+PASSED = "Every drafting agentic point simulates its golden acceptance length."
+
+_EXCEPTION = "a details line `Exception golden-al: <reason>`"
+
+
+def applies(facts: Facts) -> bool:
+    return any_launch(facts, lambda resolution: next(_rule(facts, resolution), None))
+
+
+def judge(facts: Facts) -> Iterator[Finding]:
+    return judge_launches(facts, partial(_rule, facts))
+
+
+def _rule(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
+    point, policy = resolution.point, facts.policy
+    if point.agentic:
+        yield from doubt_findings(hidden_drafting(resolution, policy))
+        for drafter in drafters(facts, resolution):
+            yield from (
+                doubt_findings(drafter.doubts) if drafter.doubts else _held(drafter, point, policy)
+            )
+        return
+    for setting in simulation_settings(resolution, policy):
+        message = f"`{setting}` simulates acceptance on a point that is not agentic."
+        fix = f"Remove it, or document why with {_EXCEPTION}."
+        status = Status.FAIL if setting.known else Status.UNVERIFIED
+        yield Finding(status, message, fix, setting.where, exceptable=True)
+
+
+def _held(drafter: Drafter, point: Point, policy: Policy) -> Iterator[Finding]:
+    speculation, golden = drafter.speculation, drafter.golden
+    simulated = speculation.acceptance_length
+    if speculation.adaptive and simulated is None:
+        message = "Adaptive verification is never simulated, so this point runs at real acceptance."
+        fix = "Switch it off, or have a maintainer accept it."
+        status = Status(policy.golden.adaptive_verification)
+        yield Finding(
+            status, message, fix, speculation.at("adaptive"), needs_maintainer=status is Status.WARN
+        )
+    elif golden.value is None:
+        yield _without_value(drafter)
+    elif simulated is None or abs(simulated - golden.value) > _tolerance(drafter, policy):
+        found = "real acceptance" if simulated is None else f"a simulated length of {simulated:g}"
+        message = (
+            f"`{point.model_prefix}` drafts with {found}, but the target branch's golden value at "
+            f"draft length {speculation.length} is {golden.value:g} "
+            f"(`{drafter.thinking_mode}` in `{golden.where}`)."
+        )
+        yield Finding(
+            Status.FAIL, message, _fix(drafter, golden.value, point, policy), drafter.where
+        )
+    else:
+        message = f"Draft length {speculation.length} simulates the golden {golden.value:g}."
+        yield Finding(Status.PASS, message, where=golden.where)
+        yield from _companions(drafter, policy)
+        yield from _verified_block(drafter, point, policy)
+
+
+def _tolerance(drafter: Drafter, policy: Policy) -> float:
+    is_rate = "rate" in drafter.speculation.settings["acceptance_length"].name
+    return policy.golden.rate_tolerance if is_rate else policy.golden.tolerance
+
+
+def _without_value(drafter: Drafter) -> Finding:
+    golden, speculation = drafter.golden, drafter.speculation
+    message = f"There is no golden value on the target branch: {golden.reason}."
+    if golden.curve:
+        fix = "Choose a measured draft length, or have the curve extended first."
+        return Finding(Status.FAIL, message, fix, speculation.at("length"))
+    fix = f"Have a curve committed first, or give the value's source in {_EXCEPTION}."
+    return Finding(Status.FAIL, message, fix, speculation.where, exceptable=True)
+
+
+def _fix(drafter: Drafter, value: float, point: Point, policy: Policy) -> str:
+    if not drafter.is_injected:
+        if drafter.where.path == point.where.path:
+            return f"Request {value:g} in this row."
+        needed = simulating(drafter.server.launch, value, policy).items()
+        return (
+            f"Give the server {listed(f'`{name}={to}`' for name, to in needed if to is not None)}."
+        )
+    if point.fields.get("spec-decoding") == "none":
+        return "Label the row `spec-decoding: mtp`: the launcher simulates no row labelled `none`."
+    return (
+        "Leave the value to the launcher, and keep the curves as the target branch has them. "
+        "If they changed there, merge it and sweep again."
+    )
+
+
+def _companions(drafter: Drafter, policy: Policy) -> Iterator[Finding]:
+    settings = drafter.server.settings
+    for name, wanted in policy.golden.companions.get(drafter.server.launch.engine, {}).items():
+        fix = f"Set `{name}` to `{wanted}`."
+        if (given := settings.get(name)) is None:
+            message = (
+                f"`{name}` is not set, so the image's default decides how acceptance is simulated."
+            )
+            yield Finding(Status(policy.golden.missing_companion), message, fix, drafter.where)
+        elif given.value != wanted:
+            message = f"`{given}` simulates acceptance in another way than the rule prescribes."
+            yield Finding(
+                Status.FAIL if given.known else Status.UNVERIFIED, message, fix, given.where
+            )
+
+
+def _verified_block(drafter: Drafter, point: Point, policy: Policy) -> Iterator[Finding]:
+    """A shorter block would be credited with accepted tokens that it never paid to verify."""
+    speculation, wanted = drafter.speculation, (drafter.speculation.length or 0) + 1
+    for rule in policy.golden.draft_tokens.values():
+        given = drafter.server.settings.get(rule.setting)
+        if (
+            given
+            and given.number != wanted
+            and rule.engine == drafter.server.launch.engine
+            and fits(point.model_prefix, rule.model_prefixes or ["*"])
+            and fits(speculation.method, rule.methods or ["*"])
+        ):
+            message = f"`{given}` must be one more than the draft length, {speculation.length}."
+            status = Status.FAIL if given.known else Status.UNVERIFIED
+            yield Finding(status, message, f"Set it to {wanted}.", given.where)

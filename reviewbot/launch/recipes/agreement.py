@@ -1,0 +1,110 @@
+"""Whether a multi-node recipe runs what its row publishes.
+
+A single-node variant is chosen by fitting its row. A multi-node one is merely named, so nothing
+stops the row from claiming fewer GPUs than the recipe takes.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from reviewbot.benchmarks.point import Point
+from reviewbot.evidence.registry import parse_image
+from reviewbot.launch.flags.model import Settings
+from reviewbot.launch.flags.settings import settings_of
+from reviewbot.launch.model import Resolution, Role
+from reviewbot.launch.recipes.resolve import recipe_of
+from reviewbot.launch.recipes.schema import Recipe, Worker, text_of
+from reviewbot.launch.recipes.servers import is_image
+from reviewbot.launch.recipes.topology import (
+    Mismatch,
+    count_mismatch,
+    gpus_of,
+    parallelism_mismatches,
+)
+from reviewbot.policy.flags import FlagsPolicy
+
+Block = Mapping[str, Any]
+
+
+def disagreements(resolution: Resolution, policy: FlagsPolicy) -> Iterator[Mismatch]:
+    recipe, point = recipe_of(resolution), resolution.point
+    if recipe is None:
+        return
+    yield from _workload(recipe, point)
+    if not point.multinode:
+        return
+    yield from _concurrencies(recipe, point)
+    yield from _image(recipe, point)
+    blocks = _blocks_by_role(point)
+    wanted, found = sorted(blocks), sorted(worker.role for worker in recipe.workers)
+    if wanted != found:
+        yield Mismatch("roles", ", ".join(wanted), ", ".join(found), resolution.launches[0].where)
+        return
+    for worker, launch in zip(recipe.workers, resolution.launches, strict=True):
+        for mismatch in _worker(blocks[worker.role], worker, settings_of(launch, policy)):
+            yield mismatch._replace(role=worker.role)
+
+
+def _blocks_by_role(point: Point) -> dict[Role, Block]:
+    """Before rows had `worker`, an aggregated job was a prefill block with no decode workers."""
+    worker, prefill, decode = map(point.fields.get, ("worker", "prefill", "decode"))
+    if prefill and decode and prefill.get("num-worker", 1) and decode.get("num-worker", 1):
+        return {"prefill": prefill, "decode": decode}
+    blocks = [block for block in (worker, prefill, decode) if block and block.get("num-worker", 1)]
+    return {"agg": blocks[0]} if blocks else {}
+
+
+def _worker(block: Block, worker: Worker, settings: Settings) -> list[Mismatch]:
+    """The row may be read in several ways; the one that fits best counts."""
+    return min((_against(one, worker, settings) for one in _readings(block)), key=len)
+
+
+def _readings(block: Block) -> Iterator[Block]:
+    yield block
+    # With DP attention, many rows give `tp` for one replica and the worker's GPUs as `ep`.
+    ranks, tp = block.get("ep", 1), block["tp"]
+    if block.get("dp-attn") and ranks > tp:
+        yield {**block, "tp": ranks}
+        # Some count each replica as a worker.
+        workers, left_over = divmod(block.get("num-worker", 1) * tp, ranks)
+        if not left_over:
+            yield {**block, "tp": ranks, "num-worker": workers}
+
+
+def _against(block: Block, worker: Worker, settings: Settings) -> list[Mismatch]:
+    sizes = list(parallelism_mismatches(block, worker, settings))
+    gpus = count_mismatch("GPU count", gpus_of(block), worker.gpus)
+    is_explained = any(mismatch.field in ("tp", "pp") for mismatch in sizes)
+    workers = count_mismatch("num-worker", block.get("num-worker", 1), worker.workers)
+    return [*workers, *sizes, *(() if is_explained else gpus)]
+
+
+def _workload(recipe: Recipe, point: Point) -> Iterator[Mismatch]:
+    benchmark = recipe.section("benchmark")
+    for key in ("isl", "osl"):
+        if (
+            key in benchmark
+            and key in point.fields
+            and text_of(benchmark[key]) != str(point.fields[key])
+        ):
+            yield Mismatch(key, point.fields[key], benchmark[key], benchmark.at(key))
+
+
+def _concurrencies(recipe: Recipe, point: Point) -> Iterator[Mismatch]:
+    """A recipe may leave them out. An agentic one may list those of all its points."""
+    wanted = list(map(str, point.concurrencies))
+    benchmark = recipe.section("benchmark")
+    for block, key in ((benchmark, "concurrencies"), (recipe.section("benchmark", "env"), "CONC")):
+        if (written := block.get(key)) is None:
+            continue
+        values = written if isinstance(written, list) else str(written).split("x")
+        found = [text_of(value).strip() for value in values]
+        if not (set(wanted) <= set(found) if point.agentic else set(wanted) == set(found)):
+            yield Mismatch("conc", ", ".join(wanted), ", ".join(found), block.at(key))
+
+
+def _image(recipe: Recipe, point: Point) -> Iterator[Mismatch]:
+    model = recipe.section("model")
+    image = model.get("container")
+    if is_image(image) and parse_image(str(image)) != parse_image(point.image):
+        yield Mismatch("image", point.image, image, model.at("container"))

@@ -29,6 +29,7 @@ PASSED = "Every affected point can launch, and agrees with its master config."
 MAX_NEW_IMAGES = 32
 
 _MEND = "Mend this so that the config generates its points."
+_PIN = "Check out a commit or a release tag."
 _PUBLISH = "Name a public image in a registry that the policy lists."
 
 
@@ -49,12 +50,7 @@ def judge(facts: Facts) -> Iterator[Finding]:
         yield Finding(Status.FAIL, problem.reason, _MEND, problem.where)
         return
     yield from _declarations(facts)
-    findings = list(judge_launches(facts, partial(_launch, facts.policy)))
-    # What other checks cannot verify because it cannot launch is this one's failure.
-    failed = {
-        replace(one, status=Status.UNVERIFIED) for one in findings if one.status is Status.FAIL
-    }
-    yield from (finding for finding in findings if finding not in failed)
+    yield from _said_once(list(judge_launches(facts, partial(_launch, facts.policy))))
     yield from _eval_recipes(facts)
     yield from _images(facts)
 
@@ -90,12 +86,22 @@ def _launch(policy: Policy, resolution: Resolution) -> Iterator[Finding]:
         if not is_fixed(pin, policy.recipes):
             message = f"The launch is orchestrated by {described(pin, policy.recipes)}."
             grade = policy.consistency.moving_pin if is_known(pin.ref or "") else "unverified"
-            yield Finding(Status(grade), message, "Check out a commit or a release tag.", pin.where)
+            yield Finding(Status(grade), message, _PIN, pin.where)
     for server in servers_of(resolution, policy.flags):
         if resolution.point.agentic:
             yield from _stream_interval(server, policy)
         elif "isl" in (fields := resolution.point.fields):
             yield from _context(server, fields["isl"], fields["osl"], policy)
+
+
+def _said_once(findings: list[Finding]) -> Iterator[Finding]:
+    """A point that cannot launch, or follows a branch, fails here; it is not also unverified."""
+    failed = [finding for finding in findings if finding.status is Status.FAIL]
+    twins = {replace(finding, status=Status.UNVERIFIED) for finding in failed}
+    unpinned = {finding.points for finding in failed if finding.fix == _PIN}
+    for finding in findings:
+        if finding not in twins and not (finding.external and finding.points in unpinned):
+            yield finding
 
 
 def _cannot_launch(resolution: Resolution) -> Iterator[Finding]:

@@ -35,9 +35,7 @@ def _rule(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
     if point.agentic:
         yield from doubt_findings(hidden_drafting(resolution, policy))
         for drafter in drafters(facts, resolution):
-            yield from (
-                doubt_findings(drafter.doubts) if drafter.doubts else _held(drafter, point, policy)
-            )
+            yield from _held(drafter, point, policy)
         return
     for setting in simulation_settings(resolution, policy):
         message = f"`{setting}` simulates acceptance on a point that is not agentic."
@@ -49,13 +47,14 @@ def _rule(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
 def _held(drafter: Drafter, point: Point, policy: Policy) -> Iterator[Finding]:
     speculation, golden = drafter.speculation, drafter.golden
     simulated = speculation.acceptance_length
-    if speculation.adaptive and simulated is None:
+    if drafter.doubts:
+        yield from doubt_findings(drafter.doubts)
+    elif speculation.adaptive and simulated is None:
         message = "Adaptive verification is never simulated, so this point runs at real acceptance."
         fix = "Switch it off, or have a maintainer accept it."
         status = Status(policy.golden.adaptive_verification)
-        yield Finding(
-            status, message, fix, speculation.at("adaptive"), needs_maintainer=status is Status.WARN
-        )
+        where = speculation.at("adaptive")
+        yield Finding(status, message, fix, where, needs_maintainer=status is Status.WARN)
     elif golden.value is None:
         yield _without_value(drafter)
     elif simulated is None or abs(simulated - golden.value) > _tolerance(drafter, policy):

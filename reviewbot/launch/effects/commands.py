@@ -90,6 +90,8 @@ def _xargs(command: Command) -> Iterator[Command]:
 
 def _uv_run(command: Command) -> Iterator[Effect | Command]:
     words = parse(command.argv[2:], "-p -w --python --with --project --directory", ordered=True)
+    for requirement in words.values("-w", "--with"):
+        yield command.effect("install", requirement)
     is_python = words.has("-m", "--module") or "".join(words.operands[:1]).endswith(".py")
     python = ("python", "-m") if words.has("-m", "--module") else ("python",)
     yield replace(command, argv=(*python, *words.operands) if is_python else words.operands)

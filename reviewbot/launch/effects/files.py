@@ -139,8 +139,11 @@ def mount(command: Command) -> Iterator[Effect]:
 
 def tar(command: Command) -> Iterator[Effect]:
     first, *rest = command.argv[1:] or ("",)
-    dashed = first if first.startswith("-") else "-" + "".join(sorted(first, key="f".__eq__))
-    words = parse([dashed, *rest], "-f -C -I -T -X --file --directory --exclude")
+    options = [first] if first.startswith("-") else []
+    # In the old style, as in `tar xCf`, the values follow in the order of their letters.
+    for letter in () if options else first:
+        options += [f"-{letter}", rest.pop(0)] if letter in "fC" and rest else [f"-{letter}"]
+    words = parse([*options, *rest], "-f -C -I -T -X --file --directory --exclude")
     if words.has("-x", "--extract", "--get") and not words.has("-O", "--to-stdout"):
         archive = absolute(words.value("-f", "--file") or "-", command.cwd)
         yield from writes(command, [words.value("-C", "--directory") or "."], source=archive)

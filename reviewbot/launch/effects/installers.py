@@ -46,7 +46,7 @@ def pip_with(command: Command, arguments: Sequence[str], environment: str) -> It
     if verb == "sync":
         files, named = named, []
     for requirement in named:
-        yield _install(command, requirement, into)
+        yield _install(command, requirement, into, removes=verb == "uninstall")
     for folder in words.values("-e", "--editable"):
         yield _install(command, folder if is_url(folder) else absolute(folder, command.cwd), into)
     yield from _requirement_files(command, [absolute(name, command.cwd) for name in files], into)
@@ -63,11 +63,11 @@ def _destination(command: Command, words: Words, environment: str) -> str:
     return "" if words.has("--system") else environment
 
 
-def _install(command: Command, requirement: str, into: str) -> Effect:
+def _install(command: Command, requirement: str, into: str, removes: bool = False) -> Effect:
     is_path = requirement.startswith(".") or "/" in requirement or requirement.endswith(_ARCHIVES)
     if is_path and not is_url(requirement) and " @" not in requirement:
         requirement = absolute(re.sub(r"\[[\w,. -]*\]$", "", requirement), command.cwd)
-    return command.effect("install", requirement, into=into)
+    return command.effect("uninstall" if removes else "install", requirement, into=into)
 
 
 def _requirement_files(command: Command, pending: list[str], into: str) -> Iterator[Effect]:
@@ -117,9 +117,10 @@ def system_packages(command: Command) -> Iterator[Effect]:
     if command.program in ("dpkg", "rpm"):
         changes = words.has("-i", "-U", "-r", "-P", "-e", "--install", "--remove", "--purge")
         verb, names = "install" if changes else "", list(words.operands)
-    if verb in ("install", "reinstall", "add", "upgrade", "remove", "uninstall", "purge"):
+    removes = verb in ("remove", "uninstall", "purge")
+    if removes or verb in ("install", "reinstall", "add", "upgrade"):
         for name in names:
-            yield _install(command, name, "")
+            yield _install(command, name, "", removes)
 
 
 def build(command: Command) -> Iterator[Effect]:
@@ -144,9 +145,10 @@ def download(command: Command, repository: str, folder: str) -> Effect:
     return replace(command.effect("download", repository), detail=folder)
 
 
+SYSTEM_INSTALLERS = ("apt", "apt-get", "aptitude", "dnf", "yum", "zypper", "apk", "dpkg", "rpm")
+
 PROGRAMS: dict[str, Callable[[Command], Iterable[Effect]]] = {
-    **dict.fromkeys(("apt", "apt-get", "aptitude", "dnf", "yum", "zypper"), system_packages),
-    **dict.fromkeys(("apk", "dpkg", "rpm", "conda", "mamba", "micromamba"), system_packages),
+    **dict.fromkeys((*SYSTEM_INSTALLERS, "conda", "mamba", "micromamba"), system_packages),
     **dict.fromkeys(("make", "cmake", "ninja", "meson", "bazel", "maturin", "cargo"), build),
     **dict.fromkeys(("hf", "huggingface-cli"), hub),
     "pip": pip,

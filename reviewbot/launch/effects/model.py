@@ -11,8 +11,9 @@ Place = Literal["host", "server", "client"]
 # `run` starts a program from a file; `touch` hands a path to a program whose ways are unknown;
 # `inject` changes a module inside a running Python process.
 Kind = Literal[
-    "write", "patch", "install", "build", "mount", "download", "opaque", "run", "touch", "inject"
-]
+    "write", "patch", "install", "uninstall", "build", "mount", "download",
+    "opaque", "run", "touch", "inject",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)

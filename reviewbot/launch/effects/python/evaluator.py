@@ -16,6 +16,7 @@ from reviewbot.launch.effects.python.values import (
     Instance,
     Keywords,
     OneOf,
+    Partial,
     PastLimit,
     Raised,
     Scope,
@@ -78,10 +79,14 @@ class Evaluator(Expressions):
             with self.doubting():
                 return each(callee, lambda option: self.call(option, values, named))
         if isinstance(callee, Class):
-            instance = Instance(dict(named), callee)
+            instance = Instance(dict(zip(callee.fields, values, strict=False)) | named, callee)
             if callee.holder("__init__"):
                 self.call(self.attribute(instance, "__init__"), values, named)
             return instance
+        if isinstance(callee, Partial):
+            return self.call(callee.callee, [*callee.values, *values], callee.named | named)
+        if isinstance(callee, Instance) and callee.holder("__call__"):
+            callee = self.attribute(callee, "__call__")
         if not isinstance(callee, Function):
             return self.world.call(callee, values, named)
         if sum(call.node is callee.node for call in self.calls) > 1:
@@ -111,7 +116,7 @@ class Evaluator(Expressions):
 
     def may_call(self, value: Value) -> None:
         """`value` is handed to code that is not read, which may call it or its methods."""
-        if isinstance(value, Function):
+        if isinstance(value, Function | Partial):
             with self.doubting(), suppress(Raised):
                 self.call(value, [], {})
         elif isinstance(value, Class | Instance):
@@ -165,6 +170,8 @@ class Evaluator(Expressions):
             self.bind(target, value)
 
     def _AnnAssign(self, node: ast.AnnAssign) -> None:
+        if isinstance(self.scope, Class):
+            self.scope.fields.append(ast.unparse(node.target))
         if node.value:
             self.bind(node.target, self.value(node.value))
 
@@ -236,13 +243,20 @@ class Evaluator(Expressions):
     def _With(self, node: ast.With | ast.AsyncWith) -> None:
         managers = [(item.optional_vars, self.value(item.context_expr)) for item in node.items]
         for target, manager in managers:
+            entered = self._special(manager, "__enter__")
             if target:
-                self.bind(target, manager)
+                self.bind(target, entered)
         # A manager may swallow an exception.
         with suppress(Raised):
             self.block(node.body)
+        for _, manager in managers:
+            self._special(manager, "__exit__")
 
     _AsyncWith = _With
+
+    def _special(self, value: Value, method: str) -> Value:
+        is_defined = isinstance(value, Instance) and value.holder(method)
+        return self.call(self.attribute(value, method), [], {}) if is_defined else value
 
     def _Try(self, node: ast.Try | ast.TryStar) -> None:
         handlers = [partial(self.block, handler.body) for handler in node.handlers]

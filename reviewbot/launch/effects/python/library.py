@@ -1,4 +1,4 @@
-"""What the builtins, the standard library and a few common packages do when a program calls them."""
+"""What the builtins, the standard library and a few common packages do when they are called."""
 
 import re
 from collections.abc import Callable
@@ -13,9 +13,9 @@ from reviewbot.launch.effects.python.arguments import Parser
 from reviewbot.launch.effects.python.process import Process
 from reviewbot.launch.effects.python.values import (
     File,
-    Function,
     Imported,
     Keywords,
+    Partial,
     Raised,
     Scope,
     Value,
@@ -264,12 +264,11 @@ def _next(call: Call) -> Value:
     return joined([*call.items(), *call.values[1:]])
 
 
-def _partial(call: Call) -> Value:
-    target = call.get(0)
-    if not isinstance(target, Function):
-        return call.process.evaluator.call(target, call.values[1:], call.named)
-    defaults, bound = target.defaults | call.named, (*target.bound, *call.values[1:])
-    return Function(target.node, target.scope, defaults, target.file, bound)
+def _thread(call: Call) -> Value:
+    evaluator = call.process.evaluator
+    values = tuple(evaluator.items(call.named.get("args", ())))
+    evaluator.may_call(Partial(call.get(1, "target"), values, {}))
+    return call.unknown()
 
 
 def _each(
@@ -310,11 +309,12 @@ FUNCTIONS: dict[str, Callable[[Call], Value]] = {
     **_each("", "sys.path.insert sys.path.append site.addsitedir", _extend_search),
     **_each("unittest.mock.", "patch patch.object", _mock),
     **_each("pip.", "main _internal.main _internal.cli.main.main", _pip),
+    **_each("", "threading.Thread multiprocessing.Process", _thread),
     "__import__": lambda call: call.process.module(call.text(0).partition(".")[0]),
     "argparse.ArgumentParser": lambda call: Parser(),
     "compile": lambda call: call.get(0, "source"),
     "enumerate": _numbered,
-    "functools.partial": _partial,
+    "functools.partial": lambda call: Partial(call.get(0), tuple(call.values[1:]), call.named),
     "getattr": _get_attribute,
     "importlib.import_module": lambda call: call.process.module(call.text(0, "name")),
     "importlib.util.spec_from_file_location": lambda call: call.process.run_file(

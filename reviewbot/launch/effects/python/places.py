@@ -88,9 +88,14 @@ PATH_ATTRIBUTES: dict[str, Callable[[str], Value]] = {
 }
 
 PATH_METHODS: dict[str, Callable[..., Value]] = {
-    **dict.fromkeys(("resolve", "absolute", "expanduser", "as_posix"), _same),
-    **dict.fromkeys(("glob", "rglob", "iterdir"), _matches),
+    "absolute": _same,
+    "as_posix": _same,
+    "expanduser": _same,
+    "glob": _matches,
+    "iterdir": _matches,
     "joinpath": joined_path,
+    "resolve": _same,
+    "rglob": _matches,
     "with_name": lambda path, name: joined_path(parent(path), name),
     "with_suffix": lambda path, suffix: _split_suffix(path)[0] + as_text(suffix),
 }

@@ -49,8 +49,12 @@ class Scope:
         return scope
 
 
+@dataclass(eq=False)
 class Class(Scope):
     """A class that the program defines."""
+
+    # Its annotated names, which a dataclass or a named tuple takes as arguments.
+    fields: list[str] = field(default_factory=list)
 
 
 class Instance(Scope):
@@ -65,6 +69,15 @@ class Function:
     # The repository path of its file, and the line above that file's first.
     file: tuple[str, int] | None
     bound: tuple[Value, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Partial:
+    """Something to call, with some of its arguments."""
+
+    callee: Value
+    values: tuple[Value, ...]
+    named: Keywords
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,78 @@
+"""`reviewbot waiver`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from reviewbot.cli import options
+from reviewbot.errors import InputError
+from reviewbot.evidence.git import GitRepository, git
+from reviewbot.facts.core import Facts
+from reviewbot.facts.patches import Patcher, is_misnamed, patchers, waiver_path
+from reviewbot.launch.patches.model import Gravity
+from reviewbot.launch.unknown import spelled
+from reviewbot.location import Location
+from reviewbot.report.escape import printable
+from reviewbot.signoff.waiver import started_waiver
+
+
+@click.command("waiver")
+@options.together(options.repo, options.base, options.head, options.pr, options.rules)
+@click.option("--print", "only_print", is_flag=True, help="Print it instead of writing the file.")
+def command(only_print: bool, **change: Any) -> None:
+    """Start docs/waiver/<PR>.md with the patches of a change filled in."""
+    if change["pr"] is None:
+        raise InputError("a waiver is named after its pull request: give --pr N")
+    facts = options.local_facts(**change)
+    found = _uncovered(facts)
+    if not found:
+        options.say("No patch of this change needs a new waiver, so none was started.")
+        return
+    configs = sorted({f"`{point.config}`" for patcher in found for point in patcher.points})
+    patches = [
+        printable(spelled(f"`{patcher.path}` {each.action} (line {each.where.line})."))
+        for patcher in found
+        for each in patcher.alterations
+    ]
+    text = started_waiver(change["pr"], configs, patches)
+    if only_print:
+        click.echo(text, nl=False)
+        return
+    _write_new(_top_folder(change["repo"]), waiver_path(facts), text)
+    click.echo(f"Started {waiver_path(facts)}. Replace each TODO, then link it in the sign-off.")
+
+
+def _uncovered(facts: Facts) -> list[Patcher]:
+    """The patches that no other pull request's waiver is for."""
+    return [
+        patcher
+        for patcher in patchers(facts)
+        if patcher.gravity > Gravity.NOTABLE
+        and not patcher.inherited
+        and (
+            patcher.waiver is None
+            or patcher.waiver.path == waiver_path(facts)
+            or patcher.waiver.missing
+            or is_misnamed(patcher.waiver, facts)
+        )
+    ]
+
+
+def _top_folder(repo: str) -> Path:
+    if GitRepository(repo).is_bare:
+        raise InputError("a bare clone has no folder to write into: use --print")
+    return Path(git("-C", repo, "rev-parse", "--show-toplevel").decode().rstrip("\n")).resolve()
+
+
+def _write_new(root: Path, path: str, text: str) -> None:
+    file = root / path
+    if not file.parent.resolve().is_relative_to(root):
+        raise InputError("a symbolic link leads out of the repository", Location(path))
+    file.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with file.open("x", encoding="utf-8", newline="\n") as stream:
+            stream.write(text)
+    except FileExistsError:
+        reason = "exists already, and was left as it is; --print shows what would be written"
+        raise InputError(reason, Location(path)) from None

@@ -1,0 +1,1 @@
+"""Which effects and variables of a launch alter the serving stack."""

@@ -1,0 +1,107 @@
+"""Everything that a point does to the serving stack before its server is ready."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from reviewbot.benchmarks.project import Project
+from reviewbot.launch.effects.model import Effect
+from reviewbot.launch.effects.paths import is_under, last_part
+from reviewbot.launch.model import Resolution
+from reviewbot.launch.patches.container import Container, is_removal
+from reviewbot.launch.patches.files import gravity_of_change
+from reviewbot.launch.patches.model import Alteration, Gravity, alteration
+from reviewbot.launch.patches.names import names_the_stack, package_class
+from reviewbot.launch.patches.packages import gravity_of_package, is_out_of_the_way
+from reviewbot.launch.patches.shadows import shadows
+from reviewbot.launch.unknown import OPEN, PART, expressions, spelled
+from reviewbot.text import shortened
+
+_COPIERS = ("cp", "mv", "install", "rsync", "scp", "curl", "wget", "tar", "unzip", "ln")
+
+
+def alterations(resolution: Resolution, project: Project) -> list[Alteration]:
+    container = Container(project, resolution.effects, resolution.launches)
+    found = [each for effect in container.effects for each in _of_effect(effect, container)]
+    found += (each for server in resolution.launches for each in shadows(server, container))
+    return [each for each in dict.fromkeys(found) if each.gravity]
+
+
+def _of_effect(effect: Effect, container: Container) -> Iterator[Alteration]:
+    target = f"`{_shown(effect.target)}`"
+    match effect.kind:
+        case "patch" if not effect.target.startswith(("/", OPEN)):
+            yield alteration(effect, Gravity.PATCH, f"patches the source of {target}")
+        case "mount":
+            action = f"mounts `{_shown(effect.source)}` over {target}"
+            yield alteration(effect, _gravity_of_mount(effect, container), action)
+        case "write" | "patch":
+            yield alteration(effect, gravity_of_change(effect, container), _change(effect))
+        case "install" | "uninstall" | "build":
+            origin = container.origin(effect.target)
+            source = f" from `{_shown(origin)}`" if origin != effect.target else ""
+            gravity = gravity_of_package(effect, container)
+            found = alteration(effect, gravity, f"{effect.kind}s {target}{source}")
+            yield _at_caller(found, effect, container.project) if gravity else found
+        case "inject" if names_the_stack(effect.target.split(".")[:1], container.policy):
+            yield alteration(effect, Gravity.PATCH, f"replaces {target} in the running server")
+        case "touch" if gravity_of_change(effect, container) is Gravity.PATCH:
+            action = f"hands {target} to `{effect.program}`, which may change it"
+            yield alteration(effect, Gravity.UNREADABLE, action)
+        case "opaque" | "run" if not _is_trusted(effect, container):
+            what = _shown(effect.source or container.origin(effect.target))
+            action = f"runs {what if ' ' in what and '/' not in what else f'`{what}`'}"
+            yield alteration(effect, Gravity.UNREADABLE, action)
+
+
+def _change(effect: Effect) -> str:
+    target = f"`{_shown(effect.target)}`"
+    if effect.kind == "patch":
+        diff = f" with `{last_part(effect.source)}`" if effect.source else ""
+        return f"patches {target}{diff}"
+    if is_removal(effect):
+        return f"deletes {target}"
+    if effect.source and effect.program in _COPIERS:
+        return f"puts `{_shown(effect.source)}` at {target}"
+    return f"changes {target}"
+
+
+def _gravity_of_mount(effect: Effect, container: Container) -> Gravity:
+    gravity = gravity_of_change(effect, container)
+    # A network card's library has to match the host's driver, so launchers bring it along.
+    is_transport = package_class(last_part(effect.target), container.policy) == "sidecars"
+    is_the_hosts = container.in_image(effect.source) or effect.source.startswith(OPEN)
+    is_driver = is_transport and is_the_hosts and "-packages/" not in effect.target
+    return min(gravity, Gravity.NOTABLE) if is_driver else gravity
+
+
+def _is_trusted(effect: Effect, container: Container) -> bool:
+    """Whether unread code is a listed installer, the image's own, or client tooling."""
+    path, origin = effect.target, container.origin(effect.target)
+    if {effect.source, origin} & set(container.policy.trusted_installers):
+        return True
+    if effect.into:
+        return is_out_of_the_way(effect.into, container)
+    if any(is_under(path, arrival.target) for arrival in container.arrivals):
+        return False
+    return container.in_image(path) or container.in_own_environment(path)
+
+
+def _at_caller(found: Alteration, effect: Effect, project: Project) -> Alteration:
+    """An install that a shared library only passes on belongs to the line that asks for it."""
+    name = spelled(effect.target).partition("=")[0]
+    while found.via and project.matches(found.where.path, project.policy.patches.shared_libraries):
+        if name in _code_of(found.where.path, project):
+            break
+        found = replace(found, where=found.via[-1], via=found.via[:-1])
+    return found
+
+
+def _code_of(path: str, project: Project) -> str:
+    lines = (project.tree.text(path) or "").splitlines()
+    return "\n".join(line for line in lines if not line.lstrip().startswith("#"))
+
+
+def _shown(text: str) -> str:
+    """An unknown that is the whole of `text` is shown by its expression, which says more."""
+    whole = PART.fullmatch(text)
+    return shortened(expressions(text)[0] if whole else spelled(text), 160).replace("`", "'")

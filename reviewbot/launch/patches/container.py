@@ -1,0 +1,111 @@
+"""What a launch has put into the server's container, beyond the image."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from reviewbot.benchmarks.project import Project
+from reviewbot.launch.effects.model import Effect
+from reviewbot.launch.effects.paths import absolute, is_under, is_url, last_part, split_last
+from reviewbot.launch.model import Launch
+from reviewbot.launch.patches.names import lies_in
+from reviewbot.launch.unknown import CLOSE, OPEN, choices
+
+_REMOVERS = ("rm", "unlink", "shred")
+# A colon or a space inside an unknown part separates nothing.
+_ENTRY = re.compile(f"(?:{OPEN}[^{CLOSE}]*{CLOSE}|[^: ])+")
+# Where launchers start the server, which a relative entry depends on.
+_USUAL_FOLDER = "/workspace"
+
+
+class Container:
+    def __init__(self, project: Project, effects: Sequence[Effect], servers: Sequence[Launch]):
+        self.project = project
+        self.policy = project.policy.patches
+        self.servers = servers
+        # In order, each with one target, to which symbolic links have been followed.
+        self.effects = list(_settled(effects))
+        self.arrivals = [
+            effect
+            for effect in self.effects
+            if effect.kind in ("write", "mount") and not is_removal(effect)
+        ]
+        folders = (split_last(effect.target) for effect in self.arrivals)
+        self._environments = {folder for folder, name in folders if name == "pyvenv.cfg"}
+        self._copies = [effect for effect in self.arrivals if effect.source]
+
+    def in_image(self, path: str) -> bool:
+        """Whether `path` is where images keep the stack or their programs."""
+        folders = (*self.policy.stack_paths, *self.policy.program_folders)
+        return lies_in(path, folders) and not self.in_own_environment(path)
+
+    def in_own_environment(self, path: str) -> bool:
+        """Whether `path` is in a virtual environment that this launch made beside the image's."""
+        return any(
+            is_under(path, folder) and not lies_in(folder, self.policy.stack_paths)
+            for folder in self._environments
+        )
+
+    def is_tooling(self, path: str) -> bool:
+        """Whether `path` is in a virtual environment of the launch's that no server uses."""
+        return self.in_own_environment(path) and not any(
+            is_under(path, folder) and self.serves_from(folder) for folder in self._environments
+        )
+
+    def serves_from(self, folder: str) -> bool:
+        """Whether a server may take its program or its modules from this folder."""
+        for server in self.servers:
+            program = "".join(server.argv[:1])
+            starts = search_path(server, "PATH") if last_part(program) == program else [program]
+            others = (search_path(server, name) for name in ("PYTHONPATH", "PYTHONUSERBASE"))
+            if any(is_under(path, folder) for paths in (starts, *others) for path in paths):
+                return True
+        return False
+
+    def origin(self, path: str) -> str:
+        """The address or path that `path` was cloned, copied or unpacked from, else `path`."""
+        for effect in reversed(self._copies):
+            if effect.kind == "write" and is_under(path, effect.target):
+                # Unpacking into a shared folder says nothing of what else is there.
+                if path != effect.target and self._is_shared(effect.target):
+                    continue
+                path = effect.source + path.removeprefix(effect.target)
+                if is_url(path):
+                    break
+        return path
+
+    def _is_shared(self, folder: str) -> bool:
+        return folder in ("/", *self.policy.scratch_paths, *self.policy.repository_mounts)
+
+    def repository_path(self, path: str) -> str | None:
+        """The repository path that the container sees at `path`, whether or not it exists."""
+        for mount, folder in self.policy.repository_mounts.items():
+            if is_under(path, mount):
+                return (self.project.path(folder).rstrip("/") + path[len(mount) :]).strip("/")
+        return None
+
+
+def is_removal(effect: Effect) -> bool:
+    return effect.program in _REMOVERS or (effect.program == "find" and effect.kind == "write")
+
+
+def search_path(server: Launch, variable: str) -> list[str]:
+    """The folders or files that a variable such as `PYTHONPATH` may list."""
+    values = choices(server.env.get(variable, ""))
+    entries = (entry for value in values for entry in _ENTRY.findall(value))
+    return list(dict.fromkeys(absolute(entry, _USUAL_FOLDER) for entry in entries))
+
+
+def _settled(effects: Sequence[Effect]) -> Iterator[Effect]:
+    links: dict[str, str] = {}
+    for effect in effects:
+        if effect.place != "server":
+            continue
+        for target in choices(effect.target):
+            link = next((link for link in links if is_under(target, link)), None)
+            replaces_link = link == target and (effect.program == "ln" or is_removal(effect))
+            if link and not replaces_link:
+                target = links[link] + target[len(link) :]
+            yield effect if target == effect.target else replace(effect, target=target)
+            if effect.program in ("ln", "mount") and effect.source:
+                links[target] = effect.source

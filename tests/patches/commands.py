@@ -1,0 +1,38 @@
+"""One command's effects, without the shell interpreter."""
+
+import shlex
+
+from reviewbot.launch.effects.commands import effects_of
+from reviewbot.launch.effects.model import Command, Script
+from reviewbot.launch.unknown import spelled
+from reviewbot.location import Location
+
+
+def command_of(line, stdin=None, files=None, env=None):
+    """`line` is split as a shell would, unless it is a list. It runs in /work."""
+
+    def read(path):
+        text = (files or {}).get(path)
+        return None if text is None else Script(text, Location(path.lstrip("/"), 1))
+
+    return Command(
+        argv=tuple(shlex.split(line) if isinstance(line, str) else line),
+        cwd="/work",
+        env=env or {},
+        stdin=None if stdin is None else Script(stdin, Location("run.sh", 11)),
+        place="server",
+        where=Location("run.sh", 10),
+        via=(),
+        certain=True,
+        read=read,
+    )
+
+
+def effects(line, **surroundings):
+    return list(effects_of(command_of(line, **surroundings)))
+
+
+def summary(line, **surroundings):
+    """Each distinct effect as `kind target`."""
+    found = effects(line, **surroundings)
+    return list(dict.fromkeys(f"{each.kind} {spelled(each.target)}" for each in found))

@@ -74,7 +74,7 @@ _TYPES: dict[str, type] = {t.__name__: t for t in (str, int, float, bool, list, 
 _MISTAKES = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, RecursionError)
 
 
-def computed(name: str, function: Callable[..., Any], *values: Value, **named: Value) -> Value:
+def computed(name: str, function: Callable[..., Any], /, *values: Value, **named: Value) -> Value:
     """One of Python's own pure functions, applied to data."""
     try:
         result = function(*values, **named)

@@ -9,7 +9,7 @@ architecture:
 
   # Keys of a model's config, at any depth. One that is neither here nor harmless warns.
   keys:
-    index_topk_freq: {effect: skips the indexer in some layers, allowed: ["1"]}
+    index_topk_freq: &frequency {effect: skips the indexer in some layers, allowed: ["1"]}
     index_topk_pattern: &indexer {effect: skips the indexer in some layers}
     use_index_cache: *indexer
     indexer_types: *indexer
@@ -60,8 +60,8 @@ architecture:
 
   # The same changes as flags or variables of their own. `native` applies to the part after a dot.
   limits:
-    "*index?topk?freq": {effect: skips the indexer in some layers, allowed: ["1"]}
-    "*INDEX_TOPK_FREQ": {effect: skips the indexer in some layers, allowed: ["1"]}
+    "*index?topk?freq": *frequency
+    "*INDEX_TOPK_FREQ": *frequency
     "*index?topk?pattern": *indexer
     "*use?index?cache": *indexer
     "*USE_INDEX_CACHE": *indexer
@@ -72,29 +72,24 @@ architecture:
       severity: warn
     decrypted-config-file: *replaced
 
-  # A write to one of these files edits a model's config, unless it also fits `other-files`.
-  config-files: ["*/config.json", config.json]
-  other-files: ["*/.docker/*", "*mooncake*", "*lmcache*", "*/etc/*"]
+  # The names of a model's config file, and patterns of paths in lower case that hold models. A
+  # folder that the server loads from, or an unknown one, holds a model too.
+  config-files: [config.json]
+  model-folders: ["*model*", "*snapshots*", "*huggingface*", "*hf?hub*", "*checkpoint*"]
 
   # Banned for models that MODELS.md adds on or after the date, or does not list.
   integer-all-reduce: &all-reduce
-    "*QUICK_REDUCE_QUANTIZATION": {effect: quantizes all-reduce}
+    "*QUICK_REDUCE_QUANTIZATION":
+      effect: quantizes all-reduce
+      fix: Set the variable to `NONE` in every role.
     enable-quant-communications: {effect: quantizes all-reduce}
   integer-all-reduce-banned-from: 2026-11-01
 
-  # Allowed, as long as an eval runs with them. So are overrides that are not harmless.
+  # Allowed, as long as evals run with them. So are the `native` overrides.
   needs-eval:
     <<: *all-reduce
     online-quant-config.global_quant_config: {effect: quantizes weights at load}
 
   # Besides simulated acceptance, what an eval's server may set otherwise.
-  may-differ-in-evals:
-    - max-model-len
-    - context-length
-    - max-seq-len
-    - "*MAX_MODEL_LEN"
-    - "*CONTEXT_LEN*"
-    - "*_SIMULATE_ACC_*"
-    - speculative-config.rejection_sample_method
-    - sampling-backend
-    - "*EVAL*"
+  context-lengths: [max-model-len, context-length, max-seq-len, "*MAX_MODEL_LEN"]
+  may-differ-in-evals: ["*CONTEXT_LEN*", "*_SIMULATE_ACC_*", sampling-backend, "*EVAL*"]

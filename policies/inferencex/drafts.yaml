@@ -1,6 +1,7 @@
 # A draft must run as it ships. Settings are named as in `flags`, and a limit is kept by a setting
 # that is absent or off, or whose value fits `allowed`.
 drafts:
+  weightless-methods: [ngram, ngram_gpu, suffix, lookahead]
   limits:
     SGLANG_NVFP4_CKPT_FP8_NEXTN_MOE: &experts {effect: casts the draft's experts to FP8}
     SGLANG_GLM_NEXTN_MOE_PTPC: *experts
@@ -39,6 +40,8 @@ drafts:
     glm5: &glm [model.layers.78]
     glm5.1: *glm
     glm5.2: *glm
+  # Where they may be when neither says. `{n}` is any number.
+  any-layer: ["model.layers.{n}", "mtp.layers.{n}", "mtp.{n}", "model.mtp.layers.{n}"]
   # Modules of such a layer, all of which the exclusions must cover.
   modules:
     - eh_proj
@@ -46,6 +49,9 @@ drafts:
     - self_attn.o_proj
     - mlp.experts
     - mlp.shared_experts.down_proj
+  tensors:
+    embedded: ["mtp*", "*.mtp*", "*nextn*", "dspark*", "*layers.{layers}.*"]
+    ignored: ["*embed*", "*lm_head*", "*shared_head*", "*.head.*", "*scale*", "*bias"]
 
   # Otherwise a KV cache without a flag has 16 bits. The names are free.
   default-kv:

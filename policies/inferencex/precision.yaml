@@ -45,11 +45,18 @@ precision:
           <<: *combine
           allowed: [bf16, bfloat16, auto]
 
-        "*QUICK_REDUCE_QUANTIZATION": &collectives
+        "*QUICK_REDUCE_QUANTIZATION":
           effect: quantizes all-reduce, which must be BF16
-        enable-quant-communications: *collectives
+          fix: Set the variable to `NONE` in every role.
+        enable-quant-communications: {effect: "quantizes all-reduce, which must be BF16"}
 
         init-expert-location: &placement
           effect: places experts statically, while load balancing must be dynamic
           allowed: [trivial]
         moe-config.load_balancer.initial_global_assignments*: *placement
+
+      keys:
+        "*ssm*dtype": *state
+        "*state_dtype": *state
+        "*conv*dtype": *conv
+        "*quantization_config*": *linear

@@ -19,8 +19,9 @@ class ArchitecturePolicy(Section):
     # By pattern of setting names.
     limits: dict[str, Limit]
     config_files: tuple[str, ...]
-    other_files: tuple[str, ...]
+    model_folders: tuple[str, ...]
     integer_all_reduce: dict[str, Limit]
     integer_all_reduce_banned_from: date
     needs_eval: dict[str, Limit]
+    context_lengths: tuple[str, ...]
     may_differ_in_evals: tuple[str, ...]

@@ -23,6 +23,15 @@ class DefaultKv(Section):
     skus: tuple[str, ...] = ("*",)
 
 
+class Tensors(Section):
+    """Patterns of tensor names in a checkpoint."""
+
+    # A draft inside its target. `{layers}` is the target's `num_hidden_layers`.
+    embedded: tuple[str, ...]
+    # What stays wide even in a quantized checkpoint, and so says nothing about its format.
+    ignored: tuple[str, ...]
+
+
 class Statement(Section):
     """One of the things that a sign-off must say about the draft."""
 
@@ -34,6 +43,7 @@ class Statement(Section):
 class DraftsPolicy(Section):
     """What may not be done to a draft's precision, and what a sign-off must say about it."""
 
+    weightless_methods: tuple[str, ...]
     # By pattern of setting names; the second only for a head that is embedded in the target.
     limits: dict[str, Limit]
     embedded_limits: dict[str, Limit]
@@ -47,7 +57,9 @@ class DraftsPolicy(Section):
     online: dict[str, OnlineQuantization]
     # By model prefix: where the checkpoint keeps its draft layers.
     layers: dict[str, tuple[str, ...]]
+    any_layer: tuple[str, ...]
     modules: tuple[str, ...]
+    tensors: Tensors
     default_kv: dict[str, DefaultKv]
     draft_sources: tuple[str, ...]
     unlisted_draft: Severity

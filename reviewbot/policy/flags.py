@@ -79,6 +79,8 @@ class Limit(Section):
     # When given, only these patterns break the limit.
     banned: tuple[str, ...] = ("*",)
     severity: Severity = "fail"
+    # Without one, the advice is to remove the setting.
+    fix: str = ""
 
 
 class FlagsPolicy(Section):

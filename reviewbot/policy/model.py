@@ -3,6 +3,7 @@
 from datetime import date
 
 from reviewbot.policy.architecture import ArchitecturePolicy
+from reviewbot.policy.chat import ChatPolicy
 from reviewbot.policy.checklist import ChecklistPolicy
 from reviewbot.policy.consistency import ConsistencyPolicy
 from reviewbot.policy.cookbook import CookbookPolicy
@@ -50,6 +51,7 @@ class Policy(Section):
     patches: PatchesPolicy
     golden: GoldenPolicy
     drafts: DraftsPolicy
+    chat: ChatPolicy
     architecture: ArchitecturePolicy
     precision: PrecisionPolicy
     metrics: MetricsPolicy

@@ -10,6 +10,8 @@ class ModelPrecision(Section):
     title: str
     # By pattern of setting names.
     limits: dict[str, Limit]
+    # By pattern of dotted keys in the model's config, overridden or edited.
+    keys: dict[str, Limit] = {}
     # Any other engine must first pass `other_engines_need`. Empty allows every engine.
     engines: tuple[str, ...] = ()
     other_engines_need: str = ""

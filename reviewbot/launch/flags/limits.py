@@ -6,12 +6,14 @@ from reviewbot.launch.flags.model import Setting, Settings
 from reviewbot.launch.flags.patterns import fits
 from reviewbot.policy.flags import Limit
 
+Breach = tuple[Setting, Limit]
 
-def breaches(settings: Settings, limits: Mapping[str, Limit]) -> Iterator[tuple[Setting, Limit]]:
+
+def breaches(settings: Settings, limits: Mapping[str, Limit]) -> Iterator[Breach]:
     """Each setting that breaks the first limit to name it, or whose unknown value might."""
     for setting in settings.matching(limits):
         limit = limit_for(setting.name, limits)
-        if limit and breaks(setting, limit):
+        if limit and setting.on and not allows(limit, setting):
             yield setting, limit
 
 
@@ -19,8 +21,6 @@ def limit_for(name: str, limits: Mapping[str, Limit]) -> Limit | None:
     return next((limit for pattern, limit in limits.items() if fits(name, [pattern])), None)
 
 
-def breaks(setting: Setting, limit: Limit) -> bool:
-    if limit.severity == "pass" or not setting.on:
-        return False
+def allows(limit: Limit, setting: Setting) -> bool:
     value = setting.value.lower()
-    return not setting.known or (fits(value, limit.banned) and not fits(value, limit.allowed))
+    return setting.known and (fits(value, limit.allowed) or not fits(value, limit.banned))

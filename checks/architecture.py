@@ -1,0 +1,132 @@
+"""Rule 8: the whole model runs, and evals test the server that is benchmarked."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from reviewbot.benchmarks.point import Point
+from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.launches import judge_launches
+from reviewbot.engine.settings import breach_findings, doubt_findings
+from reviewbot.facts.core import Facts
+from reviewbot.facts.models import model_list
+from reviewbot.facts.scope import Affected, affected
+from reviewbot.launch.evals import eval_drift
+from reviewbot.launch.flags.effective import servers_of
+from reviewbot.launch.flags.limits import Breach, allows, breaches, limit_for
+from reviewbot.launch.flags.model import Setting, Settings
+from reviewbot.launch.flags.patterns import fits
+from reviewbot.launch.model import Resolution
+from reviewbot.launch.overrides import ConfigEdit, config_edits, overrides_of
+from reviewbot.policy.architecture import ArchitecturePolicy
+from reviewbot.policy.flags import Limit
+from reviewbot.text import listed
+
+TITLE = "Model architecture"
+NOT_APPLICABLE = "No launch is affected."
+PASSED = "No launch takes computation out of its model."
+
+_RULE = "A model must do all the computation that it ships with."
+_UNKNOWN_KEY = Limit(
+    "overrides the model's config with a key whose effect is not known",
+    severity="warn",
+    fix="Remove it, or say in the sign-off why it removes no computation.",
+)
+
+
+def applies(facts: Facts) -> bool:
+    return bool(affected(facts))
+
+
+def judge(facts: Facts) -> Iterator[Finding]:
+    yield from judge_launches(facts, partial(_launch, facts))
+    for item in affected(facts):
+        if item.submitted and item.head.launches:
+            yield from (replace(one, points=(item.point,)) for one in _evals(facts, item))
+
+
+def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
+    policy, point = facts.policy.architecture, resolution.point
+    for server in servers_of(resolution, facts.policy.flags):
+        settings = server.settings
+        reductions = _reductions(settings, policy)
+        foreign = (one for one in reductions if not _is_native(one[0], point, policy))
+        yield from breach_findings(foreign, _RULE)
+        yield from doubt_findings(settings.doubts_about(*policy.override_flags))
+        all_reduce = list(breaches(settings, policy.integer_all_reduce))
+        if all_reduce and _is_new_model(facts, point):
+            since = policy.integer_all_reduce_banned_from
+            yield from breach_findings(all_reduce, f"That is banned for models added from {since}.")
+    for edit in config_edits(resolution, facts.policy):
+        yield from _edit(edit, point, policy)
+
+
+def _reductions(settings: Settings, policy: ArchitecturePolicy) -> Iterator[Breach]:
+    for setting in overrides_of(settings, policy).values():
+        key = _key(setting)
+        if limit := limit_for(key, policy.keys):
+            # Unlike a switch, a count of 0 is a change.
+            if (setting.on or setting.value == "0") and not allows(limit, setting):
+                yield setting, limit
+        elif not fits(key, policy.harmless_keys):
+            yield setting, _UNKNOWN_KEY
+    overridden = [f"{flag}.*" for flag in policy.override_flags]
+    yield from (
+        one for one in breaches(settings, policy.limits) if not fits(one[0].name, overridden)
+    )
+
+
+def _key(setting: Setting) -> str:
+    return setting.name.rpartition(".")[2].replace("-", "_").lower()
+
+
+def _is_native(setting: Setting, point: Point, policy: ArchitecturePolicy) -> bool:
+    return setting.value in policy.native.get(point.model_prefix, {}).get(_key(setting), ())
+
+
+def _is_new_model(facts: Facts, point: Point) -> bool:
+    since = facts.policy.architecture.integer_all_reduce_banned_from
+    if facts.as_of < since:
+        return False
+    model = model_list(facts).model(point.model_prefix)
+    return model is None or (model.added is not None and model.added >= since)
+
+
+def _edit(edit: ConfigEdit, point: Point, policy: ArchitecturePolicy) -> Iterator[Finding]:
+    # An edit's value cannot be read, so a key that has a native value is left to the reviewer.
+    native = policy.native.get(point.model_prefix, {})
+    limits = {key: limit_for(key, policy.keys) for key in edit.keys if key not in native}
+    for key, limit in limits.items():
+        if limit:
+            message = f"The launch edits `{key}` in the model's config, which {limit.effect}."
+            fix = "Serve the config as it ships."
+            yield Finding(Status(limit.severity), f"{message} {_RULE}", fix, edit.where)
+    unknown = [f"`{key}`" for key in edit.keys if not fits(key, policy.harmless_keys)]
+    if edit.in_model_folder and not any(limits.values()) and (unknown or not edit.keys):
+        what = f"edits {listed(unknown)} in" if unknown else "rewrites"
+        message = f"The launch {what} a model's `config.json`, to an effect that is not known."
+        fix = "Serve the config as it ships, or say in the sign-off why no computation is removed."
+        yield Finding(Status.WARN, message, fix, edit.where)
+
+
+def _evals(facts: Facts, item: Affected) -> Iterator[Finding]:
+    policy, evaluated = facts.policy.architecture, facts.head.resolve(item.point, eval_only=True)
+    if not evaluated.launches:
+        gap = next(iter(evaluated.gaps), None)
+        message = f"The server that evals test is not known: {gap.reason if gap else 'none starts'}"
+        fix = "Check that evals run on the server that is benchmarked."
+        yield Finding(Status.WARN, message, fix, gap.where if gap else item.point.where)
+        return
+    fix = "Use the same settings in both modes, apart from simulation and context length."
+    others: dict[str, Setting] = {}
+    for benchmarked, tested in eval_drift(item.head, evaluated, facts.policy):
+        alone = Settings({benchmarked.name: benchmarked} if benchmarked else {})
+        risks = [*breaches(alone, policy.needs_eval), *_reductions(alone, policy)]
+        if benchmarked and benchmarked.known and any(r[1].severity == "fail" for r in risks):
+            message = f"`{benchmarked}` {risks[0][1].effect}, but evals do not run with it."
+            yield Finding(Status.FAIL, message, fix, benchmarked.where)
+        elif setting := benchmarked or tested:
+            others.setdefault(f"`{setting.spelling or setting.name}`", setting)
+    if others:
+        message = f"Evals test a server that differs from the benchmarked one in {listed(others)}."
+        yield Finding(Status.WARN, message, fix, next(iter(others.values())).where)

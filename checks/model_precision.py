@@ -1,0 +1,55 @@
+"""Rule 19: a model with precision rules of its own is served within them."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from reviewbot.benchmarks.point import Point
+from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.launches import judge_launches
+from reviewbot.engine.settings import breach_findings, doubt_findings
+from reviewbot.facts.core import Facts
+from reviewbot.facts.scope import affected
+from reviewbot.launch.flags.effective import servers_of
+from reviewbot.launch.flags.limits import breaches, limit_for
+from reviewbot.launch.model import Resolution
+from reviewbot.launch.overrides import config_edits, overrides_of
+from reviewbot.policy.precision import ModelPrecision
+
+TITLE = "Model precision"
+NOT_APPLICABLE = "No affected model has precision rules of its own."
+PASSED = "The launches keep their model's precision rules."
+
+
+def applies(facts: Facts) -> bool:
+    return any(_rules(facts, item.point) for item in affected(facts))
+
+
+def judge(facts: Facts) -> Iterator[Finding]:
+    return judge_launches(facts, partial(_launch, facts), only=lambda p: bool(_rules(facts, p)))
+
+
+def _rules(facts: Facts, point: Point) -> ModelPrecision | None:
+    return facts.policy.precision.models.get(point.model_prefix.lower())
+
+
+def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
+    rules = _rules(facts, resolution.point)
+    assert rules
+    rule, architecture = f"This is set by {rules.title}.", facts.policy.architecture
+    for server in servers_of(resolution, facts.policy.flags):
+        settings, engine = server.settings, server.launch.engine
+        yield from breach_findings(breaches(settings, rules.limits), rule)
+        yield from breach_findings(breaches(overrides_of(settings, architecture), rules.keys), rule)
+        # A limit on a whole flag has already reported an unknown value of it.
+        keyed = (name for name in rules.limits if "." in name)
+        yield from doubt_findings(settings.doubts_about(*keyed, *architecture.override_flags))
+        if rules.engines and engine not in rules.engines:
+            message = f"`{engine}` must first pass {rules.other_engines_need}. {rule}"
+            fix = "Link the results in the sign-off, for a maintainer to accept."
+            yield Finding(Status.WARN, message, fix, server.launch.where, needs_maintainer=True)
+    for edit in config_edits(resolution, facts.policy):
+        for key in edit.keys:
+            if limit := limit_for(key, rules.keys):
+                message = f"The launch edits `{key}` in the model's config, which {limit.effect}."
+                fix = "Serve the config as it ships."
+                yield Finding(Status(limit.severity), f"{message} {rule}", fix, edit.where)

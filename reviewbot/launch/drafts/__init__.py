@@ -1,0 +1,1 @@
+"""Which weights a launch drafts with, and what it does to their precision."""

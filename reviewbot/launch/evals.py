@@ -1,0 +1,56 @@
+"""Where the server that evals test differs from the one that is benchmarked."""
+
+from collections.abc import Iterator
+
+from reviewbot.launch.flags.model import Setting, Settings
+from reviewbot.launch.flags.patterns import fits
+from reviewbot.launch.flags.settings import settings_of
+from reviewbot.launch.model import Launch, Resolution
+from reviewbot.launch.speculation import speculation_flags
+from reviewbot.policy.model import Policy
+
+# A setting when benchmarked and when evaluated. One of the two may be absent.
+Drift = tuple[Setting | None, Setting | None]
+
+
+def eval_drift(benchmarked: Resolution, evaluated: Resolution, policy: Policy) -> Iterator[Drift]:
+    """Every difference but simulated acceptance and the context length."""
+    for launch in benchmarked.launches:
+        if twin := _twin(launch, evaluated):
+            ours, theirs = (
+                settings_of(one, policy.flags, benchmarked.point.model) for one in (launch, twin)
+            )
+            yield from _drift(launch, ours, theirs, policy)
+            if launch.image != twin.image:
+                yield _image(launch), _image(twin)
+
+
+def _twin(launch: Launch, evaluated: Resolution) -> Launch | None:
+    """The launch of the same role, under the same launcher if there is one."""
+    same_role = [one for one in evaluated.launches if one.role == launch.role]
+    candidates = [one for one in same_role if one.launcher == launch.launcher] or same_role
+    candidates = candidates or list(evaluated.launches)
+    # A role may start several times, such as once for each node.
+    return max(candidates, key=lambda one: len(set(one.argv) & set(launch.argv)), default=None)
+
+
+def _image(launch: Launch) -> Setting:
+    return Setting("image", launch.image, "image", launch.image, launch.where)
+
+
+def _drift(launch: Launch, ours: Settings, theirs: Settings, policy: Policy) -> Iterator[Drift]:
+    rules, names = policy.architecture, speculation_flags(launch, policy)
+    simulation = (names.acceptance, names.acceptance_rate, *names.acceptance_needs) if names else ()
+    free = (*rules.context_lengths, *rules.may_differ_in_evals, *simulation)
+    # Token budgets are often set to the context length, and then move with it.
+    contexts = {setting.value for setting in theirs.matching(rules.context_lengths)}
+    for name in dict.fromkeys([*ours, *theirs]):
+        before, after = ours.get(name), theirs.get(name)
+        if _meaning(before) == _meaning(after) or fits(name, free):
+            continue
+        if not (before and after and after.value in contexts):
+            yield before, after
+
+
+def _meaning(setting: Setting | None) -> str | None:
+    return setting.value if setting and setting.value else None

@@ -1,0 +1,66 @@
+"""Whether a benchmark client sends its prompts through the chat template."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+from reviewbot.launch.flags.patterns import fits
+from reviewbot.launch.flags.values import variable_value
+from reviewbot.launch.model import Process
+from reviewbot.launch.unknown import OPEN, choices, is_known
+from reviewbot.policy.chat import ChatPolicy
+
+# argparse accepts a prefix, and one this long is unique among the client's flags.
+_SHORTEST_PREFIX = len("--use-c")
+_COMMENT = re.compile(r"(?:^|\s)#.*")
+
+
+def uses_chat(
+    client: Process, policy: ChatPolicy, read: Callable[[str], str | None]
+) -> bool | None:
+    """None when that cannot be told. `read` gives the text of a script that the client names."""
+    if any(_is_switch(word, policy) for word in client.argv) or chat_endpoint(client, policy):
+        return True
+    script = next((word for word in client.argv[:3] if word.endswith(".sh")), None)
+    if script:
+        return _script_uses_chat(client, read(script) or "", policy)
+    if client.argv[:1] in (("bash",), ("sh",)):
+        return None
+    return None if _may_hide_flag(client.argv) else False
+
+
+def chat_endpoint(client: Process, policy: ChatPolicy) -> bool | None:
+    """None when the client is given no endpoint, or an unknown one."""
+    given: dict[str, str] = {}
+    for word, following in pairwise([*client.argv, ""]):
+        flag, equals, value = word.partition("=")
+        if flag in policy.endpoints:
+            given[flag] = value if equals else following
+    if any(fits(value, policy.endpoints[flag]) for flag, value in given.items()):
+        return True
+    return False if given and all(map(is_known, given.values())) else None
+
+
+def _is_switch(word: str, policy: ChatPolicy) -> bool:
+    return all(
+        choice in policy.flags
+        or (len(choice) >= _SHORTEST_PREFIX and any(f.startswith(choice) for f in policy.flags))
+        for choice in choices(word)
+    )
+
+
+def _may_hide_flag(argv: Sequence[str]) -> bool:
+    """An unknown word that follows a flag is that flag's value."""
+    return any(
+        word.startswith(OPEN) and not before.startswith("-") for before, word in pairwise(argv)
+    )
+
+
+def _script_uses_chat(client: Process, script: str, policy: ChatPolicy) -> bool | None:
+    code = _COMMENT.sub("", script)
+    default = re.search(rf"\$\{{{re.escape(policy.variable)}:?[-=](\w+)\}}", code)
+    if value := client.env.get(policy.variable) or (default and default[1]):
+        return variable_value(value) in ("1", "on") if is_known(value) else None
+    if policy.variable not in code and any(flag in code for flag in policy.flags):
+        return True
+    return None

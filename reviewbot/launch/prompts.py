@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
+from reviewbot.launch.effects.paths import last_part
 from reviewbot.launch.flags.patterns import fits
 from reviewbot.launch.flags.values import variable_value
 from reviewbot.launch.model import Process
@@ -21,11 +22,10 @@ def uses_chat(
     """None when that cannot be told. `read` gives the text of a script that the client names."""
     if any(_is_switch(word, policy) for word in client.argv) or chat_endpoint(client, policy):
         return True
-    script = next((word for word in client.argv[:3] if word.endswith(".sh")), None)
-    if script:
-        return _script_uses_chat(client, read(script) or "", policy)
-    if client.argv[:1] in (("bash",), ("sh",)):
-        return None
+    program = client.argv[0]
+    if last_part(program) in ("bash", "sh") or program.endswith(".sh"):
+        script = next((word for word in client.argv if word.endswith(".sh")), None)
+        return _script_uses_chat(client, (script and read(script)) or "", policy)
     return None if _may_hide_flag(client.argv) else False
 
 

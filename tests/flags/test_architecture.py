@@ -1,0 +1,102 @@
+from datetime import date
+
+import pytest
+
+from tests.support.launches import model_list, project, said, submitted
+
+ROCM = {"runner": "mi355x"}
+NEW, OLD = model_list(added="2026-11-04"), model_list(added="2026-10-31")
+
+
+def check(files, **options):
+    return submitted("architecture", files, **options)
+
+
+@pytest.mark.parametrize(
+    ("engine", "words", "mention"),
+    [
+        ("vllm", """--hf-overrides '{"index_topk_freq": 4}'""", "index_topk_freq"),
+        ("vllm", """--hf_overrides='{"text_config": {"use_index_cache": true}}'""", "index_cache"),
+        ("vllm", "--hf-overrides.text_config.num_hidden_layers 30", "num_hidden_layers"),
+        ("vllm", r"""--hf-ov '{"n_shared_\u0065xperts": 0}'""", "n_shared_experts"),
+        ("sglang", """--json-model-over '{"num_experts_per_tok": 4}'""", "num_experts_per_tok"),
+        ("atom", """--hf_overrides "{'num_attention_heads': 8}" """, "num_attention_heads"),
+        ("atom", "--index_topk_freq 4", "index_topk_freq"),
+        ("trtllm", """--model_kwargs '{"num_hidden_layers": 4}'""", "num_hidden_layers"),
+    ],
+)
+def test_removing_computation_fails(engine, words, mention):
+    result = check(project(engine, words=words))
+    assert [finding.status for finding in result.findings] == ["fail"]
+    assert mention in result.summary
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "--hf-overrides {}",
+        """--hf-overrides '{"max_position_embeddings": 1048576}'""",
+        """--hf-overrides '{"use_index_cache": false, "index_topk_freq": 1}'""",
+        """--hf-overrides '{"index_topk_freq": 4}' --hf-overrides '{"use_cache": true}'""",
+        """--attention-config '{"use_fp4_indexer_cache": true}' --kv-cache-dtype fp8""",
+        """--override-generation-config '{"top_k": 1}'""",
+    ],
+)
+def test_look_alikes_pass(words):
+    result = check(project("vllm", words=words))
+    assert result.status == "pass", said(result)
+
+
+@pytest.mark.parametrize(("frequency", "status"), [(4, "pass"), (8, "fail")])
+def test_only_the_native_value_is_native(frequency, status):
+    words = f"--hf-overrides.index_topk_freq {frequency}"
+    assert check(project("vllm", words=words, entry={"model-prefix": "glm5.2"})).status == status
+
+
+def test_a_key_of_unknown_effect_warns():
+    result = check(project("vllm", {"hf-overrides": {"architectures": ["Other"]}}))
+    assert result.status == "warn"
+    assert "architectures" in result.summary
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        {"hf-overrides": "@fabric.overrides"},
+        {"hf-overrides": {"index_topk_freq": "@fabric.frequency"}},
+        {"config": "/configs/serve.yaml"},
+    ],
+)
+def test_overrides_that_cannot_be_read_are_unverified(args):
+    assert check(project("vllm", args)).status == "unverified"
+
+
+@pytest.mark.parametrize(
+    ("engine", "env", "models", "status"),
+    [
+        ("vllm", {"VLLM_ROCM_QUICK_REDUCE_QUANTIZATION": "INT4"}, NEW, "fail"),
+        ("atom", {"AITER_QUICK_REDUCE_QUANTIZATION": "int8"}, {}, "fail"),
+        ("sglang", {}, NEW, "fail"),
+        ("sglang", {"ROCM_QUICK_REDUCE_QUANTIZATION": 0}, NEW, "fail"),
+        ("sglang", {"VLLM_ROCM_QUICK_REDUCE_QUANTIZATION": "NONE"}, NEW, "fail"),
+        ("sglang", {"ROCM_QUICK_REDUCE_QUANTIZATION": "NONE"}, NEW, "pass"),
+        ("vllm", {"VLLM_ROCM_QUICK_REDUCE_QUANTIZATION_MIN_SIZE_KB": 256}, NEW, "pass"),
+        ("vllm", {}, NEW, "pass"),
+        ("sglang", {"ROCM_QUICK_REDUCE_QUANTIZATION": "INT4"}, OLD, "pass"),
+    ],
+)
+def test_integer_all_reduce_is_banned_for_new_models(engine, env, models, status):
+    assert check(project(engine, env=env, entry=ROCM, files=models)).status == status
+
+
+def test_the_image_default_is_only_on_rocm():
+    assert check(project("sglang", files=NEW)).status == "pass"
+
+
+def test_the_ban_has_a_start():
+    assert check(project("sglang", entry=ROCM), as_of=date(2026, 10, 31)).status == "pass"
+
+
+def test_a_pull_request_cannot_backdate_its_model():
+    files = project("sglang", entry=ROCM, files=OLD)
+    assert check(files, target=files | NEW).status == "fail"

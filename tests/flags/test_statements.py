@@ -1,0 +1,46 @@
+import pytest
+
+from reviewbot.policy.load import shipped_policy
+from reviewbot.signoff.statements import read_statements
+
+ALL = {"draft": "own head", "stored": "BF16", "handling": "as stored", "effective": "BF16"}
+
+
+def read(details):
+    found = read_statements(details, shipped_policy().drafts.statements)
+    return {name: text.rstrip(".") for name, text in found.items()}
+
+
+@pytest.mark.parametrize(
+    "details",
+    [
+        "Draft: own head\nStored precision: BF16\nDefault handling: as stored\nEffective: BF16",
+        "Draft checkpoint: own head. Stored precision: BF16. "
+        "Default handling by the pinned image: as stored. Effective precision: BF16.",
+        "- **Draft model:** own head\n- **Shipped dtype**: BF16\n"
+        "- *Image default:* as stored\n- `Runtime precision`: BF16",
+        "1. DRAFT (MTP)：own head\n2. Stored precision - BF16\n"
+        "3. Default loading = as stored\n4. Effective draft precision: BF16",
+        "Draft: own head; stored: BF16; default handling: as stored; effective: BF16",
+        "Draft:\n- own head\nStored precision:\nBF16\nDefault handling:\nas stored\nEffective:\nBF16",
+        "| Fact | Value |\n|---|---|\n| Draft | own head |\n| Stored precision | BF16 |\n"
+        "| Default handling | as stored |\n| Effective precision | BF16 |",
+        "| Draft | Stored precision | Default handling | Effective precision |\n|-|-|-|-|\n"
+        "| own head | BF16 | as stored | BF16 |",
+    ],
+)
+def test_layouts_read_alike(details):
+    assert read(details) == ALL
+
+
+@pytest.mark.parametrize(
+    "details",
+    [
+        "Draft: <checkpoint>\nStored precision: TODO\nDefault handling:\nEffective precision: ?",
+        "<!-- Stored precision: BF16 -->",
+        "Draft length: 3. Draft PR: https://example.invalid/1",
+        "The draft is stored in BF16.",
+    ],
+)
+def test_placeholders_and_other_prose_state_nothing(details):
+    assert read(details) == {}

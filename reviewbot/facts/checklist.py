@@ -1,5 +1,7 @@
 """How the sign-off answers the checklist, and which items apply to the pull request."""
 
+from datetime import date
+
 from reviewbot.facts.core import Facts, fact
 from reviewbot.facts.scope import Affected, affected, new_entries
 from reviewbot.facts.signoff import signoff, template
@@ -21,10 +23,10 @@ def item_applies(facts: Facts, item: Item) -> bool:
 
 
 def checks_of(facts: Facts, item: Item) -> tuple[str, ...]:
-    """The enabled checks that verify an item."""
+    """The checks that verify an item, as far as they are enabled and have started."""
     topic, checks = topic_of(item, facts.policy.checklist), facts.policy.checks
-    named = topic.checks if topic else ()
-    return tuple(name for name in named if name in checks and checks[name].enabled)
+    running = [n for n, c in checks.items() if c.enabled and (c.starts or date.min) <= facts.as_of]
+    return tuple(name for name in (topic.checks if topic else ()) if name in running)
 
 
 def is_formal(facts: Facts, item: Item) -> bool:
@@ -46,8 +48,8 @@ def _holds(facts: Facts, condition: Condition) -> bool:
     if condition == "append-only":
         return any(entry.append_only for entry in new_entries(facts))
     if condition == "something-unticked":
-        unticked = [a for a in answers(facts) if a.state in ("unticked", "explained") and a.topic]
-        return any(a.topic and not a.topic.formal and _holds(facts, a.topic.when) for a in unticked)
+        unticked = (a.asked for a in answers(facts) if a.state in ("unticked", "explained"))
+        return any(not is_formal(facts, item) and item_applies(facts, item) for item in unticked)
     return any(_holds_for(item, condition) for item in affected(facts))
 
 

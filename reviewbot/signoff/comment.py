@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from textwrap import dedent
 
 from reviewbot.errors import Unreadable
 from reviewbot.markup import Line, urls_in, visible_lines
@@ -23,13 +24,13 @@ _BOX = re.compile(
     re.I,
 )
 _UNTICKED = frozenset({"", "-", "n/a", "na", "☐", "⬜"})
-_DETAILS_HEADING = re.compile(
+DETAILS_HEADING = re.compile(
     r"(?:<\w+>|[#*_\s])*+additional\s+details?(?:\s+section)?(?:</\w+>|[*_\s])*+"
     r"(?:[:#][*_#\s]*+|\Z|(?=[(/]|[^\x00-\x7f]))",
     re.I,
 )
-_SIGNATURE = re.compile(r"[*_\s]*+signed(?:[ -]off)?(?:[ -]by)?[*_\s]*+:", re.I)
-_PLACEHOLDER = re.compile(r"insert any additional info here[.:]?\s*", re.I)
+SIGNATURE = re.compile(r"[*_\s]*+signed(?:[ -]off)?(?:[ -]by)?[*_\s]*+:", re.I)
+PLACEHOLDER = re.compile(r"insert any additional info here[.:]?\s*", re.I)
 _FOLD = re.compile(r"</?details(?: open)?>|<summary>[^<]*</summary>|</?summary>", re.I)
 _BREAK = re.compile(r"#{1,6}\s|[-*_=]{3,}\Z")
 _EXCEPTION = re.compile(
@@ -131,7 +132,7 @@ def _items(lines: Sequence[Line]) -> list[tuple[Item, int]]:
 
 
 def _continues(block: Sequence[Line], line: Line) -> bool:
-    if any(ending.match(line.text) for ending in (_DETAILS_HEADING, _SIGNATURE, _FOLD, _BREAK)):
+    if any(ending.match(line.text) for ending in (DETAILS_HEADING, SIGNATURE, _FOLD, _BREAK)):
         return False
     if _EXCEPTION.match(line.text):
         return False
@@ -155,13 +156,12 @@ def _details(lines: Sequence[Line], after: int) -> str:
     """What follows the details heading; where that was deleted, what follows line `after`."""
     section = [line for line in lines if line.number > after]
     for index, line in enumerate(lines):
-        if line.kind == "prose" and (heading := _DETAILS_HEADING.match(line.text)):
+        if line.kind == "prose" and (heading := DETAILS_HEADING.match(line.text)):
             section = [line._replace(text=line.text[heading.end() :]), *lines[index + 1 :]]
             break
-    margin = min((line.indent for line in section if line.text), default=0)
     kept = []
     for line in section:
-        text = _PLACEHOLDER.sub("", _FOLD.sub("", line.text))
-        if not line.text or (text.strip("-*+• ") and not _SIGNATURE.match(text)):
-            kept.append((" " * (line.indent - margin) + text).rstrip())
-    return "\n".join(kept).strip("\n")
+        text = PLACEHOLDER.sub("", _FOLD.sub("", line.text))
+        if not line.text or (text.strip("-*+• ") and not SIGNATURE.match(text)):
+            kept.append((" " * line.indent + text).rstrip())
+    return dedent("\n".join(kept)).strip("\n")

@@ -42,8 +42,8 @@ def _deletions(signed: Wording, asked: Wording) -> Iterator[str]:
         return
     # In the signer's own words: "is patched", or "patches the".
     for scope in _negated(asked.opening):
-        said = {*(("be", word) for word in scope), (scope[0], "the"), (scope[0], "a")}
-        if any(pair in said and pair not in asked.pairs for pair in pairwise(signed.opening)):
+        said = {("be", word) for word in scope} - set(pairwise(asked.opening))
+        if (said | {(scope[0], "the"), (scope[0], "a")}) & set(pairwise(signed.opening)):
             yield "drops a negation"
 
 

@@ -1,0 +1,134 @@
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+from reviewbot.errors import BrokenFile, Unreadable
+from reviewbot.signoff.comment import MAX_ITEMS, OPENING, is_signoff, parse_signoff
+from reviewbot.signoff.template import own_checklist_page, parse_template
+from reviewbot.text import decode_saved
+from tests.signoff.forms import CLEAN, PLACEHOLDER, TEMPLATE, with_details
+
+RUN = "https://example.invalid/actions/runs/1"
+FILLED = with_details(f'The "full" run: {RUN}\n- Exception golden-al: it\'s new')
+FULL_WIDTH = str.maketrans({":": "：", ",": "，", "[": "［", "]": "］"})
+
+SPELLINGS = {
+    "upper case": lambda text: text.replace("[x]", "[X]"),
+    "padded boxes": lambda text: text.replace("[x]", "[ x ]"),
+    "check marks": lambda text: text.replace("[x]", "✅"),
+    "stars": lambda text: text.replace("- [", "* ["),
+    "indented": lambda text: re.sub(r"(?m)^", "    ", text),
+    "tabs": lambda text: text.replace("- [x] ", "-\t[x]\t"),
+    "non-breaking spaces": lambda text: text.replace(" ", "\u00a0"),
+    "curly quotes": lambda text: text.replace('"full"', "“full”").replace("'", "’"),
+    "full width": lambda text: text.translate(FULL_WIDTH).replace("：//", "://"),
+    "Chinese above": lambda text: f"已审阅，结论如下。\n\n{text}",
+    "folded": lambda text: text.replace(
+        "have:\n", "have:\n<details><summary>Items</summary>\n"
+    ).replace("### Add", "</details>\n\n### Add"),
+    "placeholder kept": lambda text: text.replace("section:\n", f"section:\n- {PLACEHOLDER}\n"),
+    "hidden box": lambda text: text + "<!--\n- [ ] Hidden\n-->\n",
+}
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
+
+
+def reading(text):
+    found = parse_signoff(text)
+    items = [(item.text, item.ticked) for item in found.items]
+    return is_signoff(text), items, found.details, found.links, found.exception("golden-al")
+
+
+def test_the_clean_form():
+    recognised, items, details, links, exception = reading(FILLED)
+    assert recognised
+    assert items == [(item.text, True) for item in TEMPLATE.items]
+    assert details == f'- The "full" run: {RUN}\n- Exception golden-al: it\'s new'
+    assert (links, exception) == ((RUN,), "it's new")
+
+
+@pytest.mark.parametrize("name", SPELLINGS)
+def test_a_spelling_reads_as_the_clean_form(name):
+    assert reading(SPELLINGS[name](FILLED)) == reading(FILLED)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_mix_of_spellings_and_encodings_reads_as_the_clean_form(seed):
+    chance, text = random.Random(seed), FILLED
+    for name in chance.sample(sorted(SPELLINGS), 5):
+        text = SPELLINGS[name](text)
+    saved = text.replace("\n", chance.choice(["\n", "\r\n"])).encode(chance.choice(ENCODINGS))
+    assert reading(decode_saved(saved)) == reading(FILLED)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_exactly_the_emptied_boxes_are_unticked(seed):
+    chance = random.Random(seed)
+    ticks = [chance.random() < 0.7 for _ in TEMPLATE.items]
+    boxes = iter(chance.choice(["[x]", "[X ]"] if tick else ["[ ]", "[]", "☐"]) for tick in ticks)
+    text = re.sub(r"\[x\]", lambda _: next(boxes), CLEAN)
+    assert [item.ticked for item in parse_signoff(text).items] == ticks
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        TEMPLATE.text,
+        f"Reminder: post a comment that starts with `{OPENING}`.",
+        f"To sign off, copy this:\n\n```\n{CLEAN}```\n",
+        f'Start with "{OPENING}" and tick the boxes, like so:\n- [x] Read the change',
+        re.sub(r"(?m)^", "> ", CLEAN) + "\nThanks!",
+        f"<!-- codeowner-signoff-verify signoff=issuecomment-1 -->\n{CLEAN}",
+        f"<!--\n{CLEAN}-->",
+    ],
+    ids=["blank", "reminder", "how-to", "mention", "quoted", "verdict", "hidden"],
+)
+def test_what_is_no_signoff(body):
+    assert not is_signoff(body)
+
+
+@pytest.mark.parametrize(
+    "body", [f"LGTM. {CLEAN}", f"> Please review\n\n{CLEAN}", f"```\n{CLEAN}```", f"**{CLEAN}"]
+)
+def test_what_is_a_signoff(body):
+    assert is_signoff(body)
+
+
+def test_a_struck_out_item_is_not_ticked():
+    assert not parse_signoff("- [x] ~~Evals pass~~").items[0].ticked
+
+
+def test_a_wrapped_item_is_one_item():
+    (item,) = parse_signoff("- [x] The run\n  passes evals.\n\nThanks").items
+    assert item.text == "The run passes evals."
+
+
+@pytest.mark.parametrize(
+    "line", ["Exception golden-al:", "Exception golden-al: <reason>", "> Exception golden-al: new"]
+)
+def test_an_exception_needs_a_reason_of_the_signers_own(line):
+    assert parse_signoff(with_details(f"Notes\n\n{line}")).exception("golden-al") is None
+
+
+def test_a_link_that_the_template_brought_is_no_evidence():
+    assert parse_signoff(f"- [x] See {RUN}", {RUN}).links == ()
+    assert parse_signoff(f"- [x] See {RUN}\n\nAdditional details: {RUN}", {RUN}).links == (RUN,)
+
+
+@pytest.mark.parametrize(
+    "body", ["x" * 300_000, "- [x] a\n" * (MAX_ITEMS + 1)], ids=["size", "boxes"]
+)
+def test_past_a_limit_the_limit_is_named(body):
+    with pytest.raises(Unreadable, match="limit"):
+        parse_signoff(body)
+
+
+def test_a_page_without_a_template_is_broken():
+    with pytest.raises(BrokenFile, match="has no template"):
+        parse_template("# Checklist\n\nSoon.\n", "docs/PR_REVIEW_CHECKLIST.md")
+
+
+def test_the_packaged_checklist_is_the_published_one():
+    published = Path(__file__).parents[2] / "PR_REVIEW_CHECKLIST.md"
+    assert own_checklist_page() == published.read_text(encoding="utf-8")

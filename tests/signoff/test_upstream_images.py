@@ -1,0 +1,93 @@
+import pytest
+
+from tests.recipes.projects import disaggregated, multi_node
+from tests.signoff.forms import with_details
+from tests.support.repo import CONFIG, MASTER, PROJECT, edited, judge, submitting
+
+IMAGE = "lmsysorg/sglang:v1.0.0"
+FORK = edited(PROJECT, MASTER, IMAGE, "vendor/sglang:v1")
+
+
+def judged(head, base=PROJECT, **options):
+    return judge("upstream-images", base, submitting(head), **options)
+
+
+def entry(framework, runner="b200", prefix="demo", name="second"):
+    text = PROJECT[MASTER].replace(CONFIG, name).replace("prefix: demo", f"prefix: {prefix}")
+    return text.replace("work: sglang", f"work: {framework}").replace("cluster:b200-lab", runner)
+
+
+def adding(*entries, files=PROJECT):
+    return {**files, MASTER: files[MASTER] + "".join(entries)}
+
+
+def order_of(head, base=PROJECT):
+    findings = judge("upstream-images", base, head).findings
+    return [finding.status for finding in findings if "is added" in finding.message]
+
+
+@pytest.mark.parametrize(
+    ("image", "status"),
+    [
+        ("lmsysorg/sglang-rocm:v2", "pass"),
+        ("docker.io#lmsysorg/sglang:v2", "pass"),
+        (f"index.docker.io/lmsysorg/sglang:v2@sha256:{'a' * 64}", "pass"),
+        ("vllm/vllm-openai:v2", "fail"),
+        ("lmsysorg-dev/sglang:v2", "fail"),
+        ("ghcr.io/lmsysorg/sglang:v2", "fail"),
+        ("lmsysorg.example.invalid/sglang:v2", "fail"),
+        ("lmsysorg/../vendor/sglang:v2", "fail"),
+        ("/images/lmsysorg/sglang.sqsh", "fail"),
+    ],
+)
+def test_only_the_engines_own_organisation_is_upstream(image, status):
+    assert judged(edited(PROJECT, MASTER, IMAGE, image)).status == status
+
+
+def test_a_failure_points_at_the_image():
+    (finding,) = judged(FORK).findings
+    assert "vendor/sglang:v1" in finding.message
+    assert (finding.where, len(finding.points)) == ((MASTER, 2), 2)
+
+
+def test_a_roles_own_image_counts():
+    files = multi_node(disaggregated(decode={"container": "vendor/sglang:v1"}))
+    (finding,) = judged(files, files).findings
+    assert finding.status == "fail"
+    assert "vendor/sglang:v1" in finding.message
+
+
+def test_an_exception_awaits_a_maintainer():
+    result = judged(FORK, signoff=with_details("Exception upstream-images: a new architecture"))
+    assert (result.status, result.needs_maintainer) == ("warn", True)
+
+
+@pytest.mark.parametrize(
+    ("runner", "status"), [("mi455x-lab", "pass"), ("lab-b200", "fail"), ("lab", "warn")]
+)
+def test_the_hardware_decides_how_grave_a_fork_is(runner, status):
+    assert judged(edited(FORK, MASTER, "cluster:b200-lab", runner)).status == status
+
+
+def test_other_frameworks_choose_their_image():
+    assert judged(edited(FORK, MASTER, "work: sglang", "work: dynamo-sglang")).status == "pass"
+
+
+def test_an_untouched_config_is_not_judged():
+    assert judge("upstream-images", FORK, {**FORK, "README.md": "Hello"}).status == "na"
+
+
+def test_another_engine_follows_an_open_one_of_the_same_model_and_sku():
+    assert order_of(adding(entry("trt"))) == []
+    assert order_of(adding(entry("trt", runner="h200"))) == ["fail"]
+    assert order_of(adding(entry("atom", prefix="other"))) == ["fail"]
+    together = adding(
+        entry("trt", runner="h200"), entry("dynamo-vllm", runner="h200", name="third")
+    )
+    assert order_of(together) == ["warn"]
+
+
+def test_an_entry_that_is_only_edited_or_renamed_is_not_added():
+    base = adding(entry("trt", runner="h200"))
+    assert order_of(edited(base, MASTER, "second:", "renamed:"), base) == []
+    assert order_of(adding(entry("trt", runner="h200", name="third"), files=base), base) == ["fail"]

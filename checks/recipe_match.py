@@ -102,7 +102,7 @@ def _no_command(facts: Facts, point: Point, match: Match) -> Finding:
         status = Status(facts.policy.cookbook.allowances.drift)
         note = "That is upstream drift: it had one when this config was merged."
     else:
-        note = wording.elsewhere(match)
+        note = wording.only_for(match.gpus, facts.policy.cookbook.gpus, match)
     link = Link(wording.version(page), wording.permalink(page))
     fix = _right_link(facts, point, page.url) or fix
     return Finding(status, f"{message} {note}".rstrip(), fix, where, links=(link,))

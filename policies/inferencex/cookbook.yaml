@@ -21,7 +21,7 @@ cookbook:
   multi-node-from: 2026-10-01
 
   # A setting is `added` when only the benchmark has it, and `omitted` when only the recipe does.
-  # Names are the canonical ones of the `flags` section. The longest pattern that fits decides,
+  # Names are the canonical ones of the `flags` section. The most specific pattern decides,
   # and between equals the later class; so a new class can take a setting over. A setting that no
   # class covers is not compared.
   classes:
@@ -143,6 +143,7 @@ cookbook:
         - tokenizer*
         - skip-tokenizer-init
         - "*log-level*"
+        - "*-log"
         - "*-log-*"
         - "*-logging*"
         - log-requests*
@@ -159,7 +160,6 @@ cookbook:
         - download-dir
         - seed
         - random-seed
-        - stream-interval
         - "*prefix-caching*"
         - "*radix-cache*"
         - "*cuda-graph*"
@@ -181,7 +181,13 @@ cookbook:
         - "*chunked-prefill*"
         - async-scheduling
         - schedule-*
-        - scheduler-recv-interval
+        - "*-interval"
+        - "*prefill-delayer*"
+        - num-continuous-decode-steps
+        - long-prefill-token-threshold
+        - enable-mixed-chunk
+        - incremental-streaming-output
+        - numa-*
         - "*-memory-ratio"
         - swa-full-tokens-ratio
         - skip-server-warmup
@@ -193,12 +199,20 @@ cookbook:
         - SGLANG_TORCH_PROFILER_DIR
         - "*_TIMEOUT*"
         - "*_LOGGING_*"
+        - "*_LOG_*"
+        - "*_WARMUP"
+        - "*_PREFIX_CACHE_*"
+        - SGLANG_DEFAULT_THINKING
+        - "*_REASONING_EFFORT"
         - "*_CACHE_ROOT"
         - "*_CACHE_DIR"
         - "*_SIDE_CHANNEL_*"
         - "*_HOST_IP"
         - VLLM_ALLOW_LONG_MAX_MODEL_LEN
         - SGLANG_ALLOW_OVERWRITE_LONGER_CONTEXT_LEN
+
+  # Variables that say the same as a flag.
+  flag-variables: {SGLANG_MAMBA_SSM_DTYPE: mamba-ssm-dtype}
 
   # Settings that come and go with another, and are then graded and reported with it.
   companions:
@@ -249,6 +263,9 @@ cookbook:
         ["*FP8*", deepseek-ai/DeepSeek-R1, deepseek-ai/DeepSeek-R1-0528, deepseek-ai/DeepSeek-V3*,
          MiniMaxAI/MiniMax-M2*]
       values: {quantization: [fp8]}
+    stored-deepseek-v4:
+      checkpoints: [deepseek-ai/DeepSeek-V4*]
+      values: {quantization: [deepseek_v4_fp8]}
     stored-mxfp8:
       checkpoints: ["*MXFP8*"]
       values: {quantization: [mxfp8]}
@@ -263,16 +280,45 @@ cookbook:
       checkpoints: ["*/DeepSeek-R1*", "*/DeepSeek-V3", "*/DeepSeek-V3-*", "*/DeepSeek-V3.1*"]
       gpus: [Blackwell]
       values: {attention-backend: [trtllm_mla]}
-    deepseek-r1-experts:
+    deepseek-r1-attention-amd:
       engine: sglang
-      checkpoints: ["*/DeepSeek-R1*", "*/DeepSeek-V3*"]
+      checkpoints: ["*/DeepSeek-R1*"]
+      gpus: [AMD]
+      when: [tensor-parallel-size=8]
+      values: {attention-backend: [aiter]}
+    experts-blackwell:
+      engine: sglang
+      checkpoints:
+        ["*/DeepSeek-R1*", "*/DeepSeek-V3*", "*/GLM-5*FP[48]", "*/Kimi-K2.[56]*", "*/Qwen3.5*"]
       gpus: [Blackwell]
       unless: [moe-a2a-backend]
       values: {moe-runner-backend: [flashinfer_trtllm]}
+    qwen3.5-attention-blackwell:
+      engine: sglang
+      checkpoints: ["*/Qwen3.5*"]
+      gpus: [Blackwell]
+      when: [speculative-algorithm, disable-radix-cache]
+      values: {attention-backend: [trtllm_mha]}
+    qwen3.5-attention-amd:
+      engine: sglang
+      checkpoints: ["*/Qwen3.5*"]
+      gpus: [AMD]
+      values: {attention-backend: [aiter]}
+    attention-hopper:
+      engine: sglang
+      checkpoints: ["*/DeepSeek-R1*", "*/Qwen3.5*"]
+      gpus: [Hopper]
+      values: {attention-backend: [fa3]}
     deepseek-v4:
       engine: sglang
       checkpoints: ["*/DeepSeek-V4*"]
       values: {attention-backend: [dsv4], page-size: ["256"], kv-cache-dtype: [fp8_e4m3]}
+    deepseek-v4-experts-amd:
+      engine: vllm
+      checkpoints: [deepseek-ai/DeepSeek-V4*]
+      gpus: [AMD]
+      when: [VLLM_ROCM_USE_AITER]
+      values: {moe-backend: [aiter]}
     sparse-attention:
       engine: sglang
       checkpoints: ["*/GLM-5*", "*/DeepSeek-V3.2*"]
@@ -282,11 +328,11 @@ cookbook:
       checkpoints: ["*/GLM-5*", "*/DeepSeek-V3.2*"]
       gpus: [Blackwell]
       values: {kv-cache-dtype: [fp8_e4m3]}
-    sparse-attention-hopper:
+    sparse-attention-others:
       engine: sglang
       checkpoints: ["*/GLM-5*", "*/DeepSeek-V3.2*"]
-      gpus: [Hopper]
-      values: {kv-cache-dtype: [bfloat16, bf16]}
+      gpus: [Hopper, AMD]
+      values: {kv-cache-dtype: [bfloat16]}
     all-reduce-fusion:
       engine: sglang
       checkpoints:

@@ -109,4 +109,4 @@ def _agree(ours: Setting, theirs: Setting, subject: Subject) -> bool:
     if ours.value == theirs.value or _PLACEHOLDER.fullmatch(theirs.value):
         return True
     is_checkpoint = ours.name in subject.policy.flags.checkpoints
-    return is_checkpoint and same_checkpoint(theirs.value, ours.value)
+    return is_checkpoint and same_checkpoint(ours.value, theirs.value)

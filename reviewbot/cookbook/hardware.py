@@ -23,12 +23,12 @@ def members(family: str, policy: CookbookPolicy) -> frozenset[str]:
     )
 
 
-def described(gpus: Iterable[str], policy: CookbookPolicy) -> str:
-    """`Blackwell and H200`."""
+def described(gpus: Iterable[str], among: Iterable[str], policy: CookbookPolicy) -> str:
+    """`Blackwell and H200`. A family is named when all of its members in `among` are there."""
     left, names = set(gpus), []
     families = dict.fromkeys(family for own in policy.gpus.values() for family in own)
-    for family in sorted(families, key=lambda name: -len(members(name.lower(), policy))):
-        whole = members(family.lower(), policy)
+    present = {family: members(family.lower(), policy).intersection(among) for family in families}
+    for family, whole in sorted(present.items(), key=lambda pair: -len(pair[1])):
         if len(whole) > 1 and whole <= left:
             names.append(family)
             left -= whole

@@ -17,7 +17,8 @@ class Match:
     comparison: Comparison | None = None
     # Why a closer command may exist.
     obstacles: tuple[Unreadable, ...] = ()
-    # The GPUs that have each failing setting, or the checkpoint itself under the empty name.
+    # Filled for a mismatch: the GPUs that have a command, and those that have each failing setting.
+    gpus: frozenset[str] = frozenset()
     documented_on: Mapping[str, frozenset[str]] = field(default_factory=dict)
     # The version of the page that excuses a difference as upstream drift.
     earlier: Page | None = None

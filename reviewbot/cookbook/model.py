@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from reviewbot.evidence.sources import Source
+from reviewbot.launch.flags.checkpoints import hub_id
 from reviewbot.launch.model import Launch, Role
 from reviewbot.location import Location
 from reviewbot.policy.cookbook import CookbookPolicy
@@ -116,9 +117,7 @@ def placed(words: Iterable[object], where: Location) -> list[Placed]:
     return [(str(word), where) for word in words]
 
 
-def same_checkpoint(documented: str, served: str) -> bool:
-    """Hub ids ignore case. A page's local path stands for the checkpoint that it is named after."""
-    documented, served = documented.lower().rstrip("/"), served.lower()
-    if documented.count("/") == 1 and documented[0].isalnum():
-        return documented == served
-    return documented.rpartition("/")[2] == served.rpartition("/")[2]
+def same_checkpoint(one: str, other: str) -> bool:
+    """Hub ids ignore case. A local path stands for the checkpoint that it is named after."""
+    one, other = one.lower(), other.lower()
+    return hub_id(one, [other]) == hub_id(other, [one])

@@ -1,5 +1,6 @@
 """The part of a launch's settings that is compared with a recipe, on either side."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -16,6 +17,7 @@ from reviewbot.policy.model import Policy
 ROLE = "disaggregation-mode"
 
 _OFF = ("false", "0")
+_WILDCARD = re.compile(r"[*?]|\[.*?\]")
 
 
 @dataclass(frozen=True)
@@ -44,13 +46,13 @@ class Subject:
         """None for a setting that is not compared."""
         if name not in self._classes:
             fitting = [
-                (len(pattern), order, one)
+                (pattern == name, len(_WILDCARD.sub("", pattern)), order, one)
                 for order, one in enumerate(self.policy.cookbook.classes.values())
                 if fits(name, one.settings)
                 for pattern in one.settings
                 if fits(name, [pattern])
             ]
-            best = max(fitting, key=lambda found: found[:2])[2] if fitting else None
+            best = max(fitting, key=lambda found: found[:3])[3] if fitting else None
             graded = best and {best.added, best.changed, best.omitted} != {"pass"}
             self._classes[name] = best if graded else None
         return self._classes[name]
@@ -62,16 +64,16 @@ class Subject:
     def profile(
         self, launch: Launch, settings: Settings, speculation: Speculation | None
     ) -> Profile:
-        given = {
-            name: setting
-            for name, setting in settings.items()
-            if setting.kind != "image" and self.class_of(name)
-        }
+        stated = {name: one for name, one in settings.items() if one.kind != "image"}
+        for variable, flag in self.policy.cookbook.flag_variables.items():
+            if setting := stated.pop(variable, None):
+                stated.setdefault(flag, replace(setting, name=flag))
+        given = {name: setting for name, setting in stated.items() if self.class_of(name)}
         if speculation:
             self._spell_out(speculation, given)
         if launch.role != "agg" and self.class_of(ROLE):
             given[ROLE] = Setting(ROLE, launch.role, f"--{ROLE}", launch.role, launch.where)
-        return Profile(given, self._chosen(given))
+        return Profile(given, self._chosen(given, stated))
 
     @cached_property
     def draft_settings(self) -> tuple[str, str]:
@@ -107,13 +109,21 @@ class Subject:
             )
         ]
 
-    def _chosen(self, given: Mapping[str, Setting]) -> frozenset[str]:
+    def _chosen(
+        self, given: Mapping[str, Setting], stated: Mapping[str, Setting]
+    ) -> frozenset[str]:
         always = [one for one in self._defaults if not one.unless and not one.when]
-        plainly = {name for name in given if not _is_default(name, given, always)}
+
+        def holds(condition: str) -> bool:
+            name, _, value = condition.partition("=")
+            if name not in stated:
+                return False
+            return stated[name].value == value if value else not _is_default(name, stated, always)
+
         holding = [
             one
             for one in self._defaults
-            if plainly.isdisjoint(one.unless) and not (one.when and plainly.isdisjoint(one.when))
+            if not any(map(holds, one.unless)) and (not one.when or any(map(holds, one.when)))
         ]
         return frozenset(name for name in given if not _is_default(name, given, holding))
 

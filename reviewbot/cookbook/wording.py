@@ -2,7 +2,7 @@
 
 import json
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
 from reviewbot.cookbook.compare import Difference
@@ -54,30 +54,33 @@ def row(difference: Difference) -> tuple[str, ...]:
     return f"`{difference.name}`", _cell(difference.ours), _cell(difference.theirs), note
 
 
-def mismatch(difference: Difference, match: Match) -> str:
-    recipe = f"the {title_of(match)} for {subject_of(match)}"
-    ours, theirs = (
-        f"`{arguments([s])}`" if s else "" for s in (difference.ours, difference.theirs)
-    )
-    if difference.name == ROLE:
+def mismatch(found: Sequence[Difference], match: Match) -> str:
+    """`found` are differences of one kind in one flag."""
+    first, recipe = found[0], f"the {title_of(match)} for {subject_of(match)}"
+    ours = arguments(one.ours for one in found if one.ours)
+    theirs = arguments(one.theirs for one in found if one.theirs)
+    if first.name == ROLE:
         return f"{recipe} has no disaggregated command."
-    if difference.kind == "omitted":
-        return f"{recipe} has {theirs}, and this launch does not."
-    instead = f", which has {theirs}" if theirs else ""
-    return f"{ours} is not in {recipe}{instead}. {elsewhere(match, difference)}".rstrip()
+    if first.kind == "omitted":
+        return f"{recipe} has `{theirs}`, and this launch does not."
+    instead = f", which has `{theirs}`" if theirs else ""
+    return f"`{ours}` is not in {recipe}{instead}. {_context(first, match)}".rstrip()
 
 
-def elsewhere(match: Match, difference: Difference | None = None) -> str:
-    """Where the page does have a setting, or the checkpoint."""
-    subject = match.arm.subject
-    gpus = match.documented_on.get(difference.name if difference else "", frozenset())
-    if difference and difference.opposed_at:
+def only_for(gpus: frozenset[str], among: Iterable[str], match: Match) -> str:
+    names = described(gpus, among, match.arm.subject.policy.cookbook)
+    return f"It is documented for {names} only." if gpus else ""
+
+
+def _context(difference: Difference, match: Match) -> str:
+    gpus = match.documented_on.get(difference.name, frozenset())
+    if difference.opposed_at:
         return "The page advises against it."
-    if difference and difference.excuse:
+    if difference.excuse:
         return f"Note: {_EXCUSES[difference.excuse]}."
-    if subject.gpu in gpus:
+    if match.arm.subject.gpu in gpus:
         return "Another of its commands has it, but not together with the rest of this launch."
-    return f"It is documented for {described(gpus, subject.policy.cookbook)} only." if gpus else ""
+    return only_for(gpus, match.gpus, match)
 
 
 def upstream_addition(match: Match, found: Iterable[Difference]) -> str:
@@ -97,7 +100,7 @@ def arguments(settings: Iterable[Setting]) -> str:
         flag, _, key = setting.name.partition(".")
         value = spelled(_shown(setting))
         if setting.kind != "flag":
-            variables.append(f"{setting.name}={shlex.quote(value)}")
+            variables.append(f"{setting.spelling}={shlex.quote(value)}")
         elif not key:
             flags[flag] = value
         elif isinstance(nested := flags.setdefault(flag, {}), dict):

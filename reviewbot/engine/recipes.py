@@ -14,12 +14,16 @@ from reviewbot.text import listed
 
 
 def comparison_findings(match: Match, comparison: Comparison, where: Location) -> Iterator[Finding]:
-    """One for each major difference, and one table of all the lesser ones."""
+    """One for each flag with a major difference, and one table of all the lesser ones."""
     lesser = [one for one in comparison.differences if one.severity == "warn"]
-    for lead in comparison.failing:
-        companions = [one for one in comparison.differences if one.lead == lead.name]
+    flags: dict[tuple[str, str], list[Difference]] = {}
+    for one in comparison.failing:
+        flags.setdefault((one.name.partition(".")[0], one.kind), []).append(one)
+    for leads in flags.values():
+        names = [lead.name for lead in leads]
+        companions = [one for one in comparison.differences if one.lead in names]
         lesser = [one for one in lesser if one not in companions]
-        yield _major(match, comparison, [lead, *companions], where)
+        yield _major(match, comparison, [*leads, *companions], where)
     recipe = f"the {wording.title_of(match)} for {wording.subject_of(match)}"
     page, command = comparison.page, comparison.command
     closest = Link(
@@ -88,7 +92,7 @@ def _major(
     closest = f"{wording.version(page)}: {comparison.command.selection}"
     return Finding(
         Status.FAIL,
-        wording.mismatch(lead, match),
+        wording.mismatch([one for one in found if not one.lead], match),
         f"Follow the recipe, or {addition}." if addition else "Follow the recipe.",
         lead.ours.where if lead.ours else where,
         table=(wording.HEADER, *map(wording.row, found)),

@@ -16,7 +16,7 @@ from reviewbot.evidence.git import GitRepository
 from reviewbot.evidence.github.port import UpstreamPull
 from reviewbot.evidence.ledger import Ledger
 from reviewbot.evidence.outside import LocalSource, Outside
-from reviewbot.evidence.sources_remote import Remote, last_commit_before
+from reviewbot.evidence.sources_remote import Remote, first_parents, last_before
 from reviewbot.evidence.tree import Entry, Tree
 
 _NAME = re.compile(r"\w[\w.-]*/(?!\.+$)[\w.-]+", re.ASCII)
@@ -95,7 +95,7 @@ class _Clone:
         return self.git.tree(commit)
 
     def commit_at(self, moment: datetime) -> str | None:
-        return last_commit_before(self.git, self.main, moment)
+        return last_before(first_parents(self.git, self.main), moment)
 
     def merged(self, number: int) -> UpstreamPull | None:
         subject = re.compile(rf".*\(#{number}\)\s*|Merge pull request #{number} .*")
@@ -104,7 +104,7 @@ class _Clone:
         )
         for commit, _, text in (line.partition(" ") for line in log.split("\n")):
             if subject.fullmatch(text):
-                files = self.git.run("diff-tree", "-rz", "--name-only", f"{commit}^", commit)
+                files = self.git.run("diff-tree", "-r", "-z", "--name-only", f"{commit}^", commit)
                 return UpstreamPull("merged", commit, files=tuple(files.split("\0")[:-1]))
         return None
 

@@ -10,7 +10,7 @@ import re
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from datetime import datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
 
@@ -24,7 +24,6 @@ from reviewbot.evidence.tree import Entry, Tree
 # Long enough for a run of local checks; short enough that a recipe merged just now is seen.
 FRESH_SECONDS = 120
 FETCH_TIMEOUT_SECONDS = 120
-LONGEST_QUIET_SPELL = timedelta(days=60)
 
 _COMMIT = re.compile(r"[0-9a-f]{40}")
 _NO_SUCH_REF = re.compile("couldn't find remote ref|not our ref|unadvertised object")
@@ -68,7 +67,7 @@ class Remote:
             if fresh or self.offline or commit == ref:
                 return commit
         commit = self._fetch_tree(ref or "HEAD").commit
-        remember("refs", key, f"{commit} {time.time():.0f}".encode())
+        remember("refs", key, f"{commit} {int(time.time())}".encode())
         return commit
 
     def tree(self, commit: str) -> Tree:
@@ -82,14 +81,14 @@ class Remote:
 
     def commit_at(self, moment: datetime) -> str | None:
         """The tip of the default branch at a moment in the past."""
-        key = self._key(f"HEAD@{moment.isoformat()}")
-        if known := recall("refs", key):
-            return known.decode(errors="replace")
-        since = f"--shallow-since={(moment - LONGEST_QUIET_SPELL).isoformat()}"
-        with self._fetch("--filter=tree:0", since, "origin", "HEAD") as clone:
-            commit = last_commit_before(clone, "FETCH_HEAD", moment)
-        remember("refs", key, (commit or "").encode())
-        return commit
+        key = self._key("HEAD")
+        log = (recall("logs", key) or b"").decode(errors="replace")
+        # A log that reaches past the moment can gain nothing before it.
+        if not (log and (self.offline or last_before(log, moment) != log[:40])):
+            with self._fetch("--filter=tree:0", "origin", "HEAD") as clone:
+                log = first_parents(clone, "FETCH_HEAD")
+            remember("logs", key, log.encode())
+        return last_before(log, moment)
 
     def read(self, blob: str) -> bytes | None:
         self.prefetch([blob])
@@ -144,10 +143,14 @@ class Remote:
                 raise kind(f"{self.name} could not be fetched: {error.reason}") from None
 
 
-def last_commit_before(clone: GitRepository, tip: str, moment: datetime) -> str | None:
-    return (
-        clone.run("rev-list", "-1", "--first-parent", f"--before={moment.isoformat()}", tip) or None
-    )
+def first_parents(clone: GitRepository, tip: str) -> str:
+    """A line for each commit, newest first: its id and its time."""
+    return clone.run("log", "--first-parent", "--format=%H %ct", tip)
+
+
+def last_before(log: str, moment: datetime) -> str | None:
+    commits = re.findall(r"^([0-9a-f]{40}) (\d+)$", log, re.MULTILINE)
+    return next((commit for commit, at in commits if int(at) <= moment.timestamp()), None)
 
 
 def _blob_id(content: bytes) -> str:

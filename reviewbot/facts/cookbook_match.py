@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from reviewbot.cookbook.closest import Arm, Comparison, Reading
 from reviewbot.cookbook.compare import Difference, accompanied, distance
 from reviewbot.cookbook.match import Match
-from reviewbot.cookbook.model import Page
+from reviewbot.cookbook.model import Page, same_checkpoint
 from reviewbot.cookbook.profile import Subject
 from reviewbot.cookbook.similar import likeness
 from reviewbot.errors import ServiceError, Unreadable
@@ -62,7 +62,7 @@ class Matcher:
         point = resolution.point
         model = model_list(self.facts).model(point.model_prefix)
         return any(
-            (draft.repository or point.model).lower() == (speculation.draft or point.model).lower()
+            same_checkpoint(draft.repository or point.model, speculation.draft or point.model)
             and draft.method in ("", speculation.method)
             for draft in (model.drafts_for(point) if model else ())
         )
@@ -135,10 +135,10 @@ class Matcher:
         """Adds the hardware that has what is missing here."""
         arm, reading = match.arm, self._reading(page, match.arm)
         if match.comparison is None:
-            return replace(match, documented_on={"": reading.gpus_with(arm)})
+            return replace(match, gpus=reading.gpus_with(arm))
         failing = (one.ours for one in match.comparison.failing if one.kind != "omitted")
-        gpus = {own.name: reading.gpus_with(arm, own) for own in failing if own}
-        return replace(match, documented_on=gpus)
+        having = {own.name: reading.gpus_with(arm, own) for own in failing if own}
+        return replace(match, gpus=reading.gpus_with(arm), documented_on=having)
 
 
 def _drifted(match: Match, then: Comparison, merged: set[tuple[str, str]]) -> Match:

@@ -39,7 +39,7 @@ class EngineDefault(Section):
     gpus: tuple[str, ...] = ()
     # Not so once one of these has another value than its own default.
     unless: tuple[str, ...] = ()
-    # Only so when one of these has another value than its own default.
+    # Only so when one of these has, or when one written `name=value` has that value.
     when: tuple[str, ...] = ()
 
 
@@ -57,6 +57,7 @@ class CookbookPolicy(Section):
     engines: dict[str, Cookbook]
     multi_node_from: date
     classes: dict[str, SettingClass]
+    flag_variables: dict[str, str]
     companions: dict[str, tuple[str, ...]]
     allowances: Allowances
     defaults: dict[str, EngineDefault]

@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
+import yaml
+
 from reviewbot.evidence.git import git
 from reviewbot.evidence.outside import LocalSource, Outside
-from tests.support.repo import commit
+from tests.support.repo import CONFIG, MASTER, PROJECT, RECIPE, commit, judge, submitting
 
 VLLM = "vllm-project/recipes"
 SGLANG = "sgl-project/sglang"
@@ -150,3 +152,69 @@ def offline_with(sources):
 
 def source_options(sources):
     return [word for name, one in sources.items() for word in ("--source", f"{name}={one.folder}")]
+
+
+def project(engine="sglang", gpu="b200", model="example/Demo-FP8", env=None, **roles):
+    """The shared test project with other arguments: `agg={...}`, or `prefill=` and `decode=`."""
+    split = "prefill" in roles
+    row = {"kv-offloading": "none", "conc-list": [4], "srt-recipe": "agentic.yaml"}
+    worker = {"num-worker": 1, "tp": 8, "ep": 1, "dp-attn": False}
+    entry = yaml.safe_load(PROJECT[MASTER])[CONFIG] | {
+        "model": model,
+        "runner": f"cluster:{gpu}-lab",
+        "framework": f"dynamo-{engine}" if split else engine,
+        "multinode": split,
+    }
+    if split:
+        entry["disagg"] = True
+    row |= {"prefill": worker, "decode": dict(worker)} if split else _row_for(roles.get("agg", {}))
+    entry["scenarios"]["agentic-coding"][0]["search-space"] = [row]
+    recipe = {
+        "schema": 2,
+        "name": "demo",
+        "engine": engine,
+        "frontend": {"type": "dynamo" if split else engine},
+        "roles": {
+            role: {"nodes": 1, "workers": 1, "gpus": 8, "env": dict(env or {})}
+            | {"args": {"tensor-parallel-size": 8, **args}}
+            for role, args in (roles or {"agg": {}}).items()
+        },
+    }
+    path = RECIPE.replace("single_node", "multi_node") if split else RECIPE
+    return {name: text for name, text in PROJECT.items() if name != RECIPE} | {
+        MASTER: yaml.safe_dump({CONFIG: entry}),
+        "configs/runners.yaml": PROJECT["configs/runners.yaml"].replace("b200", gpu),
+        path: yaml.safe_dump({"base": recipe, "override_all": {}}),
+    }
+
+
+def _row_for(args):
+    """A recipe only runs for a row that agrees with it."""
+    drafts = any(name.startswith("speculative") for name in args)
+    return {
+        "tp": 8,
+        "ep": 8 if "enable-expert-parallel" in args else 1,
+        "dp-attn": any(name.endswith(("dp-size", "data-parallel-size")) for name in args),
+        "dcp-size": args.get("decode-context-parallel-size", 1),
+        "spec-decoding": "mtp" if drafts else "none",
+    }
+
+
+def details(text):
+    """A sign-off with these details."""
+    return f"As a PR reviewer and CODEOWNER:\n- [x] Recipe\n\nAdditional details:\n{text}\n"
+
+
+def submitted(files, sources, links=None, **options):
+    """The result of `recipe-match` when the config of `files` is submitted again."""
+    options |= {"outside": offline_with(sources), "signoff": links and details(links)}
+    return judge("recipe-match", files, submitting(files), **options)
+
+
+def said(result, status):
+    """Everything that the findings of one status say."""
+    return " ".join(
+        " ".join([one.message, one.fix, *(" | ".join(row) for row in one.table)])
+        for one in result.findings
+        if one.status == status
+    )

@@ -14,7 +14,9 @@ from reviewbot.errors import Unreadable
 from reviewbot.evidence.sources import Source
 from reviewbot.evidence.sources_remote import recall, remember
 
+# Of processor time; the wait is longer, for a machine that is very busy.
 MAX_SECONDS = 60
+MAX_WAIT_SECONDS = 300
 MAX_MEMORY_BYTES = 512 * 1024 * 1024
 
 _HERE = Path(__file__).parent
@@ -89,11 +91,10 @@ def _evaluate(component: Component, modules: dict[str, str | None]) -> Output:
             input=json.dumps(job).encode(),
             capture_output=True,
             env=_environment(),
-            # The engine counts processor time; this is for a machine that is very busy.
-            timeout=MAX_SECONDS * 5,
+            timeout=MAX_WAIT_SECONDS,
         )
     except subprocess.TimeoutExpired:
-        raise Unreadable(f"{failed} within the limit of {MAX_SECONDS} seconds") from None
+        raise Unreadable(f"{failed} within the limit of {MAX_WAIT_SECONDS} seconds") from None
     cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
     if "interrupted" in cause:
         raise Unreadable(f"{failed} within the limit of {MAX_SECONDS} seconds")

@@ -57,7 +57,7 @@ def row(difference: Difference) -> tuple[str, ...]:
 def mismatch(found: Sequence[Difference], match: Match) -> str:
     """`found` are differences of one kind in one flag."""
     first, recipe = found[0], f"the {title_of(match)} for {subject_of(match)}"
-    ours = arguments(one.ours for one in found if one.ours)
+    ours = _as_written([one.ours for one in found if one.ours])
     theirs = arguments(one.theirs for one in found if one.theirs)
     if first.name == ROLE:
         return f"{recipe} has no disaggregated command."
@@ -101,11 +101,24 @@ def arguments(settings: Iterable[Setting]) -> str:
         value = spelled(_shown(setting))
         if setting.kind != "flag":
             variables.append(f"{setting.spelling}={shlex.quote(value)}")
+        elif key and _is_whole_flag(setting):
+            flags[setting.spelling.lstrip("-").replace("_", "-")] = value
         elif not key:
             flags[flag] = value
         elif isinstance(nested := flags.setdefault(flag, {}), dict):
             _put(nested, key, value)
     return " ".join([*variables, *(_flag(name, value) for name, value in flags.items())])
+
+
+def _as_written(settings: Sequence[Setting]) -> str:
+    return (
+        " ".join(map(str, settings)) if all(map(_is_whole_flag, settings)) else arguments(settings)
+    )
+
+
+def _is_whole_flag(setting: Setting) -> bool:
+    """Rather than one key of a JSON value."""
+    return setting.spelling.startswith("--") and not {" ", "."}.intersection(setting.spelling)
 
 
 def _shown(setting: Setting) -> str:

@@ -10,7 +10,7 @@ from reviewbot.cookbook.match import Match
 from reviewbot.engine.finding import Finding, Link, Status
 from reviewbot.errors import ReviewbotError, ServiceError
 from reviewbot.location import Location
-from reviewbot.text import listed
+from reviewbot.text import listed, sentence
 
 
 def comparison_findings(match: Match, comparison: Comparison, where: Location) -> Iterator[Finding]:
@@ -45,10 +45,10 @@ def comparison_findings(match: Match, comparison: Comparison, where: Location) -
     elif not comparison.failing:
         yield Finding(Status.PASS, f"The launch matches {recipe}.", links=(closest,))
     if keys := page.unknown_keys():
-        names = listed(f"`{key}`" for key, _ in keys)
+        unknown = listed(f"`{key}`" for key, _ in keys)
         yield Finding(
             Status.WARN,
-            f"`{page.path}` has keys that reviewbot does not know, and so did not apply: {names}.",
+            f"`{page.path}` has keys that reviewbot does not know, and so did not apply: {unknown}.",
             "Compare what they add by eye, and report them to reviewbot.",
             links=(Link(wording.version(page), wording.permalink(page, keys[0][1])),),
         )
@@ -62,21 +62,33 @@ def unreadable_finding(error: ReviewbotError, what: str) -> Finding:
 
 
 def gathered(findings: Iterable[Finding]) -> Iterator[Finding]:
-    """The arms of a sweep say nearly the same, so those with one message share one table."""
-    groups: dict[tuple[Status, str, Location | None], list[Finding]] = {}
+    """The arms of a config say nearly the same, so those with one message become one finding."""
+    groups: dict[tuple[str, ...], list[Finding]] = {}
     for finding in findings:
-        groups.setdefault((finding.status, finding.message, finding.where), []).append(finding)
+        groups.setdefault((finding.status, finding.message, *finding.configs), []).append(finding)
     for group in groups.values():
         rows: dict[tuple[str, ...], dict[str, None]] = {}
         for name, ours, *rest in (row for finding in group for row in finding.table):
             rows.setdefault((name, *rest), {})[ours] = None
+        links: dict[str, Link] = {}
+        for link in (link for finding in group for link in finding.links):
+            links.setdefault(link.url, link)
         yield replace(
             group[0],
-            fix=max((finding.fix for finding in group), key=len),
+            fix=sentence(max((finding.fix for finding in group), key=len)) + _also_at(group),
             points=tuple(point for finding in group for point in finding.points),
             table=tuple((name, listed(ours), *rest) for (name, *rest), ours in rows.items()),
-            links=tuple(dict.fromkeys(link for finding in group for link in finding.links)),
+            links=tuple(links.values()),
         )
+
+
+def _also_at(group: Sequence[Finding]) -> str:
+    places = list(dict.fromkeys(one.where for one in group if one.where and one.where.line))
+    others = [
+        f"line {place.line}" if place.path == places[0].path else f"`{place}`"
+        for place in places[1:]
+    ]
+    return f" The same is at {listed(others)}." if others else ""
 
 
 def _major(

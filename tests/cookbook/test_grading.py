@@ -112,6 +112,21 @@ def test_data_parallel_attention_is_one_finding(upstream):
     assert "`--enable-dp-attention --data-parallel-size 8`" in finding.fix
 
 
+def test_variants_with_one_fault_are_one_finding(upstream):
+    files = edited(PROJECT, MASTER, "[4, 8], ", "[4], ")
+    row = files[MASTER].splitlines()[-1]
+    files[MASTER] += row.replace("tp: 8", "tp: 4") + "\n"
+    variants = "\n".join(
+        f"override_{n}: {{roles: {{agg: {{gpus: {n}, args: {{tensor-parallel-size: {n}, "
+        "quantization: mxfp4}}}}"
+        for n in (8, 4)
+    )
+    result = submitted(edited(files, RECIPE, "override_all: {}", variants), upstream)
+    (finding,) = (one for one in result.findings if one.status == "fail")
+    assert len(finding.points) == 2
+    assert f"The same is at line {finding.where.line + 1}." in finding.fix
+
+
 def test_each_strategy_brings_its_own_arguments(upstream):
     files = project("vllm", agg=DEP | {"moe-backend": "deep_gemm"})
     assert submitted(files, upstream).status == "pass"

@@ -109,7 +109,7 @@ def test_too_many_links_are_not_followed(upstream):
     assert submitted(project("vllm"), upstream, links).status == "unverified"
 
 
-@pytest.mark.parametrize(("value", "status"), [("then", "pass"), ("now", "pass"), ("no", "fail")])
+@pytest.mark.parametrize(("value", "status"), [("then", "pass"), ("now", "pass"), ("odd", "fail")])
 def test_a_merged_pull_request_counts_as_merged_and_as_published(tmp_path, value, status):
     sources = publish(tmp_path)
     for backend, subject in (("then", "Pick a backend (#7)"), ("now", "Revisit #7 (#70)")):

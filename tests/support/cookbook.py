@@ -38,7 +38,12 @@ kv_offload:
 parallel_flag: --data-parallel-size
 vllm_args: [--enable-expert-parallel]
 """,
-    "strategies/pd_cluster.yaml": "deploy_type: pd_cluster\n",
+    "strategies/pd_cluster.yaml": """\
+deploy_type: pd_cluster
+prefill: &transfer
+  vllm_args: [--kv-transfer-config, '{"kv_connector": "NixlConnector"}']
+decode: *transfer
+""",
     VLLM_RECIPE: """\
 meta:
   hardware: {mi300x: unsupported}

@@ -119,3 +119,9 @@ def test_a_server_that_changed_only_for_evals_makes_it_stale():
     main = replacing(MASTER, row, f"{row}, eval-srt-recipe: eval.yaml")(MAIN)
     story = swept(main={**main, for_evals: MAIN[RECIPE]}).push(replacing(for_evals, "0.85", "0.5"))
     assert "in evals, `--mem-fraction-static` changed" in story.judge("sweep").summary
+
+
+def test_a_launch_that_can_no_longer_be_worked_out_is_not_taken_as_current():
+    result = swept().push(writing(RECIPE, "base: [")).judge("sweep")
+    assert result.blocks
+    assert any("cannot be shown to be current" in finding.message for finding in result.findings)

@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from reviewbot.errors import Unreadable
+from reviewbot.evidence.github import archive
 from reviewbot.location import Location
 from tests.runs.story import BARS, MAIN, Story, replacing, swept, writing
 from tests.support.repo import MASTER
-from tests.support.runs import eval_row
+from tests.support.runs import eval_row, zipped
 
 
 def scored(*rows, main=MAIN):
@@ -139,13 +139,23 @@ def test_expired_scores_are_unverified():
     assert "`eval_results_all` has expired" in result.summary
 
 
-def test_oversized_scores_are_unverified():
-    def refuse(artifact):
-        raise Unreadable(f"the artifact `{artifact.name}` is larger than the limit")
-
+@pytest.mark.parametrize(
+    ("room", "kept", "status", "said"),
+    [
+        (10_000, None, "pass", "1 score read"),
+        (100, None, "unverified", "more than the limit"),
+        (10_000, 200, "unverified", "not a readable zip"),
+    ],
+    ids=["whole", "oversized", "truncated"],
+)
+def test_scores_from_a_zip(monkeypatch, room, kept, status, said):
+    monkeypatch.setattr(archive, "MAX_UNPACKED_BYTES", room)
     story = swept()
-    story.github.artifact_json = refuse
-    assert story.judge("evals").status == "unverified"
+    uploads = story.github.contents
+    story.github.artifact_json = lambda one: archive.json_files(zipped(uploads[one.id])[:kept])
+    result = story.judge("evals")
+    assert result.status == status
+    assert said in result.summary
 
 
 @pytest.mark.parametrize(

@@ -29,23 +29,28 @@ _OWNERS_CHECK = "codeowner"
 
 def decide(visit: Visit, request: Request) -> Ruling:
     """Raises `ServiceError` when GitHub failed, and `InputError` when the request is wrong."""
-    if request.comment and request.comment not in (s.key for s in signoffs(visit.github)):
+    _require_sound(visit, request)
+    policy = shipped_policy()
+    try:
+        policy = policy_of(visit, request.policy)
+        ruling = _judged(visit, request, facts_of(visit, policy, request.as_of))
+    except ServiceError:
+        raise
+    except (InputError, Unreadable) as error:
+        ruling = _unreadable(visit, policy, str(error))
+    visit.require_no_outage()
+    return ruling
+
+
+def _require_sound(visit: Visit, request: Request) -> None:
+    """The user's mistakes must not be published as faults of the repository."""
+    if request.policy or request.only:
+        selected_ids(policy_of(visit, request.policy), request.only)
+    if request.comment and request.comment not in (each.key for each in signoffs(visit.github)):
         raise InputError(
             f"`{request.comment}` is not a sign-off by someone with write access. "
             "Give the URL of the pull request to judge it as it stands."
         )
-    policy, is_request_sound = shipped_policy(), request.policy is None
-    try:
-        policy, is_request_sound = policy_of(visit, request.policy), False
-        selected_ids(policy, request.only)
-        is_request_sound = True
-        ruling = _judged(visit, request, facts_of(visit, policy, request.as_of))
-    except (InputError, Unreadable) as error:
-        if isinstance(error, ServiceError) or not is_request_sound:
-            raise
-        ruling = _unreadable(visit, policy, str(error))
-    visit.require_no_outage()
-    return ruling
 
 
 def _unreadable(visit: Visit, policy: Policy, cause: str) -> Ruling:
@@ -64,6 +69,8 @@ def _unreadable(visit: Visit, policy: Policy, cause: str) -> Ruling:
 
 
 def _judged(visit: Visit, request: Request, facts: Facts) -> Ruling:
+    # A layout that is not understood is reported at once, and not only after a sign-off.
+    _ = facts.target, facts.head
     nothing = Verdict(facts.target_tree.commit, facts.head_tree.commit, ())
     ruling = Ruling("pending", "Awaiting a CODEOWNER's sign-off", facts.policy.gate, nothing)
     is_waived = not needs_signoff(facts)

@@ -42,7 +42,7 @@ class Clone:
 
     def tip(self, branch: str) -> str:
         self._fetch(f"+refs/heads/{branch}:refs/heads/{branch}")
-        return self._git.resolve(f"refs/heads/{branch}")
+        return self.git.resolve(f"refs/heads/{branch}")
 
     def entries(self, commit: str) -> dict[str, Entry]:
         entries = dict(self._with(commit).tree(commit).entries)
@@ -53,9 +53,9 @@ class Clone:
         if self._failure:
             raise self._failure
         try:
-            self._git.prefetch(self._unfetched)
+            self.git.prefetch(self._unfetched)
             self._unfetched = set()
-            return self._git.read(blob)
+            return self.git.read(blob)
         except ServiceError as error:
             self._failure = error
             raise
@@ -76,19 +76,19 @@ class Clone:
 
     def merges_to(self, merged: str, ours: str, base: str, theirs: str) -> bool:
         """Whether git merges three versions of a file, without a conflict, into a fourth."""
-        paths = [Path(self._git.folder, name) for name in ("ours", "base", "theirs")]
+        paths = [Path(self.git.folder, name) for name in ("ours", "base", "theirs")]
         for path, blob in zip(paths, (ours, base, theirs), strict=True):
             if (content := self.read(blob)) is None:
                 return False
             path.write_bytes(content)
         with suppress(GitError):
-            return self._git.output("merge-file", "--stdout", *map(str, paths)) == self.read(merged)
+            return self.git.output("merge-file", "--stdout", *map(str, paths)) == self.read(merged)
         return False
 
     def _with(self, *commits: str) -> GitRepository:
         if missing := sorted(set(commits) - self._commits):
             self._fetch(*map(_kept, missing))
-        return self._git
+        return self.git
 
     def _fetch(self, *refspecs: str) -> None:
         wanted = sorted({*refspecs, *(() if self._commits else [_kept(self._head)])})
@@ -96,10 +96,10 @@ class Clone:
             if self._failure:
                 break
             try:
-                self._git.run(
+                self.git.run(
                     *("fetch", "--quiet", "--no-tags", "--filter=blob:none", "origin", *wanted)
                 )
-                self._commits = set(self._git.run("rev-list", "--all").split())
+                self._commits = set(self.git.run("rev-list", "--all").split())
                 return
             except GitError as error:
                 problem = f"the repository could not be fetched: {error.reason}"
@@ -113,7 +113,7 @@ class Clone:
         raise self._failure
 
     @cached_property
-    def _git(self) -> GitRepository:
+    def git(self) -> GitRepository:
         self._folder = TemporaryDirectory(prefix="reviewbot-", ignore_cleanup_errors=True)
         git("init", "--quiet", "--bare", "--template=", self._folder.name)
         return GitRepository(self._folder.name, self._settings())

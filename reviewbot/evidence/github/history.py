@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 
+from reviewbot.evidence.git import GitRepository
 from reviewbot.evidence.github.clone import Clone
 from reviewbot.evidence.ledger import Ledger
 from reviewbot.evidence.tree import Entry, Tree
@@ -18,6 +19,11 @@ class History:
         self._trees: dict[str, Tree] = {}
         self._contents: dict[str, bytes | None] = {}
         self._parsed: dict[tuple[str, str], Document] = {}
+
+    @property
+    def git(self) -> GitRepository:
+        """The clone itself, for work whose result is put in the ledger instead."""
+        return self._clone.git
 
     def tip(self, branch: str) -> str:
         return self._ask(f"git tip {branch}", lambda: self._clone.tip(branch), str)

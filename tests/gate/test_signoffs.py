@@ -1,0 +1,173 @@
+"""Which comments are sign-offs, and which of those count."""
+
+import pytest
+
+from reviewbot.signoff.comment import OPENING
+from tests.gate.scene import AMD_NOTES, CODEOWNERS, FAULTY_SIGNOFF, FORM, MAIN, SIGNOFF, bump
+from tests.support.github.world import BOT
+from tests.support.repo import RECIPE
+
+PASS, REJECTED = "**Verdict: PASS**", "**REJECTED**"
+
+
+@pytest.mark.parametrize("kind", ["issuecomment", "pullrequestreview", "discussion_r"])
+def test_each_kind_of_comment_can_sign_off_and_deleting_it_withdraws_the_pass(scene, kind):
+    signoff = scene.start().sign(kind=kind)
+    assert scene.gated() == "success"
+    assert PASS in scene.verdict(signoff)
+    assert scene.world.status()["target_url"].endswith(scene.world.verdicts()[0].key)
+
+    scene.world.delete(signoff)
+    assert scene.gated() == "pending"
+    assert "Withdrawn" in scene.verdict(signoff)
+    assert "PASS" not in scene.verdict(signoff)
+
+
+def test_the_one_comment_is_updated_in_place_and_only_when_it_changes(scene):
+    signoff = scene.start().sign(body=FAULTY_SIGNOFF)
+    assert (scene.gated(), scene.description) == ("failure", "Rejected by checklist")
+    assert REJECTED in scene.verdict()
+
+    scene.world.edit(signoff, SIGNOFF)
+    assert [scene.gated(), scene.gated()] == ["success", "success"]
+    assert PASS in scene.verdict()
+    assert len(scene.world.verdicts()[0].revisions) == len(scene.world.statuses) == 2
+
+
+def test_look_alikes_are_no_signoffs(scene):
+    scene.start().world.roles["reminder[bot]"] = "write"
+    scene.sign("reminder[bot]")
+    scene.sign("stranger")
+    scene.sign(body="".join(f"> {line}\n" for line in SIGNOFF.split("\n")) + "\nThanks!")
+    scene.sign(body=f"To sign off, start a comment with `{OPENING}` and tick:\n- [x] this")
+    scene.sign(body=FORM)
+    scene.sign(body=f"<!-- codeowner-signoff-verify signoff=issuecomment-1 -->\n{SIGNOFF}")
+    unsubmitted = scene.sign(kind="pullrequestreview", state="PENDING")
+    scene.sign(kind="discussion_r", review=unsubmitted.id)
+    assert (scene.gated(), scene.description) == ("pending", "Awaiting a CODEOWNER's sign-off")
+    assert scene.world.verdicts() == []
+
+
+def test_an_imitation_of_our_marker_changes_nothing(scene):
+    signoff = scene.start().sign(body=FAULTY_SIGNOFF)
+    forged = f"<!-- codeowner-signoff-verify signoff={signoff.key} -->\n## {PASS}"
+    imitations = [scene.world.comment(login, forged) for login in ("author", "other[bot]")]
+    assert scene.gated() == "failure"
+    assert REJECTED in scene.verdict(signoff)
+    assert [len(post.revisions) for post in imitations] == [1, 1]
+
+    scene.world.edit(scene.world.verdicts()[0], forged, "author")
+    assert scene.gated() == "failure"
+    assert REJECTED in scene.verdict(signoff)
+
+
+def test_an_edit_by_anyone_else_voids_it_for_good(scene):
+    signoff = scene.start().sign(body=FAULTY_SIGNOFF)
+    scene.github.page_size = 2
+    scene.world.edit(signoff, SIGNOFF, "author")
+    for number in range(3):
+        scene.world.edit(signoff, f"{SIGNOFF}- Note {number}")
+    assert scene.gated() == "pending"
+    assert "`author` edited this sign-off, so it is void" in scene.verdict(signoff)
+
+    fresh = scene.sign()
+    assert scene.gated() == "success"
+    assert PASS in scene.verdict(fresh)
+    assert "has since posted another sign-off" in scene.verdict(signoff)
+
+
+@pytest.mark.parametrize("is_inline", [False, True])
+def test_dismissing_the_review_withdraws_the_pass(scene, is_inline):
+    review = scene.start().sign(body="" if is_inline else SIGNOFF, kind="pullrequestreview")
+    signoff = scene.sign(kind="discussion_r", review=review.id) if is_inline else review
+    assert scene.gated() == "success"
+    review.state = "DISMISSED"
+    assert scene.gated() == "pending"
+    assert "was dismissed" in scene.verdict(signoff)
+
+
+def test_only_the_newest_signoff_of_a_signer_counts(scene):
+    scene.start().sign()
+    scene.sign(body=FAULTY_SIGNOFF)
+    assert scene.gated() == "failure"
+
+
+def test_someone_who_owns_nothing_neither_opens_nor_shuts_the_gate(scene):
+    scene.start().sign("writer")
+    assert (scene.gated(), scene.description) == ("failure", "Rejected by codeowner")
+    scene.sign()
+    late = scene.sign("author")
+    assert scene.gated() == "success"
+    assert REJECTED in scene.verdict(late)
+
+
+def test_both_vendors_files_take_one_sound_signoff_from_each(scene):
+    nvidia = scene.start({**bump(), AMD_NOTES: "Changed\n"}).sign()
+    assert scene.gated() == "failure"
+    assert "`amd-owner`" in scene.verdict(nvidia)
+
+    amd = scene.sign("amd-owner", FAULTY_SIGNOFF)
+    assert (scene.gated(), scene.description) == ("failure", "Rejected by checklist")
+    assert REJECTED in scene.verdict(nvidia)
+
+    scene.world.edit(amd, SIGNOFF)
+    assert scene.gated() == "success"
+    assert PASS in scene.verdict(nvidia)
+    assert PASS in scene.verdict(amd)
+
+    head = scene.replace(AMD_NOTES, "Changed", "Changed again")
+    scene.world.comment("amd-owner", f"/reviewbot confirm {head}")
+    assert scene.gated() == "pending"
+    assert scene.description == "Awaiting /reviewbot confirm from nvidia-owner"
+
+
+@pytest.mark.parametrize(
+    ("members", "state"),
+    [({"writer": "active"}, "success"), ({"writer": "pending"}, "failure"), (None, "failure")],
+    ids=["member", "invited", "unreadable"],
+)
+def test_a_team_counts_only_when_it_shows_an_active_member(scene, members, state):
+    scene.start(main={**MAIN, CODEOWNERS: "* @example/vendor\n"}).sign("writer")
+    scene.world.teams = {"example/vendor": members} if members else {}
+    assert scene.gated() == state
+    assert ("Could not verify" in scene.verdict()) == (members is None)
+
+
+@pytest.mark.parametrize("owner", ["@SemiAnalysisAI/core", "@admin"])
+def test_a_change_of_no_launch_that_needs_no_signoff_passes_in_silence(scene, owner):
+    comment_only = {RECIPE: f"# A remark.\n{MAIN[RECIPE]}", "README.md": "Hello\n"}
+    scene.start(comment_only, main={**MAIN, CODEOWNERS: f"* {owner}\n"})
+    assert (scene.gated(), scene.description) == ("success", "No sign-off is needed")
+    assert scene.world.verdicts() == []
+
+
+def test_where_no_signoff_is_needed_a_changed_launch_is_still_judged(scene):
+    skipping = (
+        "mem-fraction-static: 0.85\n        json-model-override-args: '{\"num_hidden_layers\": 2}'"
+    )
+    scene.start({RECIPE: MAIN[RECIPE].replace("mem-fraction-static: 0.85", skipping)})
+    assert scene.gated() == "failure"
+    assert "❌ Check 8 (architecture)" in scene.verdict()
+
+    scene.world.push({RECIPE: MAIN[RECIPE].replace("0.85", "0.9")})
+    scene.sweep()
+    assert scene.gated() == "success"
+    assert "SKIPPED" not in scene.verdict()
+    assert "preview" not in scene.verdict()
+
+    scene.world.push({RECIPE: MAIN[RECIPE], "README.md": "Hello\n"})
+    assert scene.gated() == "success"
+    assert "Withdrawn" in scene.verdict()
+
+
+def test_a_pull_request_cannot_rewrite_the_rules_that_judge_it(scene):
+    lax = scene.policy("checks:\n  codeowner: {advisory: true}\n")
+    scene.start({**bump(), CODEOWNERS: "* @author\n", ".github/reviewbot.yaml": lax}).sign("author")
+    assert (scene.gated(), scene.description) == ("failure", "Rejected by codeowner")
+
+
+def test_the_policy_can_make_a_check_advisory(scene):
+    scene.start(policy="checks:\n  checklist: {advisory: true}\n").sign(body=FAULTY_SIGNOFF)
+    assert (scene.gated(), scene.description) == ("success", "Verified, with warnings")
+    assert "⚠️ Check 5 (checklist): WARN" in scene.verdict()
+    assert scene.world.verdicts()[0].author == BOT

@@ -1,0 +1,182 @@
+"""`reviewbot verify`, and `reviewbot replay` of what it saves."""
+
+import gzip
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.gate.scene import FAULTY_SIGNOFF, MAIN, SIGNOFF
+from tests.support.github.server import TOKEN, Reply
+from tests.support.repo import MASTER, RECIPE
+
+MAX_TYPICAL_REQUESTS = 40
+STORED_BUNDLE = Path(__file__).with_name("bundle-v1.json")
+
+
+def test_it_only_prints_unless_asked_to_post(scene):
+    scene.start().sign()
+    ran = scene.verify("--format", "json")
+    assert (ran.code, ran.json["verdict"], ran.json["head"]) == (0, "pass", scene.world.head())
+    assert {line for line in scene.github.asked() if "GET" not in line} == {"POST /api/graphql"}
+
+    scene.world.viewer = "admin"
+    assert [scene.verify("--post").code for _ in range(2)] == [0, 0]
+    assert scene.state == "success"
+    assert "Verdict: PASS" in scene.verdict()
+
+
+def test_a_typical_verdict_stays_within_its_share_of_the_rate_limit(scene):
+    scene.start()
+    for _ in range(30):
+        scene.world.comment("author", "Another try")
+        scene.world.run()
+    scene.sweep()
+    scene.sign()
+    assert scene.gated() == "success"
+    assert len(scene.github.asked()) <= MAX_TYPICAL_REQUESTS
+
+
+def test_a_comments_url_asks_about_that_signoff(scene):
+    sound, faulty = scene.start().sign(), scene.sign("writer", FAULTY_SIGNOFF, kind="discussion_r")
+    assert scene.verify(url=f"{scene.url}#{sound.key}").code == 0
+    assert scene.verify(url=f"{scene.url}/files#r{faulty.id}").code == 1
+
+    ran = scene.verify("--post", url=f"{scene.url}#{scene.world.posts[0].key}")
+    assert (ran.code, scene.state) == (2, None)
+    assert "is not a sign-off" in ran.err
+
+
+def test_without_a_signoff_that_counts_it_previews_and_says_so(scene):
+    scene.start()
+    report = scene.verify("--format", "json").json
+    assert (report["preview"], report["notices"]) == (True, ["Awaiting a CODEOWNER's sign-off."])
+
+    scene.sign()
+    scene.replace(RECIPE, "0.85", "0.9")
+    ran = scene.verify("--format", "json", "--only", "checklist")
+    assert (ran.json["verdict"], ran.json["checks"][0]["status"]) == ("warn", "pass")
+    assert "has changed since" in ran.json["notices"][0]
+    assert "Gate: pending" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        (("--post", "--only", "sweep"), "whole verdicts only"),
+        (("--post", "--offline"), "whole verdicts only"),
+        (("--only", "swep"), "Did you mean `sweep`?"),
+        (("--post", "--policy", "lenient"), "no policy `lenient`"),
+        (("--save", "no/such/folder/bundle"), "cannot be written"),
+    ],
+)
+def test_bad_options_are_named_and_publish_nothing(scene, args, cause):
+    ran = scene.start().verify(*args)
+    assert (ran.code, ran.out, scene.state) == (2, "", None)
+    assert cause in ran.err
+
+
+def test_a_repository_that_is_not_understood_is_bad_input(scene):
+    scene.start().world.push({MASTER: None, "moved.yaml": MAIN[MASTER]})
+    ran = scene.verify()
+    assert ran.code == 2
+    assert "no master config found" in ran.err
+
+
+def test_a_renamed_repository_is_followed(scene):
+    scene.start().sign()
+    moved = Reply(
+        301, headers={"Location": f"{scene.github.url}/api/v3/repos/example/bench/pulls/7"}
+    )
+    scene.github.fail("/repos/example/old/", moved)
+    assert scene.verify(url=scene.url.replace("/bench/", "/old/")).code == 0
+
+
+def test_the_token_can_come_from_gh(scene, monkeypatch, tmp_path):
+    scene.start().sign()
+    gh = tmp_path / "bin" / "gh"
+    gh.parent.mkdir()
+    gh.write_text(f'#!/bin/sh\n[ "$1 $2" = "auth token" ] && echo {TOKEN}\n')
+    gh.chmod(0o755)
+    monkeypatch.delenv("GITHUB_TOKEN")
+    monkeypatch.setenv("PATH", f"{gh.parent}{os.pathsep}{os.environ['PATH']}")
+    assert scene.verify().code == 0
+
+    gh.write_text("#!/bin/sh\nexit 1\n")
+    assert "--post needs a token" in scene.verify("--post").err
+    assert "Check the token" in scene.verify().err
+
+
+def test_a_replay_is_byte_identical_with_nothing_but_the_bundle(scene, tmp_path, monkeypatch):
+    scene.start().sign(body=f"{FAULTY_SIGNOFF}- 五个点都在前沿上")
+    scene.replace("perf-changelog.yaml", "[Refresh]", "[Use the new image]")
+    policy, bundle = tmp_path / "policy.yaml", tmp_path / "evidence.json.gz"
+    policy.write_text(scene.policy("extends: strict\n"))
+    live = {
+        name: scene.verify("--policy", policy, "--save", bundle, "--format", name)
+        for name in ("text", "markdown", "json", "sarif")
+    }
+    policy.unlink()
+    shutil.rmtree(scene.world.folder)
+    scene.github.requests.clear()
+    monkeypatch.setenv("REVIEWBOT_CACHE", str(tmp_path / "empty"))
+    # Without a PATH there is no git either.
+    monkeypatch.setenv("PATH", "")
+    for name, ran in live.items():
+        assert ran.code == 1
+        assert scene.run("replay", bundle, "--format", name) == ran
+
+    command = [sys.executable, "-c", "from reviewbot.cli.main import run; run()", "replay", bundle]
+    elsewhere = {**os.environ, "PYTHONHASHSEED": "7", "LC_ALL": "C", "TZ": "Asia/Tokyo"}
+    assert (
+        subprocess.run(command, capture_output=True, env=elsewhere).stdout.decode()
+        == live["text"].out
+    )
+    assert scene.github.requests == []
+
+
+def test_a_bundle_of_the_first_version_still_replays(scene):
+    ran = scene.run("replay", STORED_BUNDLE, "--format", "json")
+    assert ran.code == 1
+    assert [(check["id"], check["status"]) for check in ran.json["checks"]] == [
+        ("codeowner", "pass"),
+        ("checklist", "fail"),
+    ]
+
+
+def test_a_replay_says_when_it_departs_from_the_saved_verdict(scene, tmp_path):
+    altered = tmp_path / "altered.json"
+    data = json.loads(STORED_BUNDLE.read_bytes())
+    data["answers"]["github comments"]["value"][-1]["body"] = SIGNOFF
+    altered.write_text(json.dumps(data))
+    assert "differs from the one that reviewbot 0.1.0 saved" in scene.run("replay", altered).err
+
+
+def stored_with(**fields):
+    return json.dumps(json.loads(STORED_BUNDLE.read_bytes()) | fields).encode()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (None, "cannot be read"),
+        (lambda: b"[]", "is not an evidence bundle"),
+        (lambda: gzip.compress(stored_with())[:-20], "is damaged"),
+        (lambda: stored_with(version=2), "Upgrade reviewbot"),
+        (lambda: stored_with(answers={}), "does not hold the answer to `github pull`"),
+        (lambda: stored_with(answers={"github pull": {"value": 3}}), "is damaged"),
+        (lambda: stored_with(answers={"github pull": {"failure": "Odd"}}), "damaged bundle"),
+        (lambda: gzip.compress(b" " * 2**21), "more than the limit of 1 MiB"),
+    ],
+)
+def test_a_bad_bundle_is_named(scene, tmp_path, monkeypatch, content, cause):
+    monkeypatch.setattr("reviewbot.evidence.bundle.MAX_BUNDLE_BYTES", 2**20)
+    if content:
+        (tmp_path / "bundle").write_bytes(content())
+    ran = scene.run("replay", tmp_path / "bundle")
+    assert (ran.code, ran.out) == (2, "")
+    assert cause in ran.err

@@ -53,7 +53,7 @@ class Project:
 def find_project(tree: Tree, policy: Policy) -> Project:
     """Locate the project by its master configs. Without any, nothing can be concluded."""
     layout = policy.layout
-    tried = {}
+    tried: dict[str, None] = {}
     for root in layout.roots:
         for folder in (_from_root(root, name) for name in layout.config_folders):
             masters = tuple(

@@ -66,7 +66,7 @@ def command(
             # A check that only the second policy has cannot run under the first.
             first = only and [name for name in only if name in selected_ids(facts.policy)]
             actual = judged(facts if candidate else chosen, first)
-            replays.append(Replayed(merge, actual, candidate and judged(chosen, only)))
+            replays.append(Replayed(merge, actual, judged(chosen, only) if candidate else None))
     render = backtest_json if format_name == "json" else backtest_text
     click.echo(render(replays), nl=False)
 

@@ -11,11 +11,13 @@ from reviewbot.launch.model import Aspect, Gap, Resolution
 
 Rule = Callable[[Resolution], Iterable[Finding]]
 
+_SERVER: tuple[Aspect, ...] = ("server",)
+
 
 def judge_launches(
     facts: Facts,
     rule: Rule,
-    needs: Collection[Aspect] = ("server",),
+    needs: Collection[Aspect] = _SERVER,
     only: Callable[[Point], bool] | None = None,
 ) -> Iterator[Finding]:
     """The rule's findings with their points, and an `unverified` one for each gap that matters."""

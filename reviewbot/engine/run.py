@@ -2,7 +2,7 @@
 
 import os
 import traceback
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -55,29 +55,41 @@ def _about_launches(facts: Facts) -> tuple[tuple[str, ...], tuple[ConfigChange, 
 
 def _result(name: str, check: Check, facts: Facts) -> Result:
     settings = facts.policy.checks[name]
-
-    def result(status: Status, summary: str) -> Result:
-        return Result(name, settings.number, check.TITLE, status, summary, (), settings.advisory)
-
+    passed = Result(
+        name, settings.number, check.TITLE, Status.PASS, check.PASSED, (), settings.advisory
+    )
     if settings.starts and facts.as_of < settings.starts:
-        return result(Status.NA, f"This rule starts on {settings.starts}.")
+        return replace(passed, status=Status.NA, summary=f"This rule starts on {settings.starts}.")
+
+    def judge(facts: Facts) -> Iterable[Finding]:
+        if not check.applies(facts):
+            return [Finding(Status.NA, check.NOT_APPLICABLE)]
+        return (_excepted(finding, name, facts) for finding in check.judge(facts))
+
+    result = result_of(passed, judge, facts)
+    if not (settings.advisory and result.findings):
+        return result
+    return concluded(result, (_advised(each, settings) for each in result.findings), check.PASSED)
+
+
+def result_of(passed: Result, judge: Callable[[Facts], Iterable[Finding]], facts: Facts) -> Result:
+    """`passed`, unless `judge` has something to say or cannot finish."""
     found: list[Finding] = []
     try:
-        if not check.applies(facts):
-            return result(Status.NA, check.NOT_APPLICABLE)
         # One by one, so that what was found before a failure is kept.
-        for finding in check.judge(facts):
-            found.append(_excepted(finding, name, facts))
+        for finding in judge(facts):
+            found.append(finding)
     except Skipped as skipped:
         if not found:
-            return result(Status.SKIPPED, sentence(str(skipped)))
+            return replace(passed, status=Status.SKIPPED, summary=sentence(str(skipped)))
         found.append(Finding(Status.SKIPPED, str(skipped)))
     except InputError:
         raise
     except Exception as error:
         found.append(_failure(error, facts))
-    graded = (_graded(finding, settings) for finding in _merged(found))
-    return concluded(result(Status.PASS, ""), graded, check.PASSED)
+    if found and all(finding.status is Status.NA for finding in found):
+        return replace(passed, status=Status.NA, summary=found[0].message)
+    return concluded(passed, _merged(found), passed.summary)
 
 
 def _failure(error: Exception, facts: Facts) -> Finding:
@@ -128,9 +140,7 @@ def _merged(findings: Iterable[Finding]) -> Iterator[Finding]:
         yield replace(cause, message=message, fix=fix, table=table, points=tuple(points))
 
 
-def _graded(finding: Finding, settings: CheckPolicy) -> Finding:
-    if not settings.advisory:
-        return finding
+def _advised(finding: Finding, settings: CheckPolicy) -> Finding:
     return replace(
         finding,
         status=Status.WARN if finding.status is Status.FAIL else finding.status,

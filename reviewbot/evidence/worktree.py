@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +24,15 @@ def default_branch(repository: GitRepository) -> str:
                 return repository.run("rev-parse", "--abbrev-ref", prefix + name)
     advice = "Run `git fetch upstream`, or" if "upstream" in remotes else "Please"
     raise InputError(f"cannot tell the default branch. {advice} name it with --base.")
+
+
+def remote_name(repository: GitRepository) -> str | None:
+    """`owner/name` of the `upstream` remote, else of `origin`, if that is on a server."""
+    for remote in ("upstream", "origin"):
+        url = repository.run("config", "--default", "", f"remote.{remote}.url")
+        if found := re.fullmatch(r"(?:\w+://[^/]+/|[^/]+:)([\w-]+/[\w.-]+?)(?:\.git)?/?", url):
+            return found[1]
+    return None
 
 
 def top_folder(repository: GitRepository) -> Path | None:

@@ -27,7 +27,7 @@ class Affected:
 
     @cached_property
     def base(self) -> Resolution | None:
-        return self.base_point and self.facts.base.resolve(self.base_point)
+        return self.facts.base.resolve(self.base_point) if self.base_point else None
 
 
 @fact

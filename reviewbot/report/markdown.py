@@ -10,7 +10,7 @@ from reviewbot.launch.describe import difference_text, points_text, runs_text
 from reviewbot.launch.diff import ConfigChange
 from reviewbot.location import Location
 from reviewbot.report.escape import code, link, markdown, without_commands
-from reviewbot.report.wording import closing_lines, touched
+from reviewbot.report.wording import closing_lines, first_tellers, touched
 from reviewbot.text import counted, shortened
 
 # GitHub takes 65,536 characters. The rest is left for what the gate adds.
@@ -63,9 +63,11 @@ def _blocks(verdict: Verdict, detail: _Detail, blob_url: str | None) -> Iterator
     if verdict.status is Status.FAIL and verdict.signer:
         yield f"{_mention(verdict.signer)}: this sign-off cannot be accepted as things stand."
     loud = [result for result in verdict.results if result.status.rank <= Status.WARN.rank]
-    for result in sorted(loud, key=lambda result: not result.blocks):
+    loud.sort(key=lambda result: not result.blocks)
+    tellers = first_tellers(loud)
+    for result in loud:
         yield _row(result, detail)
-        if detail.findings and result.findings:
+        if detail.findings and any(tellers[finding] is result for finding in result.findings):
             yield "\n".join(_findings(result, detail, blob_url)).strip("\n")
     if quiet := [result for result in verdict.results if result not in loud]:
         yield from _folded("Passed and not applicable checks", [_row(r, detail) for r in quiet])

@@ -1,7 +1,7 @@
 """The verdict in a terminal: what went well in brief, then what needs work, then the outcome."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from click import style
 
@@ -9,7 +9,8 @@ from reviewbot.engine.finding import Finding, Status
 from reviewbot.engine.verdict import Result, Verdict
 from reviewbot.report.escape import printable
 from reviewbot.report.terminal import page, table, wrapped
-from reviewbot.report.wording import closing_lines, touched
+from reviewbot.report.wording import closing_lines, first_tellers, touched
+from reviewbot.text import shortened
 
 _LOOKS = {
     Status.FAIL: ("FAIL", "red", "failed"),
@@ -23,22 +24,36 @@ _HEADLINES = {Status.FAIL: "REJECTED", Status.WARN: "WARN", Status.PASS: "PASS"}
 
 
 def verdict_text(verdict: Verdict) -> str:
-    return page(_lines(verdict))
+    return page([*_results(verdict.results), *_ending(verdict)])
 
 
-def _lines(verdict: Verdict) -> Iterator[str]:
-    quiet = [result for result in verdict.results if result.status.rank > Status.WARN.rank]
+def results_text(results: Sequence[Result]) -> str:
+    return page(_results(results))
+
+
+def _results(results: Sequence[Result]) -> Iterator[str]:
+    quiet = [result for result in results if result.status.rank > Status.WARN.rank]
     width = max((len(result.id) for result in quiet), default=0)
     for result in quiet:
         yield from _brief(result, width)
     # The worst comes last, where the eye is when the output stops.
-    loud = [result for result in verdict.results if result not in quiet]
-    for result in sorted(loud, key=lambda result: -result.status.rank):
+    loud = [result for result in results if result not in quiet]
+    loud.sort(key=lambda result: -result.status.rank)
+    tellers = first_tellers(loud)
+    for result in loud:
         advisory = " (advisory)" if result.advisory else ""
         title = printable(f"{result.number} {result.id}: {result.title}{advisory}")
         yield from ("", f"{_label(result.status)} {style(title, bold=True)}")
         for finding in result.findings:
-            yield from _finding(finding, result)
+            if (teller := tellers[finding]) is result:
+                yield from _finding(finding, result)
+            else:
+                yield from wrapped(
+                    f"As under {teller.id}: {shortened(finding.message, 60)}", "  - "
+                )
+
+
+def _ending(verdict: Verdict) -> Iterator[str]:
     for notice in verdict.notices:
         yield from ("", *wrapped(notice, "Note: "))
     yield from ("", _outcome(verdict))
@@ -55,11 +70,12 @@ def _brief(result: Result, width: int) -> Iterator[str]:
     yield from (style(word, fg=colour) + first[len(word) :], *rest)
     for note in result.findings:
         if note.status is Status.SKIPPED:
-            yield from wrapped(f"Skipped: {note.message}", " " * len(start))
+            yield from wrapped(f"Note: {note.message}", " " * len(start))
 
 
 def _finding(finding: Finding, result: Result) -> Iterator[str]:
-    kind = "" if finding.status is result.status else f"{_LOOKS[finding.status][0].capitalize()}: "
+    word = "Note" if finding.status is Status.SKIPPED else _LOOKS[finding.status][0].capitalize()
+    kind = "" if finding.status is result.status else f"{word}: "
     yield from wrapped(kind + finding.message, "  - ")
     yield from table(finding.table, "      ")
     details = [

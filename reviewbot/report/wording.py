@@ -1,10 +1,10 @@
 """What the text and the Markdown reports say alike."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from reviewbot.benchmarks.point import Point
-from reviewbot.engine.finding import Status
-from reviewbot.engine.verdict import Verdict
+from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.verdict import Result, Verdict
 from reviewbot.launch.describe import points_text
 from reviewbot.text import counted, listed, shortened
 
@@ -15,6 +15,15 @@ def touched(points: tuple[Point, ...]) -> str:
     names = listed((f"`{name}`" for name in configs), most=5)
     detail = f" ({shortened(points_text(points), 200)})" if len(configs) == 1 else ""
     return f"{counted(len(points), 'point')} of {names}{detail}"
+
+
+def first_tellers(results: Iterable[Result]) -> dict[Finding, Result]:
+    """The check that first reports each finding. One broken file stops many of them alike."""
+    tellers: dict[Finding, Result] = {}
+    for result in results:
+        for finding in result.findings:
+            tellers.setdefault(finding, result)
+    return tellers
 
 
 def closing_lines(verdict: Verdict) -> Iterator[str]:

@@ -160,3 +160,9 @@ def test_sarif_places_each_problem_and_survives_a_moved_line():
     moved = result(3, replace(FAILURE, where=Location("a b.yaml", 90)))
     (again,) = results(replace(VERDICT, results=(moved,)))
     assert again["partialFingerprints"] == error["partialFingerprints"]
+
+
+@pytest.mark.parametrize("format_name", ["text", "markdown"])
+def test_a_cause_that_stops_several_checks_is_spelled_out_once(format_name):
+    report = render(replace(VERDICT, results=(result(3, FAILURE), result(8, FAILURE))), format_name)
+    assert (report.count("The cache is"), report.count("Remove it.")) == (2, 1)

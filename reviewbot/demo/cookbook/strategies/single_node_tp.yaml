@@ -1,0 +1,1 @@
+deploy_type: single_node

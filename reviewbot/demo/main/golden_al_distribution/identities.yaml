@@ -1,0 +1,2 @@
+heron-mtp:
+  select: {model_prefixes: [heron], method: mtp}

@@ -1,0 +1,15 @@
+schema: 2
+name: heron-h200
+engine: vllm
+frontend: {type: vllm}
+setup_script: faster-scheduler.sh
+roles:
+  agg:
+    nodes: 1
+    workers: 1
+    gpus: 8
+    args:
+      tensor-parallel-size: 8
+      gpu-memory-utilization: 0.9
+      speculative-config: '{"method": "mtp", "num_speculative_tokens": 3}'
+      kv-cache-dtype: fp8

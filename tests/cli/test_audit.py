@@ -1,0 +1,47 @@
+import pytest
+
+from tests.support.cli import run
+from tests.support.example import CONFIG, MAIN, REJECTED, SCRIPT
+from tests.support.repo import MASTER, commit
+
+
+@pytest.fixture
+def audit(tmp_path, capsys):
+    def audited(files, *args):
+        commit(tmp_path / "repo", files)
+        common = ("--only", "engine-patches", "--offline", "--format", "json")
+        return run(capsys, "audit", "--repo", tmp_path / "repo", *common, *args)
+
+    return audited
+
+
+def test_every_config_is_judged_without_a_change(audit):
+    assert audit(MAIN).code == 0
+    ran = audit(REJECTED)
+    (finding,) = ran.json["checks"][0]["findings"]
+    assert (ran.code, finding["path"], finding["configs"]) == (1, SCRIPT, [CONFIG])
+
+
+def test_a_baseline_hides_what_is_known_until_it_spreads(audit, tmp_path):
+    baseline = tmp_path / "baseline.json"
+    baseline.write_text(audit(REJECTED).out, "utf-16")
+    moved = audit({SCRIPT: "\n\n" + REJECTED[SCRIPT]}, "--baseline", baseline)
+    assert (moved.code, moved.json["checks"][0]["summary"]) == (0, "Nothing new; 1 finding known.")
+    copied = REJECTED[MASTER] + REJECTED[MASTER].replace(CONFIG, "another")
+    spread = audit({MASTER: copied}, "--baseline", baseline)
+    assert (spread.code, spread.json["checks"][0]["findings"][0]["configs"]) == (1, ["another"])
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", "not the output of"),
+        ("[]", "not the output of"),
+        ('{"schema": 2, "checks": []}', "newer"),
+    ],
+)
+def test_a_file_that_is_no_baseline_is_exit_2(audit, tmp_path, text, words):
+    (tmp_path / "baseline.json").write_text(text)
+    ran = audit(MAIN, "--baseline", tmp_path / "baseline.json")
+    assert ran.code == 2
+    assert words in ran.err

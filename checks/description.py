@@ -17,6 +17,8 @@ TITLE = "PR description"
 NOT_APPLICABLE = "The description makes no exact claim about an affected config."
 PASSED = "The description agrees with the head."
 
+MAX_CLAIMS = 200
+
 _FIX = "Bring the description up to date."
 
 
@@ -25,6 +27,10 @@ def applies(facts: Facts) -> bool:
 
 
 def judge(facts: Facts) -> Iterator[Finding]:
+    if len(_claims(facts)) > MAX_CLAIMS:
+        message = f"The description makes more than the limit of {MAX_CLAIMS} exact claims."
+        yield Finding(Status.WARN, message, "Shorten it, or put logs in a code block.")
+        return
     findings = [finding for claim in _claims(facts) for finding in _contradictions(facts, claim)]
     agreed = f"The head agrees with {counted(len(_claims(facts)), 'exact claim')}."
     yield from findings or [Finding(Status.PASS, agreed)]

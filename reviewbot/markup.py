@@ -21,6 +21,7 @@ _PLAIN = str.maketrans(
         "、": ",",
     }
 )
+_COLOUR = re.compile(r"\x1b\[[\d;]*+m")
 _FENCE = re.compile(r"(`{3,})[^`]*|(~{3,}).*")
 _URL = re.compile(r"https?://(?:(?![,;]https?://)[\w\-.~:/?#@!$&+,;=%])+", re.I | re.A)
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
@@ -35,7 +36,7 @@ class Line(NamedTuple):
 
 def tidied(text: str) -> str:
     """`text` with plain spaces, quotes, punctuation and line ends."""
-    text = text.replace("\r\n", "\n").replace("&nbsp;", " ")
+    text = _COLOUR.sub("", text).replace("\r\n", "\n").replace("&nbsp;", " ")
     return unicodedata.normalize("NFKC", text).translate(_PLAIN)
 
 

@@ -2,6 +2,8 @@
 
 from reviewbot.evidence.registry import parse_image
 from reviewbot.launch.model import Resolution
+from reviewbot.launch.recipes.resolve import recipe_of
+from reviewbot.launch.recipes.servers import named_images
 from reviewbot.location import Location
 
 
@@ -9,9 +11,11 @@ def images_of(resolution: Resolution) -> dict[str, Location]:
     """The master config's image, and any other that a role runs in."""
     point = resolution.point
     images = {point.image: point.entry.at("image")}
+    recipe = recipe_of(resolution)
+    named = named_images(recipe, point) if recipe else {}
     for launch in resolution.launches:
         if launch.image and launch.image.replace("#", "/") != point.image.replace("#", "/"):
-            images.setdefault(launch.image, launch.where)
+            images.setdefault(launch.image, named.get(launch.image, launch.where))
     return images
 
 

@@ -56,6 +56,7 @@ _GONE = re.compile(
     r"\b(?:w(?:as|ere)|removed|dropped|fail\w*|ooms?|crash\w*)\b|已?[移删]除|失败", _FLAGS
 )
 _SENTENCE_END = re.compile(r"[.;](?:\s|(?=[^\x00-\x7f]))|(?<=[^\x00-\x7f])[.;]")
+_REPLACED = re.compile(r"\breplac\w++ .{1,300}? (?:with|by) ", _FLAGS)
 _ASIDE = re.compile(r"\([^()]*\)")
 
 
@@ -68,7 +69,7 @@ class Claim(NamedTuple):
 
 def claims_in(description: str) -> list[Claim]:
     """What the text says of the head. Quotations, code blocks and history claim nothing."""
-    found = []
+    found: list[Claim] = []
     for text in _statements(visible_lines(description[:MAX_DESCRIPTION_CHARACTERS])):
         for sentence in _SENTENCE_END.split(text):
             found += _claims(_present(sentence), sentence.strip(" -"))
@@ -94,6 +95,7 @@ def _statements(lines: Iterator[Line]) -> Iterator[str]:
 
 def _present(sentence: str) -> str:
     sentence = _ASIDE.sub(lambda aside: "" if _NOT_NOW.search(aside[0]) else aside[0], sentence)
+    sentence = _REPLACED.sub(" ", sentence)
     # In "X was removed", the subject comes before the words that put it in the past.
     if _GONE.search(sentence):
         return ""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from textwrap import dedent
 
 from reviewbot.errors import Unreadable
-from reviewbot.markup import Line, urls_in, visible_lines
+from reviewbot.markup import Line, tidied, urls_in, visible_lines
 
 OPENING = "As a PR reviewer and CODEOWNER"
 # GitHub allows a comment 65,536 characters, and upstream's checklist has about 20 items.
@@ -79,7 +79,8 @@ def is_signoff(body: str) -> bool:
 
 def parse_signoff(body: str, template_links: Collection[str] = ()) -> Signoff:
     """Read a sign-off. `template_links` are no evidence where they merely stand in an item."""
-    if len(body) > MAX_SIGNOFF_CHARACTERS:
+    # Tidying can spell one character out as many.
+    if len(body) > MAX_SIGNOFF_CHARACTERS or len(tidied(body)) > MAX_SIGNOFF_CHARACTERS:
         limit = f"the limit of {MAX_SIGNOFF_CHARACTERS:,} characters"
         raise Unreadable(f"the sign-off is longer than {limit}")
     lines = _own_lines(body)

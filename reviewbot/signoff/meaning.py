@@ -4,6 +4,7 @@ Similarity cannot tell: one inserted "not" leaves two texts nearly the same. So 
 few edits that turn a statement round, and lets every other shortening and remark stand.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
@@ -41,9 +42,10 @@ def _deletions(signed: Wording, asked: Wording) -> Iterator[str]:
     if NOT in signed.opening:
         return
     # In the signer's own words: "is patched", or "patches the".
+    opening = set(pairwise(signed.opening))
     for scope in _negated(asked.opening):
         said = {("be", word) for word in scope} - set(pairwise(asked.opening))
-        if (said | {(scope[0], "the"), (scope[0], "a")}) & set(pairwise(signed.opening)):
+        if (said | {(scope[0], "the"), (scope[0], "a")}) & opening:
             yield "drops a negation"
 
 
@@ -59,8 +61,9 @@ def _denials(signed: Wording, asked: Wording, hedges: dict[str, str]) -> Iterato
     denied = {word for scope in _negated(asked.statement) for word in scope}
     affirmed = _affirmed(signed.statement)
     clause = tuple(takewhile(lambda token: token != PAUSE, signed.opening))
+    mentions = Counter(signed.tokens)
     for word, after in pairwise(clause):
-        is_new = (word, after) not in asked.pairs and signed.tokens.count(after) == 1
+        is_new = (word, after) not in asked.pairs and mentions[after] == 1
         if word in hedges and is_new and after in asked.words:
             yield f"adds “{hedges[word]}”"
     for scope in _negated(clause if len(clause) > 2 else signed.opening):

@@ -95,6 +95,12 @@ def test_what_is_a_signoff(body):
     assert is_signoff(body)
 
 
+def test_colours_pasted_from_a_terminal_are_dropped():
+    assert reading(FILLED.replace("- [x] Linked", "\x1b[1;32m- [x] Linked\x1b[0m")) == reading(
+        FILLED
+    )
+
+
 def test_a_struck_out_item_is_not_ticked():
     assert not parse_signoff("- [x] ~~Evals pass~~").items[0].ticked
 

@@ -23,6 +23,7 @@ def judged(body):
         f"将镜像从 {OTHER} 升级到 {NOW}。",
         f"| | Before | After |\n|---|---|---|\n| Image | {OTHER} | {NOW} |",
         "conc-list: [4, 16]",
+        "Replaces the points at concurrency 1, 2 with concurrency 4, 8.",
         "Concurrency from [1, 2] to [4, 8, 16]",
         "并发：4、8、16",
         "Draft length 3, acceptance length 2.80",
@@ -69,6 +70,11 @@ def test_a_false_claim_warns_and_is_quoted(body, wrong):
 )
 def test_history_quotations_and_remarks_claim_nothing(body):
     assert judged(body).status == "na"
+
+
+def test_too_many_claims_name_the_limit():
+    (finding,) = judged("\n".join(f"Draft length {n}" for n in range(300))).findings
+    assert "limit" in finding.message
 
 
 def test_a_local_run_skips():

@@ -1,0 +1,1 @@
+"""From a point that runs bash scripts to its launches."""

@@ -1,0 +1,168 @@
+"""Noting the servers, clients and sidecars that a job starts, and when its server is ready."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from reviewbot.benchmarks.point import Point
+from reviewbot.benchmarks.project import Project
+from reviewbot.launch.effects.model import Effect
+from reviewbot.launch.effects.paths import last_part
+from reviewbot.launch.model import Launch, Process, Role
+from reviewbot.launch.scripts.machine import Machine
+from reviewbot.launch.shell.context import Shell
+from reviewbot.launch.shell.files import File
+from reviewbot.launch.shell.programs import run_program
+from reviewbot.launch.shell.state import exported
+from reviewbot.launch.shell.syntax import Function
+from reviewbot.launch.shell.values import WORD_BREAK, Written, place_of
+from reviewbot.launch.unknown import OPEN, is_known, unknown
+from reviewbot.location import Location
+
+_QUERIES = frozenset({"--help", "-h", "--version"})
+_CONFIGURATION = (".json", ".toml", ".yaml", ".yml")
+
+
+@dataclass(kw_only=True)
+class Observer(Machine):
+    project: Project
+    point: Point
+    launcher: str
+    # The workflow's variables, which are no part of a launch while they keep their values.
+    given: Mapping[str, str]
+    launches: list[Launch] = field(default_factory=list)
+    clients: list[Process] = field(default_factory=list)
+    sidecars: list[Process] = field(default_factory=list)
+
+    def intercept(self, shell: Shell, argv: Sequence[str]) -> bool:
+        policy, names = self.policy, _names(argv)
+        if not _QUERIES.isdisjoint(argv[1:4]):
+            return super().intercept(shell, argv)
+        if engine := policy.servers.get(names[1]) or policy.servers.get(names[0]):
+            self._serve(shell, argv, engine)
+        elif names[0] in policy.clients or names[1] in policy.clients:
+            self._benchmark(shell, argv)
+        elif names[0] in policy.sidecars or names[1] in policy.sidecars:
+            self.sidecars.append(self._process(shell, argv))
+        else:
+            return super().intercept(shell, argv)
+        shell.write(unknown(f"$({names[0]})"))
+        shell.state.status = None
+        return True
+
+    def returned(self, shell: Shell, function: Function) -> None:
+        container = self.container
+        if function.name in self.policy.readiness and container and container.serves:
+            is_shared = function.at and self.project.matches(
+                function.at.path, self.policy.libraries
+            )
+            if is_shared and container.place == "server":
+                container.place = "client"
+
+    def _serve(self, shell: Shell, argv: Sequence[str], engine: str) -> None:
+        container = self.container
+        if container:
+            if container.place is None:
+                container.place = "server"
+                shell.report("opaque", "what ran between the benchmark client and this server")
+            container.serves, container.place = True, "server"
+            # What followed an earlier server precedes this one.
+            self.recorded[:] = [
+                each._replace(effect=replace(each.effect, place="server"))
+                if each.container is container and each.effect.place == "client"
+                else each
+                for each in self.recorded
+            ]
+        else:
+            reason = "the installation on the host, where this server runs outside any container"
+            self.record(shell, Effect("opaque", "server", reason, "", shell.where))
+        process = self._process(shell, argv)
+        variables = shell.state.variables
+        self.launches.append(
+            Launch(
+                role=self._role(" ".join(argv)),
+                engine=engine,
+                image=self._image(container.image if container else ""),
+                argv=process.argv,
+                env=process.env,
+                where=shell.where,
+                argv_at=_places(shell, argv),
+                env_at={name: variables[name].at or shell.where for name in process.env},
+                files=_named_files(shell, process),
+                launcher=self.launcher,
+            )
+        )
+
+    def _benchmark(self, shell: Shell, argv: Sequence[str]) -> None:
+        # A file that only bears the client's name is read like any other program.
+        found = shell.find(argv[1]) if len(argv) > 1 and argv[1].endswith(".py") else None
+        path = found.origin.path if isinstance(found, File) and found.origin else ""
+        if path and not self.project.matches(path, self.project.policy.layout.client_files):
+            run_program(shell, argv)
+        self.clients.append(self._process(shell, argv))
+        if self.container and self.container.serves:
+            self.container.place = None
+
+    def _process(self, shell: Shell, argv: Sequence[str]) -> Process:
+        env = {
+            str(name): str(value)
+            for name, (value, _, at) in exported(shell.state.variables).items()
+            if at and value != self.given.get(name)
+        }
+        return Process(tuple(str(word).replace(WORD_BREAK, " ") for word in argv), shell.where, env)
+
+    def _role(self, command: str) -> Role:
+        if not self.point.multinode:
+            return "agg"
+        roles = self.policy.roles.items()
+        return next((role for pattern, role in roles if re.search(pattern, command)), "agg")
+
+    def _image(self, used: str) -> str:
+        """The point's own, unless the container plainly runs another."""
+        name = used.removeprefix("docker://")
+        if not name or not is_known(name) or name.startswith("/") or name.endswith(".sqsh"):
+            return self.point.image
+        same = _repository(name) == _repository(self.point.image)
+        return self.point.image if same else name
+
+
+def _repository(image: str) -> str:
+    """The last part of the name with its tag, which each container runtime spells alike."""
+    return re.split("[/#]", image.partition("@")[0])[-1].partition(":sha256")[0]
+
+
+def _names(argv: Sequence[str]) -> tuple[str, str]:
+    """What the command runs, without and with its first argument."""
+    name, rest = last_part(argv[0]), list(argv[1:6])
+    if name == "uv" and rest[:1] == ["run"]:
+        return _names([word for word in argv[2:] if not word.startswith("--")] or ["uv"])
+    if name.startswith("python") or OPEN in name:
+        while rest and rest[0].startswith("-") and rest[0][:2] not in ("-m", "-c"):
+            rest = rest[2:] if rest[0] in ("-W", "-X") else rest[1:]
+        if rest and rest[0].startswith("-m"):
+            name, *rest = [rest[0][2:], *rest[1:]] if rest[0][2:] else rest[1:] or [""]
+        elif rest:
+            name, rest = last_part(rest[0]), rest[1:]
+    return name, f"{name} {rest[0] if rest else ''}"
+
+
+def _places(shell: Shell, argv: Sequence[str]) -> tuple[Location, ...]:
+    """A value that no file wrote, such as the workflow's, stands with the word before it."""
+    places, place = [], shell.where
+    for word in argv:
+        found = place_of(word, word) if isinstance(word, Written) and word else None
+        if not found and word.startswith("-"):
+            found = next(
+                filter(
+                    None, (place_of(word, code) for code in shell.evaluated[:2] if word in code)
+                ),
+                None,
+            )
+        places.append(place := found or place)
+    return tuple(places)
+
+
+def _named_files(shell: Shell, process: Process) -> dict[str, str]:
+    words = (word.rpartition("=")[2] if word[:1] == "-" else word for word in process.argv)
+    names = (name for name in (*words, *process.env.values()) if name.endswith(_CONFIGURATION))
+    return {name: str(found.text) for name in names if isinstance(found := shell.find(name), File)}

@@ -1,0 +1,207 @@
+"""What a launcher does around `srtctl apply`: which checkout, which recipe, and what it edits."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from reviewbot.benchmarks.point import Point
+from reviewbot.benchmarks.project import Project
+from reviewbot.errors import Unreadable
+from reviewbot.evidence.outside import Outside
+from reviewbot.launch.effects.model import Effect, Script
+from reviewbot.launch.effects.options import parse
+from reviewbot.launch.effects.paths import absolute, is_under, last_part
+from reviewbot.launch.model import Gap, Pin
+from reviewbot.launch.scripts.machine import Machine
+from reviewbot.launch.scripts.workflow import job_shell, job_variables, launchers_of, run_launcher
+from reviewbot.launch.shell.context import Shell
+from reviewbot.launch.shell.expansion import split_fields
+from reviewbot.launch.shell.files import File
+from reviewbot.launch.shell.interpreter import follow
+from reviewbot.launch.shell.patterns import Unsupported
+from reviewbot.launch.shell.state import Environment
+from reviewbot.launch.shell.tools.sed import Invocation, edited, invocation
+from reviewbot.launch.shell.values import is_wholly_unknown, masked
+from reviewbot.launch.unknown import choices, is_known, spelled, unknown
+from reviewbot.location import Location
+from reviewbot.text import shortened
+
+_ON_GITHUB = re.compile(r"(?:https://(?:[^/]*@)?|git@)github\.com[/:](.+?)(?:\.git)?/?")
+_UNMODELLED = "the launcher changes the recipe in a way that cannot be followed"
+_DEFAULT_MOUNTS = re.compile(r"^default_mounts:[ \t]*\n((?:[ \t].*\n?|\n)*)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Submission:
+    # The `srtctl apply` line; the launcher, if that is never reached.
+    where: Location
+    pin: Pin | None = None
+    # From the top of the checkout; empty if `srtctl apply` is never reached.
+    recipe_path: str = ""
+    selector: str | None = None
+    # None when the recipe is the checkout's own, to which `edit` applies the launcher's changes.
+    recipe: Script | None = None
+    edits: tuple[Invocation, ...] = ()
+    # As the injector saw it, if it ran.
+    env: Mapping[str, str] = field(default_factory=dict)
+    injected: bool = False
+    setup_script: str | None = None
+    # What the launcher put into the checkout's `configs/`, by its path in the container.
+    configs: Mapping[str, Script] = field(default_factory=dict)
+    effects: tuple[Effect, ...] = ()
+    gaps: tuple[Gap, ...] = ()
+    reads: frozenset[str] = frozenset()
+
+    def edit(self, text: str) -> str:
+        for call in self.edits:
+            try:
+                text = edited(call.script, call.extended, call.quiet, text)
+            except Unsupported:
+                raise Unreadable(_UNMODELLED, self.where) from None
+        return text
+
+
+def trace_submission(
+    project: Project, point: Point, outside: Outside, eval_only: bool
+) -> Submission | None:
+    """Under the label's most common launcher; None if the tree has none."""
+    launchers = launchers_of(project, point.runner)
+    launcher = next((each for each in launchers if project.tree.is_file(each.path)), None)
+    if launcher is None:
+        return None
+    world = _Submitter(project.policy.scripts)
+    given = job_variables(project, point, eval_only) | {"RUNNER_NAME": f"{launcher.name}_0"}
+    shell, error = job_shell(project, point, world, given), None
+    with suppress(_Submitted):
+        error = follow(shell, partial(run_launcher, shell, project, point, launcher))
+    submission = world.submissions[0] if world.submissions else Submission(Location(launcher.path))
+    gaps = list(submission.gaps)
+    if error:
+        gaps.append(Gap("server", error.reason, error.where))
+    elif not world.submissions:
+        message, where = shell.failure or ("", submission.where)
+        reason = f"the launcher never reaches `srtctl apply`: {shortened(spelled(message), 200)}"
+        gaps.append(Gap("server", reason.rstrip(": "), where))
+    elif any(replace(each, where=submission.where) != submission for each in world.submissions):
+        gaps.append(
+            Gap("server", "what the launcher submits depends on the machine", submission.where)
+        )
+    reads = {project.runners_path, *(each.path for each in launchers), *shell.disk.reads}
+    return replace(submission, gaps=tuple(gaps), reads=frozenset(reads))
+
+
+class _Submitted(Exception):
+    """The rest of the launcher only collects results."""
+
+
+@dataclass
+class _Submitter(Machine):
+    submissions: list[Submission] = field(default_factory=list)
+    _pins: dict[str, Pin] = field(default_factory=dict)
+    _fetched: str = ""
+    _edits: list[tuple[str, Invocation]] = field(default_factory=list)
+    _injected_with: Mapping[str, str] | None = None
+
+    def intercept(self, shell: Shell, argv: Sequence[str]) -> bool:
+        names = [last_part(word) for word in argv[:4]]
+        if "srtctl" in names and "apply" in names:
+            self.submissions.append(self._submission(shell, argv[names.index("apply") + 1 :]))
+            if shell.state.certain:
+                raise _Submitted
+        elif self.policy.injector in names[:2]:
+            self._injected_with = dict(Environment(shell.state.variables))
+        elif names[0] == "git":
+            self._note_checkout(shell, argv)
+            return False
+        elif names[0] != "sed" or not self._defer_edit(shell, argv):
+            return super().intercept(shell, argv)
+        shell.write(unknown(f"$({' '.join(names)})"))
+        shell.state.status = None
+        return True
+
+    def _note_checkout(self, shell: Shell, argv: Sequence[str]) -> None:
+        git = parse(argv[1:], "-C -c", ordered=True)
+        folder = absolute(git.value("-C") or ".", shell.state.cwd)
+        verb, *rest = git.operands or [""]
+        words = parse(rest, "-b -B -c --branch --depth --filter")
+        if verb == "clone" and words.operands:
+            url, name, *_ = (*words.operands, last_part(words.operands[0]).removesuffix(".git"))
+            repository = str(found[1] if (found := _ON_GITHUB.fullmatch(url)) else url)
+            branch = str(words.value("-b", "--branch")) or None
+            self._pins[absolute(name, folder)] = Pin(repository, branch, shell.where)
+        elif verb == "fetch" and len(words.operands) > 1:
+            self._fetched = words.operands[1]
+        elif verb in ("checkout", "switch", "reset") and "--" not in rest and words.operands:
+            ref = self._fetched if words.operands[0] == "FETCH_HEAD" else words.operands[0]
+            if pin := self._pins.get(folder):
+                self._pins[folder] = Pin(
+                    pin.repository, str(ref).removeprefix("origin/"), shell.where
+                )
+
+    def _defer_edit(self, shell: Shell, argv: Sequence[str]) -> bool:
+        """Keep a `sed -i` of the checkout's own files until their text is at hand."""
+        try:
+            call = invocation(argv)
+        except Unsupported:
+            return False
+        if not call.in_place or any(is_known(shell.content(path).text) for path in call.paths):
+            return False
+        self._edits += [(shell.on_disk(path), call) for path in call.paths]
+        return True
+
+    def _submission(self, shell: Shell, arguments: Sequence[str]) -> Submission:
+        words = parse(arguments, "-f -o --file --config --output --tags --setup-script")
+        written, *selector = split_fields(words.value("-f", "--file", "--config"), ":", 1)
+        path, env = shell.on_disk(written), dict(Environment(shell.state.variables))
+        checkout = next((f for f in reversed(self._pins) if is_under(shell.state.cwd, f)), "")
+        content, gaps = shell.content(path), []
+        is_outside = is_wholly_unknown(content.text)
+        changes = (e for e, _, target in self.recorded if target == path and e.kind != "touch")
+        if not is_known(content.text) and (change := next(changes, None)):
+            gaps.append(Gap("server", _UNMODELLED, change.where))
+        return Submission(
+            where=shell.where,
+            pin=self._pins.get(checkout) if is_under(path, checkout) or not is_outside else None,
+            recipe_path=path.removeprefix(f"{checkout}/"),
+            selector=str(selector[0]) if selector else None,
+            recipe=None if is_outside else Script(str(content.text), content.origin),
+            edits=tuple(call for target, call in self._edits if target == path),
+            env=self._injected_with or env,
+            injected=self._injected_with is not None,
+            setup_script=str(words.value("--setup-script")) or env.get("SRTCTL_SETUP_SCRIPT"),
+            configs=dict(_configs(shell, f"{checkout}/configs", "/configs")),
+            effects=(*self.effects(), *_mounts(shell)),
+            gaps=tuple(gaps),
+        )
+
+
+def _configs(shell: Shell, folder: str, seen_at: str) -> Iterator[tuple[str, Script]]:
+    for name in sorted(shell.disk.names(shell.state.files, folder)):
+        shell.spend(1)
+        found = shell.find(f"{folder}/{name}")
+        if isinstance(found, File) and (found.origin or f"{folder}/{name}" in shell.state.files):
+            yield f"{seen_at}/{name}", Script(str(found.text), found.origin)
+        else:
+            yield from _configs(shell, f"{folder}/{name}", f"{seen_at}/{name}")
+
+
+def _mounts(shell: Shell) -> Iterator[Effect]:
+    """The cluster's `default_mounts`, which every container of the job gets."""
+    settings = shell.content("srtslurm.yaml")
+    for text in choices(settings.text):
+        hidden, table = masked(text)
+        for line in "".join(_DEFAULT_MOUNTS.findall(hidden)).splitlines():
+            outside, colon, inside = (
+                part.strip(" \t'\"").translate(table) for part in line.partition(": ")
+            )
+            if colon and not outside.startswith("#"):
+                yield Effect(
+                    "mount",
+                    "server",
+                    inside,
+                    outside,
+                    settings.origin or shell.where,
+                    source=outside,
+                )

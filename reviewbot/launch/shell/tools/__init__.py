@@ -1,0 +1,1 @@
+"""Common utilities, modelled on known input."""

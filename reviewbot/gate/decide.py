@@ -1,5 +1,6 @@
 """From the present state of a pull request to the gate's ruling. It writes nothing."""
 
+import os
 from dataclasses import dataclass, replace
 
 from reviewbot.engine.finding import Status
@@ -12,7 +13,7 @@ from reviewbot.evidence.github.visit import Visit
 from reviewbot.evidence.github.write import State
 from reviewbot.facts.core import Facts, SignoffText
 from reviewbot.facts.owners import needs_signoff
-from reviewbot.facts.scope import client_changes, harness_changes, launch_changes
+from reviewbot.facts.scope import client_changes, harness_changes, launch_changes, untraced_files
 from reviewbot.gate.accept import ALL, Acceptances, acceptances, accepted_by, with_acceptances
 from reviewbot.gate.carry import drift_since
 from reviewbot.gate.facts import facts_of, policy_of, varied
@@ -21,7 +22,7 @@ from reviewbot.gate.signoffs import Standing, standings
 from reviewbot.gate.statements import signoffs
 from reviewbot.policy.load import shipped_policy
 from reviewbot.policy.model import Policy
-from reviewbot.text import listed, sentence
+from reviewbot.text import listed, sentence, shortened
 
 # The check that fails while only another owner's sign-off is missing.
 _OWNERS_CHECK = "codeowner"
@@ -38,7 +39,12 @@ def decide(visit: Visit, request: Request) -> Ruling:
         raise
     except (InputError, Unreadable) as error:
         ruling = _unreadable(visit, policy, str(error))
-    visit.require_no_outage()
+    except Exception as error:
+        # A repository that trips a bug must not be locked by it either.
+        if os.environ.get("REVIEWBOT_DEBUG"):
+            raise
+        ruling = _unreadable(visit, policy, f"reviewbot crashed with `{shortened(repr(error))}`")
+    visit.require_no_outage(github_only=True)
     return ruling
 
 
@@ -75,10 +81,13 @@ def _judged(visit: Visit, request: Request, facts: Facts) -> Ruling:
     ruling = Ruling("pending", "Awaiting a CODEOWNER's sign-off", facts.policy.gate, nothing)
     is_waived = not needs_signoff(facts)
     if is_waived and not _changes_launches(facts):
+        visit.require_no_outage()
         return replace(ruling, state="success", description="No sign-off is needed")
 
     found = standings(visit, facts)
     accepted = acceptances(visit, facts.policy, lambda at: not drift_since(facts, visit.git, at))
+    # Two launches that could not be worked out may look alike.
+    visit.require_no_outage()
     judge = _Judge(visit, facts, request.only, accepted)
     verdicts, passing = judge.together([each for each in found if each.state == "current"])
     if is_waived and not passing:
@@ -99,8 +108,10 @@ def _judged(visit: Visit, request: Request, facts: Facts) -> Ruling:
 
 
 def _changes_launches(facts: Facts) -> bool:
+    """Or might, through a file whose effect is not known."""
     try:
-        return bool(harness_changes(facts) or client_changes(facts) or launch_changes(facts))
+        questions = (harness_changes, client_changes, launch_changes, untraced_files)
+        return any(question(facts) for question in questions)
     except BrokenFile:
         return True
 

@@ -86,3 +86,13 @@ def test_all_opens_a_repository_that_cannot_be_read(scene, on_main, in_pull, cau
 
     scene.world.push({"README.md": "Hello\n"})
     assert scene.gated() in ("failure", "pending")
+
+
+def test_all_opens_a_repository_that_trips_a_bug(scene, monkeypatch):
+    monkeypatch.delenv("REVIEWBOT_DEBUG")
+    monkeypatch.setattr("reviewbot.gate.decide.standings", lambda *_: 1 / 0)
+    scene.start().sign()
+    assert scene.gated() == "failure"
+    assert "ZeroDivisionError" in scene.verdict()
+    scene.world.comment("admin", "/reviewbot accept all Reported")
+    assert scene.gated() == "success"

@@ -109,7 +109,8 @@ class GitHubPullRequest:
                 edits += [revision.record() for revision in revisions.nodes]
                 if not revisions.page_info.has_next_page:
                     # GitHub lists the newest first, and two can share a second.
-                    return tuple(sorted(edits[::-1], key=lambda edit: edit.at))
+                    edits.reverse()
+                    return tuple(sorted(edits, key=lambda edit: edit.at))
                 variables["after"] = revisions.page_info.end_cursor
             raise Unreadable(f"{comment.url} has more edits than the limit of {len(edits):,}")
 

@@ -23,10 +23,11 @@ class Visit:
     git: History
     outside: Outside
 
-    def require_no_outage(self) -> None:
-        """Raise the first failure of GitHub itself. A check may make light of one; a gate not."""
+    def require_no_outage(self, github_only: bool = False) -> None:
+        """Raise the first failure of a service so far. A check may make light of one."""
         for question, answer in self.outside.ledger.answers.items():
-            if question.startswith(("github ", "git ")) and answer.get("failure") == "ServiceError":
+            counts = not github_only or question.startswith(("github ", "git "))
+            if counts and answer.get("failure") == ServiceError.__name__:
                 raise ServiceError(answer["reason"])
 
 

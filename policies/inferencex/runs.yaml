@@ -87,6 +87,11 @@ runs:
   eval-files: [utils/evals/*, infx/evals/*]
   # The grade when that change came from the target branch. The pull request's own always fails.
   harness-from-target: fail
+  # Harness files that only one kind of point uses. The target branch may change the other kind's.
+  single-node-harness: [/.github/workflows/benchmark-tmpl.yml]
+  multi-node-harness:
+    - /.github/workflows/benchmark-multinode-tmpl.yml
+    - benchmarks/multi_node/agentic_srt.sh
 
   # An agentic result that covers less than this share of its point's duration needs a maintainer.
   least-duration: 0.5

@@ -135,14 +135,23 @@ class _Since:
                 yield Drift("material", what, now[0].where, (point,))
 
     def in_harness(self) -> Iterator[Drift]:
-        layout = self.facts.policy.layout
-        unread = (*layout.harness, *layout.client_files, *self.facts.policy.runs.eval_files)
+        layout, runs = self.facts.policy.layout, self.facts.policy.runs
+        unread = (*layout.harness, *layout.client_files, *runs.eval_files)
         inert = (*layout.inert_files, *layout.thresholds)
-        projects = (self.swept.project, self.facts.head.project)
+        points = points_to_sweep(self.facts)
+        unused = () if any(point.multinode for point in points) else runs.multi_node_harness
+        unused += runs.single_node_harness if all(point.multinode for point in points) else ()
         for path in sorted(self.changed):
-            if any(p.matches(path, unread) and not p.matches(path, inert) for p in projects):
-                weight: Weight = "harness-from-target" if self.is_merged_in(path) else "material"
-                yield Drift(weight, f"the harness file `{path}` changed", Location(path))
+            if not self.matches(path, unread) or self.matches(path, inert):
+                continue
+            what = f"the harness file `{path}` changed"
+            if not self.is_merged_in(path):
+                yield Drift("material", what, Location(path))
+            elif not self.matches(path, unused):
+                yield Drift("harness-from-target", what, Location(path))
+
+    def matches(self, path: str, patterns: tuple[str, ...]) -> bool:
+        return any(side.project.matches(path, patterns) for side in (self.swept, self.facts.head))
 
     def drift(self, difference: Difference, point: Point, eval_only: bool = False) -> Drift:
         weight: Weight = "unknown" if difference.kind == "unknown" else "material"

@@ -47,6 +47,8 @@ class RunsPolicy(Section):
     plumbing: tuple[str, ...]
     eval_files: tuple[str, ...]
     harness_from_target: Severity
+    single_node_harness: tuple[str, ...]
+    multi_node_harness: tuple[str, ...]
     least_duration: Share
     fallback_threshold: Share
     standard_errors: Annotated[float, Meta(ge=0)]

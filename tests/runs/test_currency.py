@@ -125,3 +125,10 @@ def test_a_launch_that_can_no_longer_be_worked_out_is_not_taken_as_current():
     result = swept().push(writing(RECIPE, "base: [")).judge("sweep")
     assert result.blocks
     assert any("cannot be shown to be current" in finding.message for finding in result.findings)
+
+
+@pytest.mark.parametrize(("name", "merged"), [("tmpl", "fail"), ("multinode-tmpl", "pass")])
+def test_a_merged_harness_file_matters_only_to_the_kind_of_point_that_uses_it(name, merged):
+    change = writing(f".github/workflows/benchmark-{name}.yml", "jobs: {}")
+    assert swept().merge_main(change).judge("sweep").status == merged
+    assert swept().push(change).judge("sweep").status == "fail"

@@ -63,7 +63,10 @@ runs:
         elif [ -n "$OUTPUT" ]; then
           "$reviewbot" "$COMMAND" "${arguments[@]}" > "$OUTPUT"
         else
-          "$reviewbot" "$COMMAND" "${arguments[@]}" | tee -a "$GITHUB_STEP_SUMMARY"
+          # The summary is Markdown, in which any other report has to be a code block.
+          [[ $ARGUMENTS == *markdown* ]] && indent="" || indent="    "
+          "$reviewbot" "$COMMAND" "${arguments[@]}" | sed "s/^/$indent/" |
+            tee -a "$GITHUB_STEP_SUMMARY"
         fi
 
     - name: Upload the evidence

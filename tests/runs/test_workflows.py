@@ -102,7 +102,9 @@ def test_the_action_passes_on_arguments_as_words_and_keeps_the_exit_code(
     inputs = {"COMMAND": command, "ARGUMENTS": "--only *\n$HOME", "OUTPUT": output}
     done = run_step(step, tmp_path, programs, **inputs, GITHUB_STEP_SUMMARY="summary")
     printed = (tmp_path / report).read_text() if report else done.stdout
-    assert printed.splitlines() == [*(w.format(tmp_path) for w in words), "--only", "*", "$HOME"]
+    expected = [*(word.format(tmp_path) for word in words), "--only", "*", "$HOME"]
+    indent = "    " if report == "summary" else ""
+    assert printed.splitlines() == [indent + word for word in expected]
     assert done.returncode == 1
 
 

@@ -23,8 +23,8 @@ from reviewbot.launch.shell.interpreter import follow
 from reviewbot.launch.shell.patterns import Unsupported
 from reviewbot.launch.shell.state import Environment
 from reviewbot.launch.shell.tools.sed import Invocation, edited, invocation
-from reviewbot.launch.shell.values import is_wholly_unknown, masked
-from reviewbot.launch.unknown import choices, is_known, spelled, unknown
+from reviewbot.launch.shell.values import masked
+from reviewbot.launch.unknown import OPEN, choices, is_known, spelled, unknown
 from reviewbot.location import Location
 from reviewbot.text import shortened
 
@@ -43,7 +43,8 @@ class Submission:
     selector: str | None = None
     # None when the recipe is the checkout's own, to which `edit` applies the launcher's changes.
     recipe: Script | None = None
-    edits: tuple[Invocation, ...] = ()
+    # Each a run of `sed`, or text to append.
+    edits: tuple[Invocation | str, ...] = ()
     # As the injector saw it, if it ran.
     env: Mapping[str, str] = field(default_factory=dict)
     injected: bool = False
@@ -57,7 +58,10 @@ class Submission:
     def edit(self, text: str) -> str:
         for call in self.edits:
             try:
-                text = edited(call.script, call.extended, call.quiet, text)
+                if isinstance(call, str):
+                    text += call
+                else:
+                    text = edited(call.script, call.extended, call.quiet, text)
             except Unsupported:
                 raise Unreadable(_UNMODELLED, self.where) from None
         return text
@@ -101,7 +105,7 @@ class _Submitter(Machine):
     submissions: list[Submission] = field(default_factory=list)
     _pins: dict[str, Pin] = field(default_factory=dict)
     _fetched: str = ""
-    _edits: list[tuple[str, Invocation]] = field(default_factory=list)
+    _edits: list[tuple[str, Invocation | str]] = field(default_factory=list)
     _injected_with: Mapping[str, str] | None = None
 
     def intercept(self, shell: Shell, argv: Sequence[str]) -> bool:
@@ -120,6 +124,13 @@ class _Submitter(Machine):
         shell.write(unknown(f"$({' '.join(names)})"))
         shell.state.status = None
         return True
+
+    def record(self, shell: Shell, effect: Effect) -> None:
+        is_text = effect.kind == "write" and not effect.program and is_known(effect.detail)
+        if is_text and shell.content(effect.target).text.startswith(OPEN):
+            self._edits.append((shell.on_disk(effect.target), effect.detail))
+        else:
+            super().record(shell, effect)
 
     def _note_checkout(self, shell: Shell, argv: Sequence[str]) -> None:
         git = parse(argv[1:], "-C -c", ordered=True)
@@ -157,7 +168,7 @@ class _Submitter(Machine):
         path, env = shell.on_disk(written), dict(Environment(shell.state.variables))
         checkout = next((f for f in reversed(self._pins) if is_under(shell.state.cwd, f)), "")
         content, gaps = shell.content(path), []
-        is_outside = is_wholly_unknown(content.text)
+        is_outside = content.text.startswith(OPEN)
         changes = (e for e, _, target in self.recorded if target == path and e.kind != "touch")
         if not is_known(content.text) and (change := next(changes, None)):
             gaps.append(Gap("server", _UNMODELLED, change.where))

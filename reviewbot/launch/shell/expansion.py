@@ -11,7 +11,7 @@ from reviewbot.launch.shell.parameters import Expanders, expand_parameter
 from reviewbot.launch.shell.patterns import escaped, matches
 from reviewbot.launch.shell.processes import substitute, substitute_process
 from reviewbot.launch.shell.syntax import Calculation, Parameter, Part, Text, Word
-from reviewbot.launch.shell.values import Spread, masked, spread, written
+from reviewbot.launch.shell.values import Spread, masked, spread, with_outer_spaces, written
 from reviewbot.launch.shell.variables import scalar
 from reviewbot.launch.unknown import OPEN, unknown
 
@@ -144,7 +144,8 @@ class _Fields:
         if not text:
             return
         separators = scalar(self._shell, "IFS") or ""
-        pieces = split_fields(text, separators)
+        is_open = OPEN in text and " " in separators
+        pieces = split_fields(with_outer_spaces(text) if is_open else text, separators)
         if len(pieces) == 1:
             self._pieces.append((text, False))
             return

@@ -7,7 +7,7 @@ from reviewbot.launch.shell.context import Input, Shell
 from reviewbot.launch.shell.expansion import fields_of
 from reviewbot.launch.shell.flow import outcomes
 from reviewbot.launch.shell.limits import MAX_LOOP_ROUNDS, past
-from reviewbot.launch.shell.state import State, changed_names
+from reviewbot.launch.shell.state import UNSET, State, changed_names
 from reviewbot.launch.shell.syntax import For, Node, While
 from reviewbot.launch.shell.values import Spread, variants
 from reviewbot.launch.shell.variables import store
@@ -50,11 +50,11 @@ class _Loop:
             state = shell.join([shell.state, before])
             changed = changed_names(state.variables, before.variables)
             for name in seen.intersection(changed):
-                state.widen(name)
+                state.widen(name, before.variables.get(name, UNSET))
             if state.arguments != before.arguments:
                 state.arguments = (Spread(unknown("$@ after a loop")),)
             if state.arguments == before.arguments and all(
-                state.variables[name].value == before.variables.get(name, (None,))[0]
+                state.variables[name].value == before.variables.get(name, UNSET).value
                 for name in changed
             ):
                 return

@@ -120,7 +120,9 @@ def _may_match(text: str, glob: str) -> Truth:
     known = MASK.split(hidden)
     ends = ((known[0], pieces[0]), (known[-1][::-1], pieces[-1][::-1]))
     too_long = len(pieces) == 1 and len("".join(known)) > len(pieces[0])
-    return False if too_long or not all(a.startswith(b) or b.startswith(a) for a, b in ends) else None
+    return (
+        False if too_long or not all(a.startswith(b) or b.startswith(a) for a, b in ends) else None
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -1,12 +1,13 @@
 """`read`, `mapfile` and `getopts`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from reviewbot.launch.effects.options import parse
 from reviewbot.launch.shell.assignments import set_named
 from reviewbot.launch.shell.context import Input, Shell
 from reviewbot.launch.shell.expansion import BLANKS, split_fields
+from reviewbot.launch.shell.state import Array
 from reviewbot.launch.shell.values import Spread, integer, is_wholly_unknown, masked
 from reviewbot.launch.shell.variables import scalar, store
 from reviewbot.launch.unknown import OPEN, unknown
@@ -34,7 +35,7 @@ def read(shell: Shell, argv: Sequence[str]) -> None:
         fields = split_fields(line, separators)
         fields = fields[: len(fields) - (not fields[-1])]
         shell.handle_words(len(fields))
-        store(shell, array, dict(enumerate(Spread(f) if OPEN in f else f for f in fields)))
+        store(shell, array, _array_of(fields))
     else:
         _set_fields(shell, names, line, separators)
     shell.answer(bool(end))
@@ -52,7 +53,7 @@ def mapfile(shell: Shell, argv: Sequence[str]) -> None:
     shell.handle_words(len(lines))
     items = (line.translate(table) for line in lines)
     name = words.operands[0] if words.operands else "MAPFILE"
-    store(shell, name, dict(enumerate(Spread(item) if OPEN in item else item for item in items)))
+    store(shell, name, _array_of(items))
     shell.state.status = 0
 
 
@@ -77,6 +78,10 @@ def getopts(shell: Shell, argv: Sequence[str]) -> None:
     store(shell, "OPTARG", "".join(rest[1:2]) if takes_next else word[2:])
     store(shell, "OPTIND", str(index + (is_option or word == "--") + takes_next))
     shell.answer(is_option)
+
+
+def _array_of(items: Iterable[str]) -> Array:
+    return dict(enumerate(Spread(item) if is_wholly_unknown(item) else item for item in items))
 
 
 def _source(shell: Shell, descriptor: str) -> Input:

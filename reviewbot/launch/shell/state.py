@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from reviewbot.launch.shell.files import Overlay, joined_files
 from reviewbot.launch.shell.syntax import Function
-from reviewbot.launch.shell.values import Spread, joined_text, joined_words
+from reviewbot.launch.shell.values import Spread, joined_text, joined_words, lasting_words, words_of
 from reviewbot.launch.unknown import either, unknown
 from reviewbot.location import Location
 
@@ -81,13 +81,19 @@ class State:
         self.options &= other.options
         self.status = joined_status(self.status, other.status)
 
-    def widen(self, name: str) -> None:
-        """Give up on a variable that a loop keeps changing."""
+    def widen(self, name: str, before: Variable) -> None:
+        """Give up on the part of a variable that a loop keeps changing."""
         variable, anything = self.variables[name], unknown(f"${name} after a loop")
-        is_array = isinstance(variable.value, dict)
-        self.variables[name] = variable._replace(
-            value={0: Spread(anything)} if is_array else anything
-        )
+        value: str | Array
+        if isinstance(variable.value, dict):
+            words = lasting_words(
+                [*as_array(before.value).values()], [*variable.value.values()], anything
+            )
+            value = dict(enumerate([*words, Spread(anything)]))
+        else:
+            old, new = (words_of(as_array(each.value).get(0, "")) for each in (before, variable))
+            value = " ".join([*lasting_words(old, new, anything), anything])
+        self.variables[name] = variable._replace(value=value)
 
 
 class Environment(Mapping[str, str]):

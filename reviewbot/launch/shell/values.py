@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from reviewbot.launch.unknown import MAX_ALTERNATIVES, OPEN, PART, choices, either, unknown
 from reviewbot.location import Location
@@ -144,6 +144,27 @@ def joined_text(one: str, other: str) -> str:
     return shared + either([one[len(shared) :], other[len(shared) :]])
 
 
+def words_of(text: str) -> list[str]:
+    hidden, table = masked(text)
+    return [word.translate(table) for word in hidden.split(" ")]
+
+
+def lasting_words(one: list[str], other: list[str], end: str) -> list[str]:
+    """The words that both begin with, up to one that holds `end`."""
+    return list(takewhile(lambda word: end not in word, one[: _shared_length(one, other)]))
+
+
+def with_outer_spaces(text: str) -> str:
+    """A choice whose values all start a new word is set apart from the word before it."""
+
+    def spaced(part: re.Match[str]) -> str:
+        values = choices(part[0])
+        starts, ends = (all(not v or v[at] in " \n" for v in values) for at in (0, -1))
+        return " " * starts + part[0] + " " * (ends and (starts or "" not in values))
+
+    return PART.sub(spaced, text)
+
+
 def _shared_length(one: Sequence[str], other: Sequence[str]) -> int:
     """How far the two begin alike."""
     lengths = range(1, min(len(one), len(other)) + 1)
@@ -156,7 +177,8 @@ def _is_optional(word: str) -> bool:
 
 def _optional(words: Sequence[str]) -> Iterator[str]:
     for is_optional, run in groupby(words, _is_optional):
-        yield from run if is_optional else [Spread(either(["", WORD_BREAK.join(run)]))]
+        group = list(run)
+        yield from group if is_optional else [Spread(either(["", WORD_BREAK.join(group)]))]
 
 
 def _either_word(one: str, other: str) -> str:

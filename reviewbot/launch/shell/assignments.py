@@ -166,7 +166,11 @@ def _declare_text(shell: Shell, text: str, flags: str, removed: str, is_local: b
 
 
 def _declaring(shell: Shell, words: list[str], flags: str, removed: str, is_local: bool) -> Action:
-    return lambda: [_declare_text(shell, word, flags, removed, is_local) for word in words]
+    def declare_each() -> None:
+        for word in words:
+            _declare_text(shell, word, flags, removed, is_local)
+
+    return declare_each
 
 
 def _about_functions(shell: Shell, options: str, names: list[str]) -> None:

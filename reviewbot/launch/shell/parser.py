@@ -199,7 +199,7 @@ class _Parser(SimpleParser):
         return test
 
     def _chain(self, at: Location | None, operator: str, clause: Callable[[], Test]) -> Test:
-        clauses = []
+        clauses: list[Test] = []
         while not clauses or self.take(operator):
             clauses.append(clause())
             self.skip_lines()

@@ -64,10 +64,9 @@ def substitute(shell: Shell, body: Node) -> str:
         shell.state.options -= {"errexit"}
         shell.run(body)
 
-    status, failure = shell.state.status, shell.failure
+    failure = shell.failure
     text = captured(shell, partial(in_child, shell, run)).text
-    shell.substituted, shell.state.status = shell.state.status, status
-    shell.failure = failure
+    shell.substituted, shell.failure = shell.state.status, failure
     text = text.rstrip("\n")
     if OPEN in text and "\n" in text:
         return either(choice.rstrip("\n") for choice in choices(text))

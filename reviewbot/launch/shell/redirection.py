@@ -37,8 +37,9 @@ def redirected(
         shell.descriptors, shell.where = descriptors if lasting else before, where
         for path, length in opened:
             file = shell.state.files.get(shell.view.on_disk(path))
+            text = file.text[length:] if isinstance(file, File) else ""
             for choice in choices(path):
-                shell.report("write", choice, file.text[length:] if isinstance(file, File) else "")
+                shell.report("write", shell.view.followed(choice), text)
 
 
 def open_file(shell: Shell, path: str, appends: bool) -> int:

@@ -145,8 +145,8 @@ def joined_text(one: str, other: str) -> str:
 
 
 def words_of(text: str) -> list[str]:
-    hidden, table = masked(text)
-    return [word.translate(table) for word in hidden.split(" ")]
+    hidden, table = masked(with_outer_spaces(text))
+    return [word.translate(table) for word in hidden.split(" ") if word]
 
 
 def lasting_words(one: list[str], other: list[str], end: str) -> list[str]:

@@ -86,7 +86,7 @@ def _output(program: str, settings: tuple[str, ...], text: str) -> tuple[str, in
 class _Run:
     def __init__(self, settings: Sequence[str]) -> None:
         pairs = (setting.partition("=") for setting in settings)
-        self.variables: dict[str, _Value] = {"OFS": " "} | {k: unescaped(v) for k, _, v in pairs}
+        self.variables: dict[str, _Value] = {"OFS": " ", **{k: unescaped(v) for k, _, v in pairs}}
         self.record, self.output, self.status = "", "", 0
 
     def apply(self, rules: list[tuple[Tree, Tree]]) -> bool:

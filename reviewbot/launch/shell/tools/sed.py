@@ -130,7 +130,7 @@ class _Run:
         return bool(address and address.search(self.line))
 
     def _substitute(self, step: _Step) -> None:
-        pieces, position, length = [], 0, 0
+        pieces, position, length = list[str](), 0, 0
         for found in step.regex.finditer(self.line):
             if pieces and not found[0] and found.start() == position:
                 continue

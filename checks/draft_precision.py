@@ -104,7 +104,7 @@ def _checkpoint(facts: Facts, drafter: Drafter) -> Iterator[Finding]:
     elif (severity := facts.policy.drafts.unlisted_draft) != "pass":
         message = f"MODELS.md does not list {drafter} for `{point.model_prefix}`."
         fix = f"{fix[:-1]}, or have this one listed." if fix else "Have a maintainer list it."
-        yield Finding(Status(severity), message, fix, where)
+        yield Finding(Status(severity), message, fix, model.row.where if model else where)
 
 
 def _storage(facts: Facts, draft: Draft) -> Finding:

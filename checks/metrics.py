@@ -104,5 +104,5 @@ def _lookup(resolution: Resolution, dotted: str) -> tuple[object, Location]:
     for key in dotted.split("."):
         if not isinstance(value, YamlMap):
             return None, where
-        value, where = value.get(key), value.at(key)
+        where, value = value.at(key), value.get(key)
     return value, where

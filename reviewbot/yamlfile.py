@@ -18,6 +18,7 @@ MAX_CHARACTERS = 64_000_000
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _MERGE = object()
+_TOO_DEEP = f"YAML nested past the limit of {MAX_DEPTH} levels"
 
 
 class YamlMap(dict[Any, Any]):
@@ -74,7 +75,9 @@ def parse_yaml(text: str, path: str, first_line: int = 1) -> Document:
         mark = error.problem_mark or error.context_mark
         problem = ", ".join(filter(None, [error.context, error.problem]))
         line = mark.line + first_line if mark else 0
-        raise BrokenFile(f"not valid YAML: {problem}", Location(path, line)) from None
+        # libyaml scans ahead of the builder, and so may meet its own limit first.
+        reason = _TOO_DEEP if "nesting depth" in problem else f"not valid YAML: {problem}"
+        raise BrokenFile(reason, Location(path, line)) from None
     except yaml.reader.ReaderError as error:
         line = text.encode(errors="replace")[: error.position].count(b"\n") + first_line
         raise BrokenFile(f"not valid YAML: {error.reason}", Location(path, line)) from None
@@ -136,7 +139,7 @@ class _Builder:
     def reach(self, depth: int, event: Any) -> None:
         self.deepest = max(self.deepest, depth)
         if depth > MAX_DEPTH:
-            raise BrokenFile(f"YAML nested past the limit of {MAX_DEPTH} levels", self.where(event))
+            raise BrokenFile(_TOO_DEEP, self.where(event))
         if self.values > MAX_VALUES or self.characters > MAX_CHARACTERS:
             limit = f"{MAX_VALUES:,} values or {MAX_CHARACTERS:,} characters"
             raise BrokenFile(f"YAML expands past the limit of {limit}", self.where(event))

@@ -354,7 +354,7 @@ cookbook:
     mi355x: [AMD, ROCm, gfx950, CDNA4]
   # A lower-case word that names hardware, benchmarked or not.
   gpu-pattern: 'g?[bh][123]00|h20|[ah]800|a100|gb10|vr\d00|mi\d{3}x?|rtx\w*|xeon\d?|tpu|xpu|npu|ascend'
-  gpu-aliases: {mi300: mi300x, mi325: mi325x, mi355: mi355x}
+  gpu-aliases: {mi300: mi300x, mi325: mi325x, mi355: mi355x, rtx6000: rtx6000pro}
   # Where the vLLM recipes have another id for a runner's GPU.
   vllm-gpu-ids: {rtx6000pro: rtx_pro_6000_8x}
   # What the knobs of SGLang's Playground add, where its data does not say.

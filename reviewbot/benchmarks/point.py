@@ -83,6 +83,8 @@ class Point:
             if (block := fields.get(role)) and block.get("num-worker", 1):
                 words.append(f"{block.get('num-worker', 1)}{letter}:{'/'.join(_shape(block))}")
         words += _shape(fields)
+        if (drafting := fields.get("spec-decoding", "none")) != "none":
+            words.append(drafting)
         if fields.get("kv-offloading", "none") != "none":
             words.append((fields.get("kv-offload-backend") or {}).get("name", "offload"))
         return " ".join(map(str, words))

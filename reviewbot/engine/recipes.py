@@ -48,7 +48,7 @@ def comparison_findings(match: Match, comparison: Comparison, where: Location) -
         unknown = listed(f"`{key}`" for key, _ in keys)
         yield Finding(
             Status.WARN,
-            f"`{page.path}` has keys that reviewbot does not know, and so did not apply: {unknown}.",
+            f"`{page.path}` has keys that reviewbot does not know or apply: {unknown}.",
             "Compare what they add by eye, and report them to reviewbot.",
             links=(Link(wording.version(page), wording.permalink(page, keys[0][1])),),
         )

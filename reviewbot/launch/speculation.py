@@ -48,7 +48,7 @@ class Speculation:
 def speculation_of(resolution: Resolution, policy: Policy) -> Speculation | None:
     """How a point drafts: in its decode role, else in its aggregated one."""
     launch = drafting_launch(resolution)
-    return launch and resolved_speculation(resolution, launch, policy)
+    return resolved_speculation(resolution, launch, policy) if launch else None
 
 
 def drafting_launch(resolution: Resolution) -> Launch | None:

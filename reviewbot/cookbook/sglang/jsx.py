@@ -12,7 +12,7 @@ _ELEMENTS = ("jsx_element", "jsx_self_closing_element")
 def as_expression(source: str) -> str:
     """A JavaScript expression whose value is the object of the module's exports."""
     root = Parser(Language(tree_sitter_javascript.language())).parse(source.encode()).root_node
-    statements, exported = [], []
+    statements, exported = list[str](), list[str]()
     for node in root.children:
         if node.type == "export_statement":
             if declaration := node.child_by_field_name("declaration"):

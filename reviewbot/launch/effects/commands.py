@@ -52,8 +52,8 @@ def _unknown_program(command: Command) -> Iterator[Effect]:
     program = command.argv[0]
     if not is_known(command.program):
         yield command.effect("opaque", program)
-    elif "/" in program:
-        yield command.effect("run", absolute(program, command.cwd))
+    else:
+        yield command.effect("run", absolute(program, command.cwd) if "/" in program else program)
     for word in command.argv[1:]:
         path = word.partition("=")[2] if word.startswith("-") else word
         if "/" in path and not is_url(path) and (path[0] in ("/", OPEN) or path.endswith(".py")):

@@ -8,7 +8,7 @@ from reviewbot.launch.effects.paths import last_part
 from reviewbot.location import Location
 
 Place = Literal["host", "server", "client"]
-# `run` starts a program from a file; `touch` hands a path to a program whose ways are unknown;
+# `run` starts a program whose ways are unknown, by path or by name, and `touch` hands it a path;
 # `inject` changes a module inside a running Python process.
 Kind = Literal[
     "write", "patch", "install", "uninstall", "build", "mount", "download",

@@ -1,6 +1,6 @@
 """Everything that a point's servers may run with, the images' own variables included."""
 
-import shlex
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -11,6 +11,8 @@ from reviewbot.launch.flags.settings import settings_of
 from reviewbot.launch.model import Launch, Resolution
 from reviewbot.launch.unknown import choices, is_known
 from reviewbot.policy.flags import FlagsPolicy
+
+_BEFORE_FLAG = re.compile(r" (?=--?[A-Za-z])")
 
 
 @dataclass(frozen=True)
@@ -61,16 +63,19 @@ def _chosen(launch: Launch, turn: int) -> Launch:
 
 
 def _words(choice: str) -> list[str]:
-    """A choice may stand for no word, or for a flag together with its value."""
-    flag, _, rest = choice.strip().partition(" ")
-    if not flag.startswith("-") or "=" in flag or not rest:
-        return [choice] if flag else []
-    if rest.startswith("{"):
-        return [flag, rest]
-    try:
-        return shlex.split(choice) if is_known(choice) else [flag, rest]
-    except ValueError:
-        return [flag, rest]
+    """A choice may stand for no word, or for several flags with their values, unquoted."""
+    if not choice.lstrip().startswith("-"):
+        return [choice] if choice else []
+    words = []
+    for group in _BEFORE_FLAG.split(choice.strip()):
+        flag, _, value = group.partition(" ")
+        if "=" in flag:
+            words.append(group)
+        elif value.startswith(("{", "[")) or not is_known(value):
+            words += [flag, value]
+        else:
+            words += group.split()
+    return words
 
 
 def _with_image(settings: Settings, launch: Launch, point: Point, policy: FlagsPolicy) -> Settings:

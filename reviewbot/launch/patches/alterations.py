@@ -14,6 +14,7 @@ from reviewbot.launch.patches.names import names_the_stack, package_class
 from reviewbot.launch.patches.packages import gravity_of_package, is_out_of_the_way
 from reviewbot.launch.patches.shadows import shadows
 from reviewbot.launch.unknown import OPEN, PART, expressions, spelled
+from reviewbot.markup import urls_in
 from reviewbot.text import shortened
 
 _COPIERS = ("cp", "mv", "install", "rsync", "scp", "curl", "wget", "tar", "unzip", "ln")
@@ -77,8 +78,10 @@ def _gravity_of_mount(effect: Effect, container: Container) -> Gravity:
 def _is_trusted(effect: Effect, container: Container) -> bool:
     """Whether unread code is a listed installer, the image's own, or client tooling."""
     path, origin = effect.target, container.origin(effect.target)
-    if {effect.source, origin} & set(container.policy.trusted_installers):
-        return True
+    if (effect.source or origin) in (trusted := container.policy.trusted_installers):
+        return set(urls_in(effect.detail)) <= set(trusted)
+    if effect.kind == "run" and "/" not in path:
+        return not any(last_part(arrival.target) == path for arrival in container.arrivals)
     if effect.into:
         return is_out_of_the_way(effect.into, container)
     if any(is_under(path, arrival.target) for arrival in container.arrivals):

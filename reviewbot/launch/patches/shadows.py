@@ -39,11 +39,12 @@ def shadows(server: Launch, container: Container) -> Iterator[Alteration]:
 
 
 def _own_entries(server: Launch, variable: str) -> list[str]:
-    """Without the unknown that stands for the variable's value in the image."""
+    """Without what stands for the variable's value in the image."""
     return [
         entry
         for entry in search_path(server, variable)
         if not (entry.startswith(OPEN) and variable in expressions(entry)[0])
+        and last_part(entry) not in (f"${variable}", f"${{{variable}}}")
     ]
 
 

@@ -16,6 +16,7 @@ from reviewbot.launch.recipes.checkout import (
     submodule_pin,
 )
 from reviewbot.launch.recipes.reference import Reference
+from reviewbot.launch.unknown import is_known
 
 if TYPE_CHECKING:
     from reviewbot.launch.scripts.submission import Submission
@@ -63,7 +64,9 @@ def find_origin(
         return _in_project(project, origin, reference)
     origin = replace(origin, selector=submission.selector)
     if recipe := submission.recipe:
-        return replace(origin, text=recipe.text, path=(recipe.origin or reference).path)
+        # Text that the launcher garbled with an unknown is not a fault of the recipe.
+        text = None if submission.gaps and not is_known(recipe.text) else recipe.text
+        return replace(origin, text=text, path=(recipe.origin or reference).path)
     return _in_checkout(project, origin, submission, outside, reference)
 
 
@@ -94,7 +97,7 @@ def _in_checkout(
     label = f"{pin.repository}:{path}"
     origin = replace(origin, path=label, gaps=origin.gaps + gaps)
     try:
-        text = tree and tree.text(path)
+        text = tree.text(path) if tree else None
     except Unreadable as error:
         return replace(origin, gaps=(*origin.gaps, Gap("server", str(error), at, external=True)))
     if text is not None:

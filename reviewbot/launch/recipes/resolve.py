@@ -140,7 +140,8 @@ def _with_effects(
     else:
         requested = Assignment(submission.setup_script or "", submission.where)
     requested = requested if requested and requested.value else None
-    effects, gaps, reads = list(submission.effects if submission else ()), [], set(known.reads)
+    effects = list(submission.effects if submission else ())
+    gaps, reads = list[Gap](), set(known.reads)
     for setup in run_setups(project, outside, origin, recipe, known.launches, requested):
         effects += setup.effects
         gaps += setup.gaps

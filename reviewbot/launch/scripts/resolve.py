@@ -112,4 +112,5 @@ def _gaps(shell: Shell, observer: Observer, eval_only: bool) -> Iterator[Gap]:
 
 
 def _distinct(started: Iterable[_Started]) -> tuple[_Started, ...]:
-    return tuple({(each.argv, *each.env.items()): each for each in started}.values())
+    by_command = {(tuple(each.argv), tuple(each.env.items())): each for each in started}
+    return tuple(by_command.values())

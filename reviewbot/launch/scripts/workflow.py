@@ -84,9 +84,9 @@ def run_launcher(shell: Shell, project: Project, point: Point, launcher: Launche
     """As the workflow's step does, which exports a row's additional settings as shell text."""
     blocks = (point.row.get(name) for name in WORKER_BLOCKS)
     for block in (block for block in blocks if isinstance(block, YamlMap)):
-        settings = block.get("additional-settings")
-        for index, setting in enumerate(settings if isinstance(settings, YamlList) else ()):
-            run_text(shell, Script(without_marks(f"export {setting}"), settings.at(index)), "")
+        if isinstance(settings := block.get("additional-settings"), YamlList):
+            for setting, where in zip(settings, settings.places, strict=True):
+                run_text(shell, Script(without_marks(f"export {setting}"), where), "")
     shell.start(shell, ["bash", "./" + posixpath.relpath(launcher.path, project.root or ".")])
 
 

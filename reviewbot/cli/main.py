@@ -1,5 +1,6 @@
 """The `reviewbot` command: finds the subcommand, and turns every failure into an exit code."""
 
+import gc
 import io
 import os
 import sys
@@ -89,4 +90,6 @@ def run() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # A run builds many small objects and frees few, so frequent collections find nothing.
+    gc.set_threshold(50_000, 20, 100)
     sys.exit(main())

@@ -14,7 +14,7 @@ class LocalSource:
     ref: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Outside:
     offline: bool = False
     # By lower-case `owner/name`.

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cache
+from functools import cache, cached_property, lru_cache
 
 from reviewbot.errors import Unreadable
 from reviewbot.evidence.git import GitRepository
@@ -95,7 +95,11 @@ class _Clone:
         return self.git.tree(commit)
 
     def commit_at(self, moment: datetime) -> str | None:
-        return last_before(first_parents(self.git, self.main), moment)
+        return last_before(self._log, moment)
+
+    @cached_property
+    def _log(self) -> str:
+        return first_parents(self.git, self.main)
 
     def merged(self, number: int) -> UpstreamPull | None:
         subject = re.compile(rf".*\(#{number}\)\s*|Merge pull request #{number} .*")
@@ -110,8 +114,14 @@ class _Clone:
 
 
 def _origin(outside: Outside, name: str) -> _Clone | Remote:
-    local = outside.sources.get(name)
-    return _Clone(local, outside.offline) if local else Remote(name, outside.offline)
+    if local := outside.sources.get(name):
+        return _opened(outside, local)
+    return Remote(name, outside.offline)
+
+
+@lru_cache(maxsize=4)
+def _opened(run: Outside, source: LocalSource) -> _Clone:
+    return _Clone(source, run.offline)
 
 
 @dataclass(frozen=True, eq=False)

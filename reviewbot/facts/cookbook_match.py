@@ -34,6 +34,7 @@ class Matcher:
     _subjects: dict[tuple[str, ...], Subject] = field(default_factory=dict)
     _readings: dict[tuple[str, str, Subject], Reading] = field(default_factory=dict)
     _matches: dict[object, Match] = field(default_factory=dict)
+    _merged: dict[str, list[Arm]] = field(default_factory=dict)
 
     def matches(self, resolution: Resolution) -> Iterator[tuple[Server, Match]]:
         config = resolution.point.config
@@ -122,12 +123,14 @@ class Matcher:
 
     def _merged_settings(self, arm: Arm, config: str) -> set[tuple[str, str]] | None:
         """What the config ran in this role before the change; None if it did not run at all."""
-        base = self.facts.base
+        if config not in self._merged:
+            base = self.facts.base
+            resolutions = map(base.resolve, base.points_of(config))
+            self._merged[config] = [old for each in resolutions for _, old in self._arms(each)]
         earlier = [
-            other.profile.key
-            for point in base.points_of(config)
-            for _, other in self._arms(base.resolve(point))
-            if other.subject is arm.subject and other.role == arm.role
+            old.profile.key
+            for old in self._merged[config]
+            if old.subject is arm.subject and old.role == arm.role
         ]
         return set().union(*earlier) if earlier else None
 

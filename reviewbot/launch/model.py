@@ -12,9 +12,9 @@ Role = Literal["agg", "prefill", "decode"]
 Aspect = Literal["server", "effects", "client"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Launch:
-    """One engine process."""
+    """One engine process. `differences` compares two of them."""
 
     role: Role
     engine: str

@@ -42,4 +42,4 @@ def split_last(path: str) -> tuple[str, str]:
 
 
 def last_part(path: str) -> str:
-    return split_last(path)[1]
+    return split_last(path)[1] if "/" in path else path

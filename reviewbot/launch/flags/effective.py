@@ -1,8 +1,9 @@
 """Everything that a point's servers may run with, the images' own variables included."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.launch.flags.model import Setting, Settings
@@ -33,7 +34,8 @@ def servers_of(resolution: Resolution, policy: FlagsPolicy) -> list[Server]:
     ]
 
 
-def possible_launches(launch: Launch) -> list[Launch]:
+@lru_cache(maxsize=16_384)
+def possible_launches(launch: Launch) -> Sequence[Launch]:
     """Launches that between them take every value of every choice, though not every mixture."""
     texts = [*launch.argv, *launch.env.values(), *launch.files.values()]
     if is_known("".join(texts)):

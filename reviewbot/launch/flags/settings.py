@@ -14,6 +14,7 @@ from reviewbot.launch.flags.values import json_pairs, variable_value, yaml_pairs
 from reviewbot.launch.flags.words import Flag, split_flags
 from reviewbot.launch.model import Launch
 from reviewbot.launch.unknown import OPEN, spelled
+from reviewbot.location import Location
 from reviewbot.policy.flags import FlagsPolicy
 
 T = TypeVar("T")
@@ -39,7 +40,7 @@ def settings_of(launch: Launch, policy: FlagsPolicy, model: str = "") -> Setting
 
     `model` is the hub id that a local model folder stands for, when the caller knows it.
     """
-    settings = _settings(_Identity(launch), _Identity(policy))
+    settings = _settings(launch, _Identity(policy))
     local = settings.value("model")
     if not model or not local or is_hub_id(local):
         return settings
@@ -52,9 +53,8 @@ def _spelling(policy: _Identity[FlagsPolicy], engine: str) -> Spelling:
     return Spelling(policy.of, engine)
 
 
-@lru_cache(maxsize=4096)
-def _settings(key: _Identity[Launch], policy: _Identity[FlagsPolicy]) -> Settings:
-    launch = key.of
+@lru_cache(maxsize=16_384)
+def _settings(launch: Launch, policy: _Identity[FlagsPolicy]) -> Settings:
     spelling = _spelling(policy, launch.engine)
     flags, doubts = split_flags(launch.argv, launch.word_at, spelling)
     found: dict[str, Setting] = {}
@@ -138,16 +138,17 @@ def _folded(found: dict[str, Setting], spelling: Spelling) -> dict[str, Setting]
 
 
 def _variables(launch: Launch, spelling: Spelling) -> Iterator[Setting]:
-    renamed = []
-    for name, text in launch.env.items():
-        # A flag and a lower-case variable could otherwise share a name.
-        key = name if name.isupper() else f"${name}"
-        where = launch.variable_at(name)
-        setting = Setting(key, variable_value(text), name, text, where, "variable")
-        for old, new in spelling.engine.variable_prefixes.items():
-            if name.startswith(old):
-                renamed.append(replace(setting, name=new + name.removeprefix(old)))
-                break
-        else:
-            yield setting
-    yield from renamed
+    """Those with an old prefix come last, since the engine copies them over the new names."""
+    old = tuple(spelling.engine.variable_prefixes)
+    for name in sorted(launch.env, key=lambda name: name.startswith(old)):
+        yield _variable(name, launch.env[name], launch.variable_at(name), spelling)
+
+
+# The points of a config share most of their variables.
+@lru_cache(maxsize=16_384)
+def _variable(name: str, text: str, where: Location, spelling: Spelling) -> Setting:
+    # A flag and a lower-case variable could otherwise share a name.
+    key = name if name.isupper() else f"${name}"
+    prefixes = spelling.engine.variable_prefixes.items()
+    key = next((new + name.removeprefix(old) for old, new in prefixes if name.startswith(old)), key)
+    return Setting(key, variable_value(text), name, text, where, "variable")

@@ -1,6 +1,7 @@
 """The canonical name and value of a flag, for one engine."""
 
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 from reviewbot.launch.flags.patterns import any_of
 from reviewbot.launch.flags.values import flag_value
@@ -17,8 +18,11 @@ class Spelling:
         self._caseless = any_of(policy.caseless)
         known = [*flags.abbreviable, *flags.folds, *flags.config_files, *flags.aliases.values()]
         self._known = {name: name for name in known} | flags.aliases
+        # A whole tree has few distinct flags and values, and asks for each many times.
+        self.name = lru_cache(maxsize=4096)(self._name)
+        self.value = lru_cache(maxsize=4096)(self._value)
 
-    def name(self, flag: str) -> str:
+    def _name(self, flag: str) -> str:
         """`-cc.mode` is `compilation-config.mode`."""
         root, dot, key = flag.lstrip("-").partition(".")
         root = root.replace("_", "-")
@@ -31,7 +35,7 @@ class Spelling:
         meanings = {full for name, full in self._known.items() if name.startswith(root)}
         return meanings.pop() if len(meanings) == 1 else root
 
-    def value(self, name: str, written: str) -> str:
+    def _value(self, name: str, written: str) -> str:
         if not is_known(written):
             return written
         value = flag_value(written.lower() if self._caseless.match(name) else written)

@@ -28,7 +28,7 @@ class Observer(Machine):
     project: Project
     point: Point
     launcher: str
-    # The workflow's variables, which are no part of a launch while they keep their values.
+    # The workflow's variables, which are no part of a launch while they are only handed on.
     given: Mapping[str, str]
     launches: list[Launch] = field(default_factory=list)
     clients: list[Process] = field(default_factory=list)
@@ -107,7 +107,7 @@ class Observer(Machine):
         env = {
             str(name): str(value)
             for name, (value, _, at) in exported(shell.state.variables).items()
-            if at and value != self.given.get(name)
+            if at and (value != self.given.get(name) or _is_literal(value))
         }
         return Process(tuple(str(word).replace(WORD_BREAK, " ") for word in argv), shell.where, env)
 
@@ -124,6 +124,11 @@ class Observer(Machine):
             return self.point.image
         same = _repository(name) == _repository(self.point.image)
         return self.point.image if same else name
+
+
+def _is_literal(value: object) -> bool:
+    """Whether a script spells the value out, rather than handing it on."""
+    return isinstance(value, Written) and bool(value) and not value.pieces
 
 
 def _repository(image: str) -> str:

@@ -161,6 +161,8 @@ def test_what_the_server_is_made_to_load(script, env, status):
         (f"container_mounts: {{/mnt/a.py: {ENGINE}/a.py}}", "fail"),
         (f"extra_mount: ['/mnt/vllm:{SITE}/vllm:ro']", "fail"),
         ("extra_mount: ['/usr/lib/libionic.so.1:/usr/lib/libionic.so.1']", "warn"),
+        ("container_mounts: {/opt/site-ucx: /usr/local/ucx}", "warn"),
+        ("container_mounts: {/tmp/built-here: /usr/local/ucx}", "fail"),
         ("container_mounts: {/mnt/models: /models, /mnt/cache: /root/.cache/vllm}", "pass"),
         ("dynamo: {version: 1.2.0}", "pass"),
         ("dynamo: {hash: abc1234}", "warn"),

@@ -9,6 +9,9 @@ from reviewbot.launch.unknown import OPEN, PART, is_known
 INSTALLED = "/installed"
 SITE_PACKAGES = f"{INSTALLED}/site-packages"
 
+# Stands for the project's folder on the host, which differs between machines.
+WORKSPACE = "/runner/workspace"
+
 
 def absolute(path: str, cwd: str) -> str:
     """`path` as seen from `cwd`. A path that starts with an unknown part may lead anywhere."""

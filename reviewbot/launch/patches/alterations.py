@@ -10,7 +10,7 @@ from reviewbot.launch.model import Resolution
 from reviewbot.launch.patches.container import Container, is_removal
 from reviewbot.launch.patches.files import gravity_of_change
 from reviewbot.launch.patches.model import Alteration, Gravity, alteration
-from reviewbot.launch.patches.names import names_the_stack, package_class
+from reviewbot.launch.patches.names import names_the_stack, package_class, words_in
 from reviewbot.launch.patches.packages import gravity_of_package, is_out_of_the_way
 from reviewbot.launch.patches.shadows import shadows
 from reviewbot.launch.unknown import OPEN, PART, expressions, spelled
@@ -69,9 +69,9 @@ def _change(effect: Effect) -> str:
 def _gravity_of_mount(effect: Effect, container: Container) -> Gravity:
     gravity = gravity_of_change(effect, container)
     # A network card's library has to match the host's driver, so launchers bring it along.
-    is_transport = package_class(last_part(effect.target), container.policy) == "sidecars"
-    is_the_hosts = container.in_image(effect.source) or effect.source.startswith(OPEN)
-    is_driver = is_transport and is_the_hosts and "-packages/" not in effect.target
+    names = map(last_part, words_in(_shown(effect.target)))
+    is_transport = any(package_class(name, container.policy) == "sidecars" for name in names)
+    is_driver = is_transport and container.is_the_hosts(effect) and "-packages" not in effect.target
     return min(gravity, Gravity.NOTABLE) if is_driver else gravity
 
 
@@ -81,7 +81,8 @@ def _is_trusted(effect: Effect, container: Container) -> bool:
     if (effect.source or origin) in (trusted := container.policy.trusted_installers):
         return set(urls_in(effect.detail)) <= set(trusted)
     if effect.kind == "run" and "/" not in path:
-        return not any(last_part(arrival.target) == path for arrival in container.arrivals)
+        named = (arrival for arrival in container.arrivals if last_part(arrival.target) == path)
+        return all(map(container.is_the_hosts, named))
     if effect.into:
         return is_out_of_the_way(effect.into, container)
     if any(is_under(path, arrival.target) for arrival in container.arrivals):
@@ -107,4 +108,5 @@ def _code_of(path: str, project: Project) -> str:
 def _shown(text: str) -> str:
     """An unknown that is the whole of `text` is shown by its expression, which says more."""
     whole = PART.fullmatch(text)
-    return shortened(expressions(text)[0] if whole else spelled(text), 160).replace("`", "'")
+    shown = expressions(text)[0].removeprefix(" or ") if whole else spelled(text)
+    return shortened(shown, 160).replace("`", "'")

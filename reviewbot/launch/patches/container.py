@@ -6,7 +6,14 @@ from dataclasses import replace
 
 from reviewbot.benchmarks.project import Project
 from reviewbot.launch.effects.model import Effect
-from reviewbot.launch.effects.paths import absolute, is_under, is_url, last_part, split_last
+from reviewbot.launch.effects.paths import (
+    WORKSPACE,
+    absolute,
+    is_under,
+    is_url,
+    last_part,
+    split_last,
+)
 from reviewbot.launch.model import Launch
 from reviewbot.launch.patches.names import lies_in
 from reviewbot.launch.unknown import CLOSE, OPEN, choices
@@ -76,6 +83,18 @@ class Container:
 
     def _is_shared(self, folder: str) -> bool:
         return folder in ("/", *self.policy.scratch_paths, *self.policy.repository_mounts)
+
+    def is_the_hosts(self, effect: Effect) -> bool:
+        """Whether this mounts something that the machine has, rather than the job's own file."""
+        source = effect.source
+        return (
+            (effect.kind, effect.program) == ("mount", "")
+            and not is_under(source, WORKSPACE)
+            and not lies_in(source, self.policy.scratch_paths)
+            and self.repository_path(source) is None
+            # Text after the first line is the content of a file that the job wrote.
+            and "\n" not in effect.detail
+        )
 
     def repository_path(self, path: str) -> str | None:
         """The repository path that the container sees at `path`, whether or not it exists."""

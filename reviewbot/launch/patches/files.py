@@ -1,12 +1,13 @@
 """Whether changing a path changes the serving stack."""
 
 import re
+from dataclasses import replace
 
 from reviewbot.launch.effects.model import Effect
 from reviewbot.launch.effects.paths import is_under, last_part, split_last
 from reviewbot.launch.patches.container import Container, is_removal
 from reviewbot.launch.patches.model import Gravity
-from reviewbot.launch.patches.names import fits, lies_in, names_the_stack, package_class
+from reviewbot.launch.patches.names import fits, lies_in, names_the_stack, package_class, words_in
 from reviewbot.launch.unknown import OPEN, PART, expressions, spelled
 
 CODE = re.compile(r".*\.(py[ci]?|pth|so(\.[\d.]+)?|cuh?|[ch](pp)?|cc|hip|co|cubin|hsaco|ptx)")
@@ -14,6 +15,7 @@ _RECORD = re.compile(r".*\.(log|out|err|pid|lock)")
 _DATA = re.compile(r".*\.(jsonl?|ya?ml|toml|txt|csv|env|conf|md|tmp|safetensors|sqsh)")
 _EDITORS = ("sed", "gsed", "perl", "awk", "gawk", "ed", "ex", "vi", "vim", "patchelf")
 _PACKAGE = re.compile(r"/(?:site|dist)-packages/([^/]+)")
+_PLAIN_PATH = re.compile(r"/[\w./+-]*")
 # In the expression behind an unknown folder.
 _LOCATES_A_PACKAGE = re.compile(
     r"(site|dist).?packages|pip3? show|find_spec|__file__|__path__|sysconfig|purelib|-m site\b"
@@ -47,7 +49,11 @@ def gravity_of_change(effect: Effect, container: Container) -> Gravity:
 def _under_unknown_folder(effect: Effect, container: Container) -> Gravity:
     policy, folder = container.policy, expressions(effect.target)[0]
     rest = spelled(PART.sub("", effect.target, count=1))
-    words = re.findall(r"[\w./*+-]+", folder)
+    words = words_in(folder)
+    if all(map(_PLAIN_PATH.fullmatch, paths := folder.split(" or "))):
+        # There were too many choices to keep apart, but each of them is known.
+        targets = (PART.sub(path, effect.target, count=1) for path in paths)
+        return max(gravity_of_change(replace(effect, target=t), container) for t in targets)
     if _LOCATES_SCRATCH.search(folder) and not _LOCATES_A_PACKAGE.search(folder):
         return Gravity.NONE
     if any(package_class(word, policy) == "clients" for word in (*words, *rest.split("/"))):

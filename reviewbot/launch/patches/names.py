@@ -35,6 +35,11 @@ def package_class(word: str, policy: PatchesPolicy) -> PackageClass | None:
     return None
 
 
+def words_in(expression: str) -> list[str]:
+    """The names and paths in the expression behind an unknown."""
+    return re.findall(r"[\w./*+-]+", expression)
+
+
 def names_the_stack(words: Iterable[str], policy: PatchesPolicy) -> bool:
     return any(package_class(w, policy) in ("engines", "sidecars", "frontends") for w in words)
 

@@ -44,14 +44,14 @@ def described(pin: Pin, policy: RecipesPolicy) -> str:
 
 
 def open_checkout(
-    pin: Pin, outside: Outside, policy: RecipesPolicy, wanted: str, aspect: Aspect, at: Location
+    pin: Pin, outside: Outside, policy: RecipesPolicy, wanted: str, aspect: Aspect
 ) -> tuple[Tree | None, tuple[Gap, ...]]:
     """The checkout's files if they can be had, and what stays unknown about the `wanted` one."""
     from reviewbot.evidence.sources import open_source
 
     def gap(why: str, outage: bool = False) -> tuple[Gap]:
         reason = f"{wanted} comes from {described(pin, policy)}, {why}"
-        return (Gap(aspect, reason, at, external=True, outage=outage),)
+        return (Gap(aspect, reason, pin.where, external=True, outage=outage),)
 
     if pin.repository.lower() != policy.repository.lower():
         return None, gap("a fork, which is not fetched")

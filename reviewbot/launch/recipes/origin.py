@@ -93,7 +93,7 @@ def _in_checkout(
     if (pin := origin.pin) is None:
         gap = Gap("server", f"the launcher takes `{path}` from an unknown place", submission.where)
         return replace(origin, gaps=(*origin.gaps, gap))
-    tree, gaps = open_checkout(pin, outside, policy, "the recipe", "server", at)
+    tree, gaps = open_checkout(pin, outside, policy, "the recipe", "server")
     label = f"{pin.repository}:{path}"
     origin = replace(origin, path=label, gaps=origin.gaps + gaps)
     try:

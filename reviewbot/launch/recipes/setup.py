@@ -53,7 +53,7 @@ def _find_and_run(
     if origin.pin is None:
         gap = Gap("effects", f"{absent}, and no srt-slurm checkout is pinned", script.where)
         return setup if setup.found else replace(setup, gaps=(gap,))
-    checkout, gaps = open_checkout(origin.pin, outside, policy, name, "effects", script.where)
+    checkout, gaps = open_checkout(origin.pin, outside, policy, name, "effects")
     if setup.found:
         # What it could not read may be a helper that ships with srt-slurm.
         return _run(project, checkout, script, env, copied) if checkout and not gaps else setup

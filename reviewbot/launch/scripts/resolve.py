@@ -8,11 +8,11 @@ from typing import TypeVar
 from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.project import Project
 from reviewbot.evidence.outside import Outside
+from reviewbot.launch.effects.paths import WORKSPACE
 from reviewbot.launch.model import Aspect, Gap, Launch, Process, Resolution
 from reviewbot.launch.scripts.entries import Entry
 from reviewbot.launch.scripts.observer import Observer
 from reviewbot.launch.scripts.workflow import (
-    WORKSPACE,
     Launcher,
     job_shell,
     job_variables,

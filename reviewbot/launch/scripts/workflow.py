@@ -11,6 +11,7 @@ from reviewbot.benchmarks.expand import WORKER_BLOCKS
 from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.project import Project
 from reviewbot.launch.effects.model import Script
+from reviewbot.launch.effects.paths import WORKSPACE
 from reviewbot.launch.shell.children import run_text
 from reviewbot.launch.shell.context import Shell, World
 from reviewbot.launch.shell.files import Disk, Folder
@@ -19,8 +20,6 @@ from reviewbot.launch.shell.state import EXPORTED, State, Variable, Variables
 from reviewbot.launch.unknown import unknown, without_marks
 from reviewbot.yamlfile import YamlList, YamlMap
 
-# Where the project and the home folder are differs between machines. These stand in.
-WORKSPACE = "/runner/workspace"
 _HOST = {"GITHUB_WORKSPACE": WORKSPACE, "HOME": "/runner/home", "PATH": unknown("$PATH")}
 
 

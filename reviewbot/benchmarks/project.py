@@ -41,9 +41,16 @@ class Project:
         )
 
     @cached_property
-    def benchmark_files(self) -> tuple[str, ...]:
+    def launch_files(self) -> tuple[str, ...]:
+        """Where a launch may name another file: benchmark files, and any script in use."""
+        inert = self.policy.layout.inert_files
         files = (path for path, entry in self.tree.entries.items() if entry.mode != SUBMODULE)
-        return tuple(sorted(filter(self.is_benchmark_file, files)))
+        return tuple(
+            path
+            for path in sorted(files)
+            if self.is_benchmark_file(path)
+            or (path.endswith(".sh") and not self.matches(path, inert))
+        )
 
     @property
     def runners_path(self) -> str:

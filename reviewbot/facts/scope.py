@@ -9,7 +9,7 @@ from reviewbot.benchmarks.point import Point
 from reviewbot.facts.core import Facts, fact
 from reviewbot.launch.diff import ConfigChange, compare
 from reviewbot.launch.model import Resolution
-from reviewbot.launch.reach import reachable
+from reviewbot.launch.reach import possible_readers, reachable
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +70,7 @@ def submitted_points(facts: Facts) -> tuple[Point, ...]:
     _require_readable_configs(facts)
     head, changed = facts.head, frozenset(facts.changed)
     edited = {key for key, entry in head.configs.items() if facts.base.configs.get(key) != entry}
-    for point in _readers(facts):
+    for point in reachable(facts.base, head, facts.changed):
         if point.config not in edited and head.resolve(point).source in changed:
             edited.add(point.config)
     entries = new_entries(facts)
@@ -107,16 +107,12 @@ def untraced_files(facts: Facts) -> tuple[str, ...]:
         for path in facts.changed
         if path in facts.head_tree.entries and project.is_benchmark_file(path)
     } - modelled
-    for point in _readers(facts):
-        if not untraced:
-            break
-        untraced -= facts.head.resolve(point).reads
+    for path in sorted(untraced):
+        for point in possible_readers(facts.head, [path]) if path in untraced else ():
+            untraced -= facts.head.resolve(point).reads
+            if path not in untraced:
+                break
     return tuple(sorted(untraced))
-
-
-@fact
-def _readers(facts: Facts) -> list[Point]:
-    return reachable(facts.head.project, facts.head.points, facts.changed)
 
 
 def _require_readable_configs(facts: Facts) -> None:

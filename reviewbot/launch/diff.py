@@ -8,7 +8,7 @@ from reviewbot.benchmarks.expand import WORKER_BLOCKS
 from reviewbot.benchmarks.point import Point
 from reviewbot.evidence.tree import Tree, changed_paths
 from reviewbot.launch.differences import Difference, differences, launch_differences, point_values
-from reviewbot.launch.reach import reachable
+from reviewbot.launch.reach import narrowed, reachable
 from reviewbot.launch.snapshot import Snapshot
 
 _SHAPE = ("num-worker", "tp", "pp", "ep", "dcp-size", "pcp-size", "dp-attn")
@@ -51,11 +51,12 @@ def compare(
     changed = changed_paths(before.project.tree, after.project.tree)
     if configs is None:
         configs = dict.fromkeys([*after.configs, *before.configs])
-        suspects = set(reachable(after.project, after.points, changed))
+        suspects = set(reachable(before, after, changed))
     else:
         configs = list(configs)
         suspects = {point for config in configs for point in after.points_of(config)}
-    touched = with_folders(changed, before.project.tree, after.project.tree)
+    paths = narrowed(before.project, after.project, changed)
+    touched = with_folders(paths, before.project.tree, after.project.tree)
     comparison = _Comparison(before, after, frozenset(changed), touched, suspects)
     found = map(comparison.of_config, configs)
     return tuple(change for change in found if change.added or change.removed or change.changed)

@@ -1,40 +1,71 @@
-"""Which points could read a changed file, told without resolving them.
+"""Which points a change could reach, told without resolving them.
 
-This only saves time. It narrows the search for the three kinds of file that belong to few points
-(a benchmark script, a recipe, a launcher) and answers "any point" for whatever else is in use.
+This only saves time. It follows the names of changed files and shell functions to the files that
+belong to few points (a benchmark script, a recipe, a launcher), and answers "any point" whenever
+that trail is lost.
 """
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Set
+from functools import partial
 
 from reviewbot.benchmarks.expand import WORKER_BLOCKS
 from reviewbot.benchmarks.point import Point, sku_of
 from reviewbot.benchmarks.project import Project
+from reviewbot.evidence.tree import SYMLINK
+from reviewbot.launch.recipes.reference import find_reference
+from reviewbot.launch.snapshot import Snapshot
 
 PointTest = Callable[[Point], bool]
 
 _SCRIPT = re.compile(r"(?P<prefix>[^_]+)_(?P<precision>[^_]+)_(?P<sku>[^_]+?)(_.*)?\.sh")
 _LAUNCHER = re.compile(r"launch_(?P<machine>.+)\.sh")
+_COMMENT_LINE = re.compile(rb"^[ \t]*#(?!!).*", re.MULTILINE)
+_AGENTIC_FOLDER = "agentic"
 _YAML = (".yaml", ".yml")
 
 
-def reachable(project: Project, points: Sequence[Point], changed: Iterable[str]) -> list[Point]:
-    """The points that may read one of the changed paths."""
-    pending = [path for path in changed if not _is_declaration(project, path)]
-    seen = set(pending)
+def reachable(before: Snapshot, after: Snapshot, changed: Iterable[str]) -> list[Point]:
+    """The points of `after` whose launch the changed paths may alter."""
+    paths = narrowed(before.project, after.project, changed)
+    found = set(possible_readers(after, paths))
+    if after.project.runners_path in paths:
+        from reviewbot.launch.scripts.workflow import launchers_of
+
+        old, new = (partial(launchers_of, side.project) for side in (before, after))
+        found.update(point for point in after.points if old(point.runner) != new(point.runner))
+    return [point for point in after.points if point in found]
+
+
+def narrowed(before: Project, after: Project, changed: Iterable[str]) -> set[str]:
+    """The paths, with a library of which only functions changed replaced by their callers."""
+    paths = set(changed)
+    for library in [path for path in paths if _is_library(after, path)]:
+        from reviewbot.launch.shell.outline import altered_functions
+
+        old, new = before.tree.text(library), after.tree.text(library)
+        if old and new and (names := altered_functions(old, new)) is not None:
+            paths = (paths - {library}) | set(_callers(after, library, names))
+    return paths
+
+
+def possible_readers(snapshot: Snapshot, paths: Iterable[str]) -> list[Point]:
+    """The points that may read one of the paths."""
+    project, points = snapshot.project, snapshot.points
+    pending = [path for path in paths if not _is_declaration(project, path)]
+    seen, skus = set(pending), {point.sku for point in points}
     found: set[Point] = set()
     while pending:
         path = pending.pop()
-        if _is_shared(project, path):
+        if _is_library(project, path) or _leads_elsewhere(project, path):
             return list(points)
         owners = list(filter(_owner_test(project, path), points))
-        found.update(owners)
-        is_recipe = bool(owners) and path.endswith(_YAML)
-        users = [] if is_recipe else _mentioning(project, path, only_scripts=bool(owners))
+        is_recipe = bool(owners) and path.endswith(_YAML) and not _is_shared(project, path)
+        users = [] if is_recipe else list(_users(project, path, only_scripts=bool(owners)))
         if not owners and not users and project.is_benchmark_file(path):
-            # Its name may be computed.
-            return list(points)
+            owners = list(filter(_computed_name_test(project, path, skus), points))
+        found.update(owners)
         pending += [user for user in users if user not in seen]
         seen.update(users)
     return [point for point in points if point in found]
@@ -50,28 +81,53 @@ def _is_declaration(project: Project, path: str) -> bool:
     )
 
 
-def _is_shared(project: Project, path: str) -> bool:
-    """A file that resolving reads although no script or row names it."""
-    layout = project.policy.layout
+def _is_library(project: Project, path: str) -> bool:
+    return project.matches(path, project.policy.scripts.libraries)
+
+
+def _leads_elsewhere(project: Project, path: str) -> bool:
+    """A link to a folder changes what every path below it means."""
     entry = project.tree.entries.get(path)
-    return (
-        path == project.runners_path
-        or project.matches(path, (f"{folder}/*" for folder in layout.golden_curves))
-        or project.matches(path, layout.shared_files)
-        or (entry is not None and not project.tree.is_file(path))
+    return entry is not None and entry.mode == SYMLINK and not project.tree.is_file(path)
+
+
+def _is_shared(project: Project, path: str) -> bool:
+    """A file that is read for every recipe, although no script or row names it."""
+    policy = project.policy
+    curves = (f"{folder}/*" for folder in policy.layout.golden_curves)
+    return path == project.runners_path or project.matches(
+        path, (*curves, *policy.layout.shared_files, policy.recipes.submodule)
     )
 
 
 def _owner_test(project: Project, path: str) -> PointTest:
     folder, name = posixpath.split(path)
+    if _is_shared(project, path):
+        return lambda point: find_reference(project, point) is not None
     launcher = _LAUNCHER.fullmatch(name)
     if launcher and folder == project.path(project.policy.layout.launchers):
         return lambda point: point.sku == sku_of(launcher["machine"])
     script = _SCRIPT.fullmatch(name)
     owner = script and (script["prefix"], script["precision"], script["sku"])
+    is_for_agents = posixpath.basename(folder) == _AGENTIC_FOLDER
     return lambda point: (
-        (point.model_prefix, point.precision, point.sku) == owner or _row_names(point, folder, name)
+        _row_names(point, folder, name)
+        or (
+            (point.model_prefix, point.precision, point.sku) == owner
+            and (point.agentic or not is_for_agents)
+        )
     )
+
+
+def _computed_name_test(project: Project, path: str, skus: Collection[str]) -> PointTest:
+    """Who could read a file that nothing names."""
+    script = _SCRIPT.fullmatch(posixpath.basename(path))
+    if script and script["sku"] in skus:
+        # Launchers compute such a name from a point's fields, and no point has these.
+        return lambda point: False
+    if "recipes/" in path:
+        return lambda point: point.multinode or find_reference(project, point) is not None
+    return lambda point: True
 
 
 def _row_names(point: Point, folder: str, name: str) -> bool:
@@ -79,23 +135,50 @@ def _row_names(point: Point, folder: str, name: str) -> bool:
     settings = (text for block in blocks for text in block.get("additional-settings") or ())
     if any(name in text for text in settings):
         return True
-    home = posixpath.normpath(str(point.entry.get("srt-recipe-dir", "")))
     for key in ("srt-recipe", "eval-srt-recipe"):
-        reference = str(point.fields.get(key, ""))
-        if name in reference and (home == "." or home in folder or ".." in home + reference):
-            return True
+        if name in (reference := str(point.fields.get(key, ""))):
+            home = posixpath.normpath(str(point.entry.get("srt-recipe-dir", "")))
+            if home == "." or home in folder or ".." in home + reference:
+                return True
     return False
 
 
-def _mentioning(project: Project, path: str, only_scripts: bool) -> list[str]:
-    """The benchmark files that hold this file's name."""
-    tree = project.tree
-    name = posixpath.basename(path).encode()
+def _users(project: Project, path: str, only_scripts: bool) -> Iterator[str]:
+    """The files that name this one. A library stands for the callers of its functions that do."""
+    name = posixpath.basename(path)
+    for user in _holding(project, path, re.escape(name), only_scripts):
+        if _is_library(project, user):
+            from reviewbot.launch.shell.outline import functions_using
+
+            functions = functions_using(project.tree.text(user) or "", {name})
+            yield from [user] if functions is None else _callers(project, user, functions)
+        else:
+            yield user
+
+
+def _callers(project: Project, library: str, functions: Set[str]) -> list[str]:
+    if not functions:
+        return []
+    names = "|".join(map(re.escape, sorted(functions)))
+    # With no caller in sight, a name may be computed.
+    return _holding(project, library, rf"(?:{names})(?![\w.-])") or [library]
+
+
+def _holding(project: Project, but: str, pattern: str, only_scripts: bool = False) -> list[str]:
+    """The files of launches that match outside their comment lines."""
+    tree, words = project.tree, re.compile(pattern.encode())
     files = [
         other
-        for other in project.benchmark_files
-        if other != path and not (only_scripts and other.endswith(_YAML))
+        for other in project.launch_files
+        if other != but and not (only_scripts and other.endswith(_YAML))
     ]
     tree.prefetch(files)
-    # A link's blob is its target, so links to the file count as well.
-    return [other for other in files if name in (tree.blobs.read(tree.entries[other].id) or name)]
+
+    def holds(path: str) -> bool:
+        # A link's blob is its target, so links to a file count as well.
+        content = tree.blobs.read(tree.entries[path].id)
+        if content is None:
+            return True
+        return bool(words.search(content) and words.search(_COMMENT_LINE.sub(b"", content)))
+
+    return list(filter(holds, files))

@@ -100,6 +100,8 @@ def main(clone: str, given: tuple[str, ...], repeats: int) -> None:
 
     with tempfile.TemporaryDirectory() as folder:
         os.environ["REVIEWBOT_CACHE"] = f"{folder}/cache"
+        # An installed reviewbot has its bytecode; an editable one must be allowed to write it.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         show("--help", typical([measured("--help") for _ in range(5 * repeats)]))
         sources = [f"--source={source}" for source in given]
         history = merges(repository, project.tree.commit)[-PULL_REQUESTS:]

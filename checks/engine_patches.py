@@ -15,7 +15,7 @@ from reviewbot.facts.patches import (
     waiver_path,
 )
 from reviewbot.facts.scope import affected, harness_changes
-from reviewbot.launch.patches.model import Gravity
+from reviewbot.launch.patches.model import Alteration, Gravity
 from reviewbot.location import Location
 from reviewbot.signoff.waiver import Waiver
 from reviewbot.text import listed
@@ -82,9 +82,17 @@ def _described(patcher: Patcher) -> Finding:
     callers = [place for place in first.via if place.path != patcher.path]
     called = f", reached from `{callers[-1].path.rpartition('/')[2]}`," if callers else ""
     message = f"`{name}`{called} {verdict}: it {listed((f.action for f in found), _MOST_NAMED)}."
-    rows = [(str(each.where.line), each.action) for each in found[:_MOST_ROWS]]
-    table = (("Line", "Change"), *rows) if len(found) > _MOST_NAMED else ()
+    table = _by_line(found) if len(found) > _MOST_NAMED else ()
     return Finding(status, message, fix, first.where, patcher.points, table=table)
+
+
+def _by_line(found: tuple[Alteration, ...]) -> tuple[tuple[str, ...], ...]:
+    """A line in a loop or a function makes many changes, of which the first stands for the rest."""
+    lines: dict[int, list[str]] = {}
+    for each in sorted(found, key=lambda each: each.where):
+        lines.setdefault(each.where.line, []).append(each.action)
+    rows = [(str(line), listed(actions, most=2)) for line, actions in lines.items()]
+    return (("Line", "Change"), *rows[:_MOST_ROWS])
 
 
 def _flaw(waiver: Waiver, facts: Facts) -> tuple[str, str] | None:

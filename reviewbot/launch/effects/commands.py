@@ -26,13 +26,15 @@ _HARMLESS = frozenset(
     strings sync sysctl tac tail test tr tree true uname uniq uptime uuidgen wc whereis which whoami
     """.split()  # noqa: SIM905
 )
+# Python modules that only read the files they are given.
+_READERS = frozenset({"python -m compileall", "python -m py_compile"})
 _SHELLS = ("sh", "bash", "dash", "zsh")
 _VERSIONED = re.compile(r"(python|pip)[\d.]*")
 
 
 def effects_of(command: Command, depth: int = 0) -> Iterator[Effect]:
     """The effects of `command`, and of the commands that it starts in turn."""
-    if not command.argv or command.program in _HARMLESS:
+    if not command.argv or command.program in _HARMLESS or command.program in _READERS:
         return
     if depth > MAX_NESTING:
         yield command.effect("opaque", f"commands nested more than {MAX_NESTING} deep")

@@ -37,7 +37,7 @@ def test_a_finding_says_what_where_and_how():
 def test_many_changes_by_one_file_are_one_finding():
     (finding,) = result_of(f"for n in 1 2 3 4 5 6; do rm {ENGINE}/$n.py; done").findings
     assert "and 3 more" in finding.message
-    assert len(finding.table) == 7
+    assert finding.table[1:] == (("2", f"deletes `{ENGINE}/1.py` and 5 more"),)
 
 
 @pytest.mark.parametrize(

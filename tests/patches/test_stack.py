@@ -84,6 +84,7 @@ HARMLESS = [
     f"if false; then {EDIT}; fi",
     f"unused() {{ {EDIT}; }}",
     f"grep -q POLL {ENGINE}/a.py; sed -n 1p {ENGINE}/a.py; cp {ENGINE}/a.py /logs/",
+    f"python3 -m py_compile {ENGINE}/a.py",
     f"echo up > {ENGINE}/server.log",
     f"rm -rf {ENGINE}/__pycache__ /root/.cache/flashinfer",
     f"sed -i s/a/b/ {SITE}/lm_eval/api.py",

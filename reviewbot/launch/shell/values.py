@@ -13,6 +13,7 @@ WORD_BREAK = "\x1f"
 _FIRST_MASK = 0x100000
 _MASKS = 0xFFFE
 MASK = re.compile("[\U00100000-\U0010fffd]")
+_INTEGER = re.compile(r"[ \t\n]*[-+]?[0-9]{1,19}[ \t\n]*")
 
 Truth = bool | None
 
@@ -88,8 +89,7 @@ def is_empty(text: str) -> Truth:
 
 def integer(text: str) -> int | None:
     """A decimal number of a size that bash can hold."""
-    digits = text.strip().removeprefix("-").removeprefix("+")
-    return int(text) if digits.isascii() and digits.isdigit() and len(digits) < 20 else None
+    return int(text) if _INTEGER.fullmatch(text) else None
 
 
 def spread(text: str) -> Spread:

@@ -22,6 +22,10 @@ from reviewbot.policy.load import shipped_policy
 REFERENCE = "843c6254f"
 PULL_REQUESTS = 30
 COPIES = 10
+# Its recipe is on the cookbook page that takes longest to evaluate.
+SLOWEST_PAGE_PULL_REQUEST = 2428
+# A run this long is far from the median, and the cache is a small part of it.
+NOT_REPEATED_SECONDS = 20
 REVIEWBOT = str(Path(sys.executable).with_name("reviewbot"))
 
 
@@ -58,12 +62,15 @@ def yardstick(project: Project, repeats: int) -> float:
     return statistics.median(times)
 
 
-def check_cost(clone: str, merge: Merge, sources: Sequence[str]) -> Cost:
-    """The second of two runs, so that the cookbook cache is warm."""
+def check_cost(clone: str, merge: Merge, options: Sequence[str]) -> Cost:
     change = ("--base", merge.parent, "--head", merge.commit, "--pr", str(merge.number))
-    args = ("check", "--repo", clone, *change, "--offline", *sources)
-    measured(*args)
-    return measured(*args)
+    return measured("check", "--repo", clone, *change, "--offline", *options)
+
+
+def warm_cost(clone: str, merge: Merge, options: Sequence[str]) -> Cost:
+    """The second of two runs, so that the cookbook cache is warm."""
+    first = check_cost(clone, merge, options)
+    return first if first.seconds > NOT_REPEATED_SECONDS else check_cost(clone, merge, options)
 
 
 def enlarged(repository: GitRepository, project: Project, folder: Path) -> str:
@@ -104,14 +111,17 @@ def main(clone: str, given: tuple[str, ...], repeats: int) -> None:
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         show("--help", typical([measured("--help") for _ in range(5 * repeats)]))
         sources = [f"--source={source}" for source in given]
-        history = merges(repository, project.tree.commit)[-PULL_REQUESTS:]
-        costs = [check_cost(clone, merge, sources) for merge in history]
+        others = ("--only", ",".join(policy.checks.keys() - {"recipe-match"}))
+        history = merges(repository, project.tree.commit)
+        slow = next(merge for merge in history if merge.number == SLOWEST_PAGE_PULL_REQUEST)
+        show("check on the slowest page, cold", check_cost(clone, slow, sources))
+        for name, options in (("warm", sources), ("without recipe-match", (*sources, *others))):
+            show(f"  {name}", typical([check_cost(clone, slow, options) for _ in range(5)]))
+        costs = [warm_cost(clone, merge, sources) for merge in history[-PULL_REQUESTS:]]
         show(f"check, median of {len(costs)} pull requests", typical(costs))
         show("check, the slowest of them", max(costs, key=lambda cost: cost.seconds))
-        audit = ("audit", "--offline", "--only", ",".join(policy.checks.keys() - {"recipe-match"}))
-        once = typical(
-            [measured(*audit, "--repo", clone, "--ref", REFERENCE) for _ in range(repeats)]
-        )
+        audit = ("audit", "--offline", *others)
+        once = measured(*audit, "--repo", clone, "--ref", REFERENCE)
         show("audit without recipe-match", once)
         large = Path(folder, "large.git")
         tenfold = measured(

@@ -41,6 +41,7 @@ def test_generated_script(seed, tmp_path):
         "cat - <<'E'\n$kept `too`\nE\ncat <<-E\n\t$((1 + 1))\n\tE",
         "f() ( cd /; x=inner; echo $PWD ); x=outer; f; echo $x",
         "set -e; f() { false; echo on; }; f || echo no; f; echo unreached",
+        "false; for i in 1; do echo $?; done; false; case a in a) echo $?;; esac; echo $(false) $?",
         "set -o pipefail; false | true; echo $? ${PIPESTATUS[@]}",
         'trap "echo bye" EXIT; (echo sub); echo hi; exit 2',
         'f() { local -n out=$1; out=(a b); }; f got; echo "${got[1]}"; n=got; echo ${!n}',

@@ -92,8 +92,9 @@ def run_if(shell: Shell, node: If) -> None:
 def run_case(shell: Shell, node: Case) -> None:
     certain, since = shell.state.certain, len(shell.parked)
     subjects = choices(text_of(shell, node.subject))
-    shell.state.status = 0
+    before, shell.state.status = shell.state.status, 0
     untested, falling, ends = [shell.state], list[State](), list[State]()
+    has_run = False
     for patterns, body, ending in node.arms:
         if untested:
             state = shell.join(untested)
@@ -112,7 +113,10 @@ def run_case(shell: Shell, node: Case) -> None:
             else:
                 untested = [shell.state]
         if falling:
-            after, falling = shell.attempt(shell.join(falling), body), []
+            entering = shell.join(falling)
+            # The first body still sees the status of the command before.
+            entering.status = entering.status if has_run else before
+            after, falling, has_run = shell.attempt(entering, body), [], True
             {";;": ends, ";&": falling, ";;&": untested}[ending].extend(after)
         if not untested and not falling:
             break

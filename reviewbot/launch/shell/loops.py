@@ -113,7 +113,7 @@ def _progress(shell: Shell) -> tuple[int, int]:
 def run_for(shell: Shell, node: For) -> None:
     loop = _Loop(shell, node.body)
     items = list(shell.state.arguments) if node.words is None else fields_of(shell, node.words)
-    shell.state.status, doubts = 0, 0
+    shell.state.status, doubts = shell.state.status if items else 0, 0
 
     def one_round(item: str) -> bool:
         store(shell, node.name, item)

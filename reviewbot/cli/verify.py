@@ -47,8 +47,11 @@ def command(
     The token comes from GITHUB_TOKEN, GH_TOKEN or `gh auth token`. With --offline, the pull request
     is still read, but no model hub, image registry or other repository is.
     """
-    if post and (only or offline):
-        raise InputError("--post publishes whole verdicts only: leave out --only and --offline")
+    # An earlier day would switch off each rule that has started since.
+    if post and (only or offline or as_of):
+        raise InputError(
+            "--post publishes whole verdicts only: leave out --only, --offline and --as-of"
+        )
     host, outside = find_host(), Outside(offline, sources)
     address = parse_url(url, host.server)
     if post and host.token is None:

@@ -56,6 +56,8 @@ def _objection(
         return "it gives no reason"
     if editor := other_editor(visit.github, command.comment):
         return f"`{editor}` edited it"
+    if visit.github.retargeted_since(command.comment.created_at):
+        return "the pull request has been aimed at another branch since"
     commit = written_for(visit, command.comment)
     if commit is None:
         return "its commit could not be told. Post it again with a line `Commit: <full id>`"

@@ -1,7 +1,8 @@
 """The commit that a comment was written for.
 
-A commit's own dates are its author's to choose, so a push is dated by the first workflow run that
-it started. A push that started none makes a comment look older than it is, never newer.
+A commit's own dates are its author's to choose, so a push is dated by the branch's activity log.
+Failing that, it is dated by the first workflow run that it started, and a push that started none
+makes a comment look older than it is.
 """
 
 import re
@@ -55,6 +56,10 @@ def named_commit(visit: Visit, name: str, moment: datetime) -> str | None:
 
 def _heads_before(visit: Visit, moment: datetime) -> list[str]:
     """Newest first."""
+    pushes = visit.github.pushes()
+    # Runs alone would let an author show one commit under `[skip ci]`, then go back to the last.
+    if any(push.head == visit.github.pull.head for push in pushes):
+        return [push.head for push in pushes if push.at < moment]
     return [run.head for run in visit.github.branch_runs() if run.created_at < moment]
 
 

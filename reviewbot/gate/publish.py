@@ -81,11 +81,19 @@ class Publisher:
     def _ours(self, ruling: Ruling) -> dict[str, Comment]:
         """Read afresh, in case another run has posted meanwhile. The last of a key counts."""
         own_login = cache(lambda: write.own_login(self.api))
+
+        def is_ours(comment: Comment) -> bool:
+            if ruling.policy.posts_verdicts(comment.author):
+                return True
+            # The policy that names an App may be the very file that could not be read.
+            if comment.by_bot:
+                return write.is_own(self.api, comment)
+            return comment.author == own_login()
+
         return {
             key: comment
             for comment in write.conversation(self.api, self.pull)
-            if (key := marked_key(comment))
-            and (ruling.policy.posts_verdicts(comment.author) or comment.author == own_login())
+            if (key := marked_key(comment)) and is_ours(comment)
         }
 
     def _update(self, comment: Comment, body: str) -> bool:
@@ -103,5 +111,5 @@ class Publisher:
         added = write.add_comment(self.api, self.pull, body)
         user = added.user
         if user and user.type == "Bot" and not ruling.policy.posts_verdicts(user.login):
-            self.say(f"Add `{user.login}` to `gate.logins`, or each run will post a new comment.")
+            self.say(f"Add `{user.login}` to `gate.logins`, so that any run finds its comments.")
         return added.html_url

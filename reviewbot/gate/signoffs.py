@@ -51,6 +51,9 @@ def _standing(visit: Visit, facts: Facts, signoff: Comment) -> Standing:
         reason = "The commit that this sign-off was written for could not be told."
         return Standing(signoff, "stale", reason, moment)
     origin = f"This sign-off was {'confirmed' if confirmation else 'written'} for `{commit[:12]}`"
+    if visit.github.retargeted_since(moment):
+        reason = f"{origin}, and the pull request has been aimed at another branch since."
+        return Standing(signoff, "stale", reason, moment)
     if drift := drift_since(facts, visit.git, commit):
         reason = f"{origin}, and the pull request has changed since."
         return Standing(signoff, "stale", reason, moment, drift)

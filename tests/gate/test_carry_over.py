@@ -3,6 +3,7 @@
 import pytest
 
 from tests.gate.scene import AMD_NOTES, CHECKLIST, MAIN, SIGNOFF, bump
+from tests.support.github.server import refusal
 from tests.support.repo import CHANGELOG, CONFIG, MASTER, RECIPE
 
 NOTES = "notes.txt"
@@ -134,8 +135,17 @@ def test_a_later_commit_cannot_claim_a_name_that_was_quoted_before_it(scene):
     assert scene.gated() == "pending"
 
 
-def test_a_push_that_started_no_run_is_not_taken_for_signed(scene):
-    scene.start()
+def test_a_signoff_on_a_push_that_started_no_run_does_not_cover_the_push_before(scene):
+    scene.start({**bump(), NOTES: "Hidden\n"}, source="vendor/bench")
+    scene.world.push({NOTES: "Shown\n"}, starts_run=False)
+    scene.sign()
+    assert scene.gated() == "success"
+    scene.world.push({NOTES: "Hidden\n"})
+    assert scene.gated() == "pending"
+
+
+def test_without_the_activity_log_a_push_that_started_no_run_is_not_taken_for_signed(scene):
+    scene.start().github.fail("/activity", refusal(404, "Not Found"))
     head = retune(scene, starts_run=False)
     scene.sign()
     assert scene.gated() == "pending"
@@ -144,8 +154,9 @@ def test_a_push_that_started_no_run_is_not_taken_for_signed(scene):
     assert scene.gated() == "success"
 
 
-def test_without_any_run_to_date_it_a_signoff_awaits_confirmation(scene):
+def test_with_nothing_to_date_it_a_signoff_awaits_confirmation(scene):
     scene.start().sign()
+    scene.world.pulls[7].pushes.clear()
     scene.world.runs.clear()
     assert scene.gated() == "pending"
     assert "could not be told" in scene.verdict()

@@ -191,3 +191,27 @@ def test_an_apps_comment_is_found_again_once_the_policy_names_it(scene):
     scene.world.commit("main", {POLICY: scene.policy("gate:\n  logins: ['gatekeeper[bot]']\n")})
     assert scene.gated() == "success"
     assert len(scene.world.verdicts()) == 1
+
+
+def test_an_app_posts_once_even_when_the_policy_that_names_it_is_broken(scene):
+    scene.start().world.commit("main", {POLICY: "gate: {logins: ['gatekeeper[bot]']}\nchecks: 3"})
+    scene.world.viewer = "gatekeeper[bot]"
+    assert [scene.gated(), scene.gated()] == ["failure", "failure"]
+    assert "Not verified" in scene.verdict()
+
+
+def test_nothing_said_against_one_branch_holds_against_another(scene):
+    scene.start().world.commit("side", {"unreviewed.py": "pass\n"}, parent="main")
+    scene.world.retarget("side")
+    head = scene.world.push(bump(), parent="side")
+    scene.sweep()
+    scene.sign(body=FAULTY_SIGNOFF)
+    scene.world.comment("admin", "/reviewbot accept checklist Only a side branch")
+    scene.gate()
+    assert scene.world.status(context=f"{CONTEXT} (side)")["state"] == "success"
+
+    scene.world.retarget("main")
+    assert scene.gated() == "pending"
+    assert "aimed at another branch" in scene.verdict()
+    scene.world.comment("nvidia-owner", f"/reviewbot confirm {head}")
+    assert (scene.gated(), scene.description) == ("failure", "Rejected by checklist")

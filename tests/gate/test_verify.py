@@ -15,6 +15,8 @@ from tests.support.github.server import TOKEN, Reply
 from tests.support.repo import MASTER, RECIPE
 
 MAX_TYPICAL_REQUESTS = 40
+# The figure in docs/performance.md.
+TYPICAL_REQUESTS = 21
 STORED_BUNDLE = Path(__file__).with_name("bundle-v1.json")
 
 
@@ -38,7 +40,7 @@ def test_a_typical_verdict_stays_within_its_share_of_the_rate_limit(scene):
     scene.sweep()
     scene.sign()
     assert scene.gated() == "success"
-    assert len(scene.github.asked()) <= MAX_TYPICAL_REQUESTS
+    assert len(scene.github.asked()) == TYPICAL_REQUESTS <= MAX_TYPICAL_REQUESTS
 
 
 def test_a_comments_url_asks_about_that_signoff(scene):
@@ -69,6 +71,7 @@ def test_without_a_signoff_that_counts_it_previews_and_says_so(scene):
     [
         (("--post", "--only", "sweep"), "whole verdicts only"),
         (("--post", "--offline"), "whole verdicts only"),
+        (("--post", "--as-of", "2026-01-01"), "whole verdicts only"),
         (("--only", "swep"), "Did you mean `sweep`?"),
         (("--post", "--policy", "lenient"), "no policy `lenient`"),
         (("--save", "no/such/folder/bundle"), "cannot be written"),

@@ -1,13 +1,14 @@
 """A pull request on GitHub, with every answer kept in the ledger."""
 
 from collections.abc import Callable, Mapping
+from datetime import datetime
 from functools import cached_property
 from typing import Any, TypeVar
 from urllib.parse import quote
 
 from reviewbot.errors import InputError, ServiceError, Unreadable
 from reviewbot.evidence.github import replies
-from reviewbot.evidence.github.api import MAX_PAGES, Api, Refused
+from reviewbot.evidence.github.api import MAX_PAGES, PAGE_SIZE, Api, Refused
 from reviewbot.evidence.github.archive import read_artifact
 from reviewbot.evidence.github.history import History
 from reviewbot.evidence.github.port import (
@@ -19,6 +20,7 @@ from reviewbot.evidence.github.port import (
     Membership,
     Permission,
     Pull,
+    Push,
     Run,
 )
 from reviewbot.evidence.github.url import Address
@@ -37,6 +39,23 @@ query($id: ID!, $after: String) {
       userContentEdits(first: 100, after: $after) {
         nodes { editedAt editor { login } diff }
         pageInfo { hasNextPage endCursor }
+      }
+    }
+  }
+}
+"""
+
+RETARGET_QUERY = """
+query($owner: String!, $name: String!, $number: Int!) {
+  repository(owner: $owner, name: $name) {
+    pullRequest(number: $number) {
+      timelineItems(
+        last: 1, itemTypes: [BASE_REF_CHANGED_EVENT, AUTOMATIC_BASE_CHANGE_SUCCEEDED_EVENT]
+      ) {
+        nodes {
+          ... on BaseRefChangedEvent { createdAt }
+          ... on AutomaticBaseChangeSucceededEvent { createdAt }
+        }
       }
     }
   }
@@ -116,6 +135,35 @@ class GitHubPullRequest:
 
         return self._ask(f"edits {comment.key}", fetch, tuple[Edit, ...])
 
+    def retargeted_since(self, moment: datetime) -> bool:
+        """Whether it has been aimed at another branch, which changes its diff but not its head."""
+
+        def fetch() -> datetime | None:
+            owner, _, name = self.pull.repository.partition("/")
+            variables = {"owner": owner, "name": name, "number": self.pull.number}
+            found = self._api.query(RETARGET_QUERY, variables, replies.Timeline)
+            events = found.repository.pull_request.timeline_items.nodes
+            return events[-1].created_at if events else None
+
+        last = self._ask_if_saved("retargeted", fetch, datetime | None)
+        return last is not None and last >= moment
+
+    def pushes(self) -> tuple[Push, ...]:
+        """The branch's latest pushes, newest first. Empty where the token cannot see them."""
+
+        def fetch() -> tuple[Push, ...]:
+            if not self.pull.head_repository:
+                return ()
+            path = f"/repos/{self.pull.head_repository}/activity"
+            query = {"ref": f"refs/heads/{self.pull.head_branch}", "per_page": str(PAGE_SIZE)}
+            try:
+                listed = self._api.get(path, list[replies.Activity], **query)
+            except Refused:
+                return ()
+            return tuple(Push(each.after, each.timestamp) for each in listed if each.is_push)
+
+        return self._ask_if_saved("pushes", fetch, tuple[Push, ...]) or ()
+
     def permission(self, login: str) -> Permission:
         def fetch() -> Permission:
             path = f"{self._home}/collaborators/{_segment(login)}/permission"
@@ -188,6 +236,12 @@ class GitHubPullRequest:
         runs = self._api.every(path, replies.Run, "workflow_runs", MAX_LISTED_RUNS, **query)
         newest_first = sorted(runs, key=lambda run: (run.created_at, run.id), reverse=True)
         return tuple(run.record() for run in newest_first)
+
+    def _ask_if_saved(self, question: str, fetch: Callable[[], T], shape: Any) -> T | None:
+        """For a question that the earliest bundles do not hold."""
+        if self._ledger.sealed and f"github {question}" not in self._ledger.answers:
+            return None
+        return self._ask(question, fetch, shape)
 
     def _ask(self, question: str, fetch: Callable[[], T], shape: Any) -> T:
         def answer() -> T:

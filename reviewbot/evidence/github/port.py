@@ -128,6 +128,13 @@ class Artifact:
 
 
 @dataclass(frozen=True)
+class Push:
+    head: str
+    # By GitHub's clock.
+    at: datetime
+
+
+@dataclass(frozen=True)
 class UpstreamPull:
     """A pull request of another repository."""
 

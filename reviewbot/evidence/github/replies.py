@@ -169,6 +169,16 @@ class Run(Struct):
         )
 
 
+class Activity(Struct):
+    after: str
+    timestamp: datetime
+    activity_type: str
+
+    @property
+    def is_push(self) -> bool:
+        return self.activity_type != "branch_deletion"
+
+
 class Job(Struct):
     id: int
     name: str
@@ -224,6 +234,34 @@ class EditedNode(Struct, rename="camel"):
 
 class History(Struct):
     node: EditedNode
+
+
+class Authored(Struct, rename="camel"):
+    viewer_did_author: bool
+
+
+class Authorship(Struct):
+    node: Authored
+
+
+class Event(Struct, rename="camel"):
+    created_at: datetime
+
+
+class Events(Struct):
+    nodes: list[Event]
+
+
+class TimelinePull(Struct, rename="camel"):
+    timeline_items: Events
+
+
+class TimelineRepository(Struct, rename="camel"):
+    pull_request: TimelinePull
+
+
+class Timeline(Struct):
+    repository: TimelineRepository
 
 
 def _login(user: User | None) -> str:

@@ -13,6 +13,8 @@ State = Literal["success", "pending", "failure", "error"]
 
 MAX_DESCRIPTION = 140
 
+AUTHORSHIP_QUERY = "query($id: ID!) { node(id: $id) { ... on Comment { viewerDidAuthor } } }"
+
 
 def set_status(
     api: Api, repository: str, commit: str, context: str, state: State, text: str, url: str
@@ -39,6 +41,12 @@ def own_login(api: Api) -> str | None:
     """The person whose token this is. None for that of a workflow or an App."""
     user = api.find("/user", replies.User, absent=(403,))
     return user.login if user else None
+
+
+def is_own(api: Api, comment: Comment) -> bool:
+    """Whether this token wrote it. An App can ask that, although it cannot ask who it is."""
+    found = api.query(AUTHORSHIP_QUERY, {"id": comment.node_id}, replies.Authorship)
+    return found.node.viewer_did_author
 
 
 def add_comment(api: Api, pull: Pull, body: str) -> replies.Comment:

@@ -79,6 +79,12 @@ def contents(call, path):
     return shapes.contents(path, base64.encodebytes(text.encode()).decode())
 
 
+@route("GET", "/activity")
+def activity(call):
+    pulls = (p for p in call.world.pulls.values() if call.query["ref"] == f"refs/heads/{p.branch}")
+    return [shapes.push(pull, *push) for pull in pulls for push in reversed(pull.pushes)]
+
+
 @route("GET", "/pulls")
 def pulls(call):
     return call.page(
@@ -212,11 +218,17 @@ def add_status(call, commit):
 
 
 def graphql(call):
-    """The one query that the client asks: a comment's revisions, newest first."""
-    variables = call.sent["variables"]
+    """The queries that the client asks, told apart by a field that each has alone."""
+    query, variables = call.sent["query"], call.sent["variables"]
+    if "timelineItems" in query:
+        at = call.world.pulls[variables["number"]].retargeted
+        items = {"nodes": [{"createdAt": shapes.stamp(at)}] if at else []}
+        return {"data": {"repository": {"pullRequest": {"timelineItems": items}}}}
     post = next((p for p in call.world.posts if f"node{p.id}" == variables["id"]), None)
     if post is None:
         return {"data": {"node": None}, "errors": [{"message": "Could not resolve to a node"}]}
+    if "viewerDidAuthor" in query:
+        return {"data": {"node": {"viewerDidAuthor": post.author == call.world.viewer}}}
     revisions = post.revisions[::-1] if len(post.revisions) > 1 else []
     start = int(variables["after"] or 0)
     end = start + call.page_size

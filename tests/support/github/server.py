@@ -155,7 +155,8 @@ class StandIn:
         try:
             if template.startswith("/repos"):
                 home, names = "/".join(names[:2]), names[2:]
-                if home != REPOSITORY:
+                is_fork = any(pull.source == home for pull in self.world.pulls.values())
+                if home != REPOSITORY and not (is_fork and template.endswith("/activity")):
                     raise Refusal(404, "Not Found")
             data = ROUTES[verb, template](call, *names)
             body = b"" if data is None else json.dumps(data).encode()

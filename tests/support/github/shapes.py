@@ -248,3 +248,15 @@ def contents(path, encoded):
         "size": len(encoded),
         "sha": "e" * 40,
     }
+
+
+def push(pull, head, moment):
+    return {
+        **_node(1),
+        "before": "0" * 40,
+        "after": head,
+        "ref": f"refs/heads/{pull.branch}",
+        "timestamp": stamp(moment),
+        "activity_type": "push",
+        "actor": user(pull.author),
+    }

@@ -48,7 +48,10 @@ class PullState:
     state: str = "open"
     draft: bool = False
     merged: bool = False
+    retargeted: datetime | None = None
     labels: list = field(default_factory=list)
+    # Each as (head, time).
+    pushes: list = field(default_factory=list)
 
 
 @dataclass
@@ -121,9 +124,13 @@ class World:
     def push(self, changes, number=7, starts_run=True, **parents):
         pull = self.pulls[number]
         head = self.commit(pull.branch, changes, **parents)
+        pull.pushes.append((head, self.now))
         if starts_run:
             self.run(number)
         return head
+
+    def retarget(self, base, number=7):
+        self.pulls[number].base, self.pulls[number].retargeted = base, self.tick()
 
     def head(self, number=7):
         return self.branches[self.pulls[number].branch]

@@ -10,7 +10,7 @@ from reviewbot.cli import options
 from reviewbot.engine.backtest import Replayed, judged
 from reviewbot.engine.registry import selected_ids
 from reviewbot.evidence.git import GitRepository
-from reviewbot.evidence.history import Merge, merges, source_as_of
+from reviewbot.evidence.history import Merge, merges, require_history, source_as_of
 from reviewbot.evidence.outside import Outside
 from reviewbot.evidence.worktree import default_branch
 from reviewbot.facts.core import Facts
@@ -51,7 +51,11 @@ def command(
     Git holds no sign-offs and no runs, so the checks that need them are skipped.
     """
     repository = GitRepository(repo)
-    tip = repository.resolve(ref or default_branch(repository))
+    branch = ref or default_branch(repository)
+    tip = repository.resolve(branch)
+    if ref is None:
+        options.say(f"Branch: {branch} at {tip[:9]}. Name another with --ref.")
+    require_history(repository, tip, since)
     read_tip = repository.tree(tip).read
     candidate = load_policy(policy, read_tip) if policy else None
     selected_ids(candidate or load_policy(None, read_tip), only)

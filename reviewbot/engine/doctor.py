@@ -61,6 +61,8 @@ def _points(facts: Facts) -> Iterator[Finding]:
     head = facts.head
     for problem in head.problems:
         yield Finding(Status.FAIL, problem.reason, "Mend the file.", problem.where)
+    if head.problems and not head.points:
+        return
     resolutions = list(map(head.resolve, head.points))
     whole = sum(not each.gaps for each in resolutions)
     gaps = [(gap, each.point) for each in resolutions for gap in each.gaps]

@@ -96,9 +96,13 @@ class GitRepository:
         commit = self.find(ref)
         if commit is None:
             raise InputError(
-                f"`{ref}` is not a commit in {self.folder}. Check the spelling, or fetch it first."
+                f"`{ref}` is not a commit in `{self.folder}`: check the spelling, or fetch it first"
             )
         return commit
+
+    @property
+    def is_shallow(self) -> bool:
+        return self.run("rev-parse", "--is-shallow-repository") == "true"
 
     def merge_base(self, one: str, other: str) -> str:
         if one == other:
@@ -106,10 +110,9 @@ class GitRepository:
         try:
             return self.run("merge-base", "--end-of-options", one, other)
         except GitError:
-            shallow = self.run("rev-parse", "--is-shallow-repository") == "true"
             cause = (
                 "this clone is shallow. Run `git fetch --unshallow`."
-                if shallow
+                if self.is_shallow
                 else "their histories are unrelated."
             )
             raise InputError(f"{one[:12]} and {other[:12]} have no merge base: {cause}") from None

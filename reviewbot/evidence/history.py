@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 
+from reviewbot.errors import InputError
 from reviewbot.evidence.git import GitRepository
 from reviewbot.evidence.outside import LocalSource
 
@@ -30,6 +31,15 @@ def merges(repository: GitRepository, tip: str, since: date = date.min) -> list[
         if number and parents and when.date() >= since:
             found.append(Merge(int(number[1] or number[2]), commit, parents[0], when, title))
     return found
+
+
+def require_history(repository: GitRepository, tip: str, since: date) -> None:
+    """A shallow clone would pass for a branch that merged less."""
+    if repository.is_shallow:
+        seconds = repository.run("log", "--first-parent", "--format=%ct", tip).split()[-1]
+        if (oldest := datetime.fromtimestamp(int(seconds), UTC).date()) >= since:
+            cut = f"this clone is shallow, and its history ends on {oldest}"
+            raise InputError(f"{cut}. Run `git fetch --unshallow`.")
 
 
 def source_as_of(source: LocalSource, when: datetime) -> LocalSource:

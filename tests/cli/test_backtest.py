@@ -1,5 +1,6 @@
 import pytest
 
+from reviewbot.evidence.git import git
 from tests.support.cli import run
 from tests.support.repo import MASTER, PROJECT, RECIPE, commit, edited, submitting
 
@@ -42,3 +43,13 @@ def test_a_second_policy_lists_the_verdicts_that_it_changes(backtest):
     assert ran.out.startswith("#2 passed → rejected")
     assert "#3" not in ran.out
     assert "changes 1 verdict: 2 rejected, 1 passed" in ran.out
+
+
+def test_a_shallow_clone_must_reach_back_far_enough(backtest, tmp_path):
+    git("clone", "-q", "--depth=3", (tmp_path / "repo").as_uri(), str(tmp_path / "shallow"))
+    ran = backtest("--repo", tmp_path / "shallow", "--since", "2026-01-01")
+    assert (ran.code, ran.out) == (2, "")
+    assert "--unshallow" in ran.err
+    ran = backtest("--repo", tmp_path / "shallow", "--since", "2026-03-01")
+    assert ran.out.startswith("#3 rejected")
+    assert "Branch: origin/" in ran.err

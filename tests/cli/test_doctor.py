@@ -54,7 +54,9 @@ def test_what_is_not_understood_is_a_warning(examine, files, topic, words):
 
 
 def test_configs_that_cannot_be_read_are_exit_1(examine):
-    assert examine(edited(HEALTHY, MASTER, "scenarios", "workloads")).code == 1
+    ran = examine(edited(HEALTHY, MASTER, "scenarios", "workloads"))
+    assert ran.code == 1
+    assert "0 of 0" not in ran.out
 
 
 def test_an_unknown_layout_is_exit_2(examine):

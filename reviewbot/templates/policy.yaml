@@ -1,5 +1,5 @@
-# How reviewbot judges this repository. It is read from the target branch, so a pull request cannot
-# change the rules that judge it. Mappings merge with the policy that it extends; lists replace.
+# How reviewbot judges this repository. It is read from the default branch, so a pull request
+# cannot change the rules that judge it. Mappings merge with the extended policy; lists replace.
 version: 1
 extends: inferencex # Or `strict`, which holds a sign-off to the letter of the checklist.
 

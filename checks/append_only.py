@@ -1,10 +1,18 @@
 """Rule 12: an append-only change adds points and leaves every existing launch as it was."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.launches import gap_finding
 from reviewbot.facts.core import Facts
-from reviewbot.facts.scope import client_changes, harness_changes, launch_changes, new_entries
+from reviewbot.facts.scope import (
+    client_changes,
+    harness_changes,
+    launch_changes,
+    launcher_changes,
+    new_entries,
+)
 from reviewbot.launch.describe import difference_text, runs_text
 from reviewbot.launch.diff import Changed, ConfigChange
 from reviewbot.location import Location
@@ -28,7 +36,7 @@ def judge(facts: Facts) -> Iterator[Finding]:
         yield from _removed(facts, change)
         yield from _other_images(facts, change)
         yield from map(_altered, change.changed)
-    for path in (*harness_changes(facts), *client_changes(facts)):
+    for path in sorted({*harness_changes(facts), *client_changes(facts), *launcher_changes(facts)}):
         message = f"`{path}` takes part in every run, and what its change does cannot be read."
         fix = f"Change it in another pull request, or {_FULL_SWEEP}."
         yield Finding(Status.UNVERIFIED, message, fix, Location(path))
@@ -71,7 +79,10 @@ def _other_images(facts: Facts, change: ConfigChange) -> Iterator[Finding]:
     for point in dict.fromkeys(run.point for run in change.added):
         curve = [old for old in earlier if old.scenario == point.scenario]
         images = {each.image for old in curve for each in facts.base.resolve(old).launches}
-        for launch in facts.head.resolve(point).launches:
+        resolution = facts.head.resolve(point)
+        broken = (gap for gap in resolution.gaps if gap.broken and not resolution.launches)
+        yield from (replace(gap_finding(gap), points=(point,)) for gap in broken)
+        for launch in resolution.launches:
             # A new image for the whole config is reported as a change to its existing points.
             if curve and launch.image not in {*images, point.image}:
                 message = f"An added point runs `{launch.image}`, which its curve does not."

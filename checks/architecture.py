@@ -18,6 +18,8 @@ from reviewbot.launch.flags.model import Setting, Settings
 from reviewbot.launch.flags.patterns import fits
 from reviewbot.launch.model import Resolution
 from reviewbot.launch.overrides import ConfigEdit, config_edits, overrides_of
+from reviewbot.launch.patches.alterations import alterations
+from reviewbot.launch.patches.model import Gravity
 from reviewbot.policy.architecture import ArchitecturePolicy
 from reviewbot.policy.flags import Limit
 from reviewbot.text import listed
@@ -127,6 +129,21 @@ def _evals(facts: Facts, item: Affected) -> Iterator[Finding]:
             yield Finding(Status.FAIL, message, fix, benchmarked.where)
         elif setting := benchmarked or tested:
             others.setdefault(f"`{setting.spelling or setting.name}`", setting)
+    yield from _eval_patches(facts, item.head, evaluated)
     if others:
         message = f"Evals test a server that differs from the benchmarked one in {listed(others)}."
         yield Finding(Status.WARN, message, fix, next(iter(others.values())).where)
+
+
+def _eval_patches(facts: Facts, benchmarked: Resolution, tested: Resolution) -> Iterator[Finding]:
+    if benchmarked.effects == tested.effects:
+        return
+    ours, theirs = (
+        {one.action: one for one in alterations(side, facts.head.project)}
+        for side in (benchmarked, tested)
+    )
+    for action, found in (ours | theirs).items():
+        if found.gravity is Gravity.PATCH and (action in ours) != (action in theirs):
+            mode = "benchmarks" if action in ours else "evals"
+            message = f"Evals test another server than benchmarks do: for {mode} only, it {action}."
+            yield Finding(Status.WARN, message, "Prepare both servers alike.", found.where)

@@ -67,6 +67,10 @@ architecture:
     "*USE_INDEX_CACHE": *indexer
     "*skip?index*": *indexer
     "*SKIP_INDEX*": *indexer
+    sparse-attention-config.algorithm:
+      effect: skips part of attention, which the model may not do natively
+      allowed: [dsa, deepseek*, minimax*]
+      severity: warn
     hf-config-path: &replaced
       effect: replaces the model's config with a file that cannot be compared with it
       severity: warn

@@ -26,6 +26,12 @@ layout:
     - benchmarks/*srt_agentic.sh
     - benchmarks/*agentic_srt.sh
     - benchmarks/*srt_fixed_sequence.sh
+  # What the Python launcher and its clients read on behalf of rows with an `srt-recipe`. Likewise.
+  launcher-files:
+    - benchmarks/benchmark_lib.sh
+    - benchmarks/*runtime_settings.sh
+    - configs/srt-recipes/telemetry-*
+    - runners/*
 
   # Upstream code that reviewbot models instead of reading.
   harness:
@@ -34,6 +40,7 @@ layout:
     - infx/matrix/*
     - infx/launch/*
     - infx/srt_slurm/*
+    - infx/golden_al_distribution/*.py
     - runners/inject_synthetic_acceptance.py
     - runners/synthetic_injectors/*
     - utils/srt-slurm

@@ -6,10 +6,12 @@ from functools import cached_property
 from reviewbot.benchmarks.changelog import ChangelogEntry, added_entries
 from reviewbot.benchmarks.master import BrokenConfig
 from reviewbot.benchmarks.point import Point
+from reviewbot.benchmarks.project import Project
 from reviewbot.facts.core import Facts, fact
 from reviewbot.launch.diff import ConfigChange, compare
 from reviewbot.launch.model import Resolution
 from reviewbot.launch.reach import possible_readers, reachable
+from reviewbot.yamlfile import YamlMap, parse_yaml
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +46,27 @@ def harness_changes(facts: Facts) -> tuple[str, ...]:
 @fact
 def client_changes(facts: Facts) -> tuple[str, ...]:
     return _changed_among(facts, facts.policy.layout.client_files)
+
+
+@fact
+def launcher_changes(facts: Facts) -> tuple[str, ...]:
+    """Changed files that reach existing recipe rows through a launcher which is not read."""
+    runners = {point.runner for point in facts.base.points if "srt-recipe" in point.fields}
+    if not runners:
+        return ()
+    paths = _changed_among(facts, facts.policy.layout.launcher_files)
+    if facts.head.project.runners_path in facts.changed and any(
+        _cluster(facts.base.project, runner) != _cluster(facts.head.project, runner)
+        for runner in runners
+    ):
+        return (*paths, facts.head.project.runners_path)
+    return paths
+
+
+def _cluster(project: Project, runner: str) -> object:
+    listing = parse_yaml(project.tree.text(project.runners_path) or "", project.runners_path).data
+    clusters = listing.get("clusters") if isinstance(listing, YamlMap) else None
+    return clusters.get(runner.rpartition(":")[2]) if isinstance(clusters, YamlMap) else None
 
 
 def _changed_among(facts: Facts, patterns: tuple[str, ...]) -> tuple[str, ...]:

@@ -206,8 +206,12 @@ def _opaque_differences(
 ) -> Iterator[Difference]:
     touched = sorted((before.reads | after.reads) & changed)
     for path in touched:
-        if not path.endswith(_INTERPRETED) and path in before.reads and path in after.reads:
-            yield Difference("file", path, "as it was", "edited", Location(path))
+        if path in before.reads and path in after.reads:
+            if not path.endswith(_INTERPRETED) or path in after.data_files:
+                yield Difference("file", path, "as it was", "edited", Location(path))
+        elif path in before.data_files | after.data_files:
+            was, now = ("present" if path in side.reads else None for side in (before, after))
+            yield Difference("file", path, was, now, Location(path))
     old, new = ({gap.reason for gap in side.gaps} for side in (before, after))
     for gap in (*after.gaps, *before.gaps):
         # What is missing or lies elsewhere is the same on both sides if it is named the same.

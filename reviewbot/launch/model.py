@@ -30,6 +30,8 @@ class Launch:
     files: Mapping[str, str] = field(default_factory=dict)
     # Empty when the launch does not depend on the machine.
     launcher: str = ""
+    # The folder that a script starts it in.
+    cwd: str = ""
 
     def word_at(self, index: int) -> Location:
         return self.argv_at[index] if index < len(self.argv_at) else self.where
@@ -88,3 +90,5 @@ class Resolution:
     recipe: Mapping[str, object] | None = None
     # Every repository path that was read or looked for, present or not.
     reads: frozenset[str] = frozenset()
+    # Those of them that a recipe hands to a process, and whose meaning is not worked out.
+    data_files: frozenset[str] = frozenset()

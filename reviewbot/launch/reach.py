@@ -7,13 +7,14 @@ that trail is lost.
 
 import posixpath
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
 from functools import partial
 
 from reviewbot.benchmarks.expand import WORKER_BLOCKS
 from reviewbot.benchmarks.point import Point, sku_of
 from reviewbot.benchmarks.project import Project
 from reviewbot.evidence.tree import SYMLINK
+from reviewbot.launch.effects.paths import is_under
 from reviewbot.launch.recipes.reference import find_reference
 from reviewbot.launch.snapshot import Snapshot
 
@@ -56,16 +57,20 @@ def possible_readers(snapshot: Snapshot, paths: Iterable[str]) -> list[Point]:
     pending = [path for path in paths if not _is_declaration(project, path)]
     seen, skus = set(pending), {point.sku for point in points}
     found: set[Point] = set()
+    links = _links(project) if pending else {}
     while pending:
         path = pending.pop()
         if _is_library(project, path) or _leads_elsewhere(project, path):
             return list(points)
         owners = list(filter(_owner_test(project, path), points))
-        is_recipe = bool(owners) and path.endswith(_YAML) and not _is_shared(project, path)
-        users = [] if is_recipe else list(_users(project, path, only_scripts=bool(owners)))
+        # Any recipe may name a setup script, whatever its name or its other users suggest.
+        is_owned = bool(owners) and not path.startswith(_setup_folder(project))
+        is_recipe = is_owned and path.endswith(_YAML) and not _is_shared(project, path)
+        users = [] if is_recipe else list(_users(project, path, only_scripts=is_owned))
         if not owners and not users and project.is_benchmark_file(path):
             owners = list(filter(_computed_name_test(project, path, skus), points))
         found.update(owners)
+        users += (*_folder_users(project, path), *_aliases(links, path))
         pending += [user for user in users if user not in seen]
         seen.update(users)
     return [point for point in points if point in found]
@@ -89,6 +94,25 @@ def _leads_elsewhere(project: Project, path: str) -> bool:
     """A link to a folder changes what every path below it means."""
     entry = project.tree.entries.get(path)
     return entry is not None and entry.mode == SYMLINK and not project.tree.is_file(path)
+
+
+def _links(project: Project) -> dict[str, str]:
+    """Where each link leads. One to a folder above itself would give endless names."""
+    tree = project.tree
+    links = (path for path, entry in tree.entries.items() if entry.mode == SYMLINK)
+    targets = ((link, tree.real_path(link)) for link in links)
+    return {link: to for link, to in targets if to and not link.startswith(f"{to}/")}
+
+
+def _aliases(links: Mapping[str, str], path: str) -> list[str]:
+    """The other paths by which a row or a script may name the file."""
+    if any(path.startswith(f"{link}/") for link in links):
+        return []
+    return [link + path[len(to) :] for link, to in links.items() if is_under(path, to)]
+
+
+def _setup_folder(project: Project) -> str:
+    return f"{project.path(project.policy.recipes.setup_folder)}/"
 
 
 def _is_shared(project: Project, path: str) -> bool:
@@ -154,6 +178,16 @@ def _users(project: Project, path: str, only_scripts: bool) -> Iterator[str]:
             yield from [user] if functions is None else _callers(project, user, functions)
         else:
             yield user
+
+
+def _folder_users(project: Project, path: str) -> list[str]:
+    """A patch or a tuning beside the setup scripts may be reached by its folder, or by a glob."""
+    home = _setup_folder(project)
+    *folders, name = path.removeprefix(home).split("/")
+    if not path.startswith(home) or (name.endswith(".sh") and not folders):
+        return []
+    patterns = [rf"/{re.escape(folder)}(?![\w.-])" for folder in folders]
+    return _holding(project, path, "|".join([*patterns, r"(?<![\w}])/configs/[\w.-]*[*?$]"]))
 
 
 def _callers(project: Project, library: str, functions: Set[str]) -> list[str]:

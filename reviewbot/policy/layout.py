@@ -22,6 +22,7 @@ class LayoutPolicy(Section):
     inert_files: tuple[str, ...]
     shared_files: tuple[str, ...]
     client_files: tuple[str, ...]
+    launcher_files: tuple[str, ...]
     harness: tuple[str, ...]
     engines: dict[str, str]
     context_margin: int

@@ -4,7 +4,7 @@ import pytest
 
 from reviewbot.facts.scope import launch_changes
 from reviewbot.launch.reach import reachable
-from tests.support.repo import edited, facts_of
+from tests.support.repo import CONFIG, MASTER, PROJECT, RECIPE, Link, edited, facts_of
 from tests.support.scripts import LIBRARY, SCRIPT, project
 
 FUNCTIONS = """\
@@ -62,3 +62,37 @@ def test_what_a_point_cannot_call_does_not_reach_it(path, old, new):
     facts = facts_of(files, edited(files, path, old, new))
     assert files[SCRIPT].count("idle") == 1
     assert reachable(facts.base, facts.head, facts.changed) == []
+
+
+@pytest.mark.parametrize("call", ['f=a; step_"$f"', "${HOOK:-step_a}"])
+def test_a_computed_call_is_followed_although_another_script_spells_it_out(call):
+    files = project("prepare") | {OTHER: "step_a\n"}
+    files[LIBRARY] += f"step_a() {{ export SPEED=1; }}\nprepare() {{ {call}; }}\n"
+    (change,) = launch_changes(facts_of(files, edited(files, LIBRARY, "SPEED=1", "SPEED=2")))
+    assert change.changed
+
+
+def with_second_config(**changes):
+    second = PROJECT[MASTER].replace(CONFIG, "second")
+    for old, new in changes.items():
+        second = second.replace(old, new)
+    return PROJECT | {MASTER: PROJECT[MASTER] + second}
+
+
+def reached_configs(files, *edit):
+    return {change.config for change in launch_changes(facts_of(files, edited(files, *edit)))}
+
+
+def test_a_recipe_reaches_the_rows_that_name_a_link_to_it():
+    files = with_second_config(demo="twin")
+    files[RECIPE.replace("demo", "twin")] = Link("../../../demo/sglang/b200-fp8/agentic.yaml")
+    assert reached_configs(files, RECIPE, "0.85", "0.9") == {CONFIG, "second"}
+
+
+def test_a_setup_script_named_after_one_config_reaches_another():
+    name = "demo_fp8_b200_setup.sh"
+    script = f"benchmarks/multi_node/srt-slurm-recipes/configs/{name}"
+    recipe = PROJECT[RECIPE].replace("  roles:", f"  setup_script: {name}\n  roles:")
+    files = with_second_config(demo="twin") | {script: "pip install lmcache==1\n"}
+    files[RECIPE.replace("demo", "twin")] = recipe
+    assert reached_configs(files, script, "==1", "==2") == {"second"}

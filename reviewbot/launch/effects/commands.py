@@ -26,6 +26,13 @@ _HARMLESS = frozenset(
     strings sync sysctl tac tail test tr tree true uname uniq uptime uuidgen wc whereis which whoami
     """.split()  # noqa: SIM905
 )
+# The words with which some of them tune the machine, which a comparison of launches must see.
+_TUNING = {
+    "sysctl": re.compile(r"-p|--system|[\w./-]+=.*"),
+    "nvidia-smi": re.compile(r"-(ac|pl|pm|lgc|lmc)|--(lock|power-limit|applications-clocks).*"),
+    "rocm-smi": re.compile(r"--(re)?set.*"),
+    "amd-smi": re.compile(r"(re)?set"),
+}
 # Python modules that only read the files they are given.
 _READERS = frozenset({"python -m compileall", "python -m py_compile"})
 _SHELLS = ("sh", "bash", "dash", "zsh")
@@ -34,7 +41,12 @@ _VERSIONED = re.compile(r"(python|pip)[\d.]*")
 
 def effects_of(command: Command, depth: int = 0) -> Iterator[Effect]:
     """The effects of `command`, and of the commands that it starts in turn."""
-    if not command.argv or command.program in _HARMLESS or command.program in _READERS:
+    if not command.argv or command.program in _READERS:
+        return
+    if command.program in _HARMLESS:
+        tuning = _TUNING.get(command.program)
+        if tuning and any(map(tuning.fullmatch, command.argv[1:])):
+            yield command.effect("run", command.program)
         return
     if depth > MAX_NESTING:
         yield command.effect("opaque", f"commands nested more than {MAX_NESTING} deep")

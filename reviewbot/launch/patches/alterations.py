@@ -43,6 +43,9 @@ def _of_effect(effect: Effect, container: Container) -> Iterator[Alteration]:
             gravity = gravity_of_package(effect, container)
             found = alteration(effect, gravity, f"{effect.kind}s {target}{source}")
             yield _at_caller(found, effect, container.project) if gravity else found
+        case "download" if _is_in_package(effect.detail, container):
+            action = f"downloads {target} into `{_shown(effect.detail)}`"
+            yield alteration(effect, Gravity.PATCH, action)
         case "inject" if names_the_stack(effect.target.split(".")[:1], container.policy):
             yield alteration(effect, Gravity.PATCH, f"replaces {target} in the running server")
         case "touch" if gravity_of_change(effect, container) is Gravity.PATCH:
@@ -52,6 +55,13 @@ def _of_effect(effect: Effect, container: Container) -> Iterator[Alteration]:
             what = _shown(effect.source or container.origin(effect.target))
             action = f"runs {what if ' ' in what and '/' not in what else f'`{what}`'}"
             yield alteration(effect, Gravity.UNREADABLE, action)
+
+
+def _is_in_package(folder: str, container: Container) -> bool:
+    """Weights may be kept anywhere in the image, except among the stack's own files."""
+    inner = spelled(folder).split("/")[2:-1]
+    is_named = any(package_class(name, container.policy) == "engines" for name in inner)
+    return is_named and container.in_image(folder)
 
 
 def _change(effect: Effect) -> str:

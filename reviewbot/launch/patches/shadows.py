@@ -123,6 +123,11 @@ def _from_working_folder(server: Launch, container: Container) -> Iterator[Alter
         if container.project.tree.is_file(path):
             action = f"starts the server where `{path}` takes the place of the image's package"
             yield Alteration(Gravity.PATCH, action, server.where)
+        elif server.cwd and container.origin(server.cwd) != server.cwd:
+            gravity, what = _gravity_of_folder(server.cwd, "PYTHONPATH", container)
+            if gravity is Gravity.PATCH:
+                action = f"starts the server in `{spelled(server.cwd)}`{what}"
+                yield Alteration(gravity, action, server.where)
 
 
 def _plugins(server: Launch, container: Container) -> Iterator[Alteration]:

@@ -1,8 +1,11 @@
 """What a recipe's own settings change in the server's container before the engine starts."""
 
+import posixpath
+import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
+from reviewbot.benchmarks.project import Project
 from reviewbot.launch.effects.model import Effect
 from reviewbot.launch.model import Gap
 from reviewbot.launch.recipes.schema import Recipe, items, section, text_of
@@ -28,6 +31,20 @@ def unread_code(recipe: Recipe, policy: RecipesPolicy) -> Iterator[Gap]:
             if value and key != "setup_script" and _fits(str(key), policy.code_keys):
                 reason = f"`{key}` may run code in the server's container, and is not understood"
                 yield Gap("effects", reason, block.at(key))
+
+
+def named_files(project: Project, recipe: Recipe) -> Iterator[str]:
+    """The repository's files that settings point at, such as kernel tunings or a chat template."""
+    policy = project.policy.recipes
+    mounts = {"/configs": project.path(policy.setup_folder), policy.workspace_mount: project.root}
+    paths = rf"(?<![\w./-])({'|'.join(map(re.escape, mounts))})/([^\s\"':;,\\]+)"
+    for mount, name in set(re.findall(paths, text_of(recipe.data))):
+        path = posixpath.normpath(posixpath.join(mounts[mount], name))
+        # Neither the client's own script nor a folder that holds the recipes is a setting.
+        is_client = project.matches(path, project.policy.layout.client_files)
+        if not is_client and path != "." and not recipe.where.path.startswith(f"{path}/"):
+            yield path
+            yield from project.tree.under(path)
 
 
 def _fits(key: str, patterns: Iterable[str]) -> bool:

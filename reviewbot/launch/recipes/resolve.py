@@ -8,7 +8,7 @@ from reviewbot.errors import BrokenFile
 from reviewbot.evidence.outside import Outside
 from reviewbot.launch.model import Gap, Launch, Resolution
 from reviewbot.launch.recipes.choice import choose, drafts
-from reviewbot.launch.recipes.container import container_effects, unread_code
+from reviewbot.launch.recipes.container import container_effects, named_files, unread_code
 from reviewbot.launch.recipes.fragments import completed, refuse_bound_keys, shared_block_path
 from reviewbot.launch.recipes.injection import golden_to_inject, with_golden, with_requested_length
 from reviewbot.launch.recipes.origin import Origin, find_origin
@@ -141,7 +141,8 @@ def _with_effects(
         requested = Assignment(submission.setup_script or "", submission.where)
     requested = requested if requested and requested.value else None
     effects = list(submission.effects if submission else ())
-    gaps, reads = list[Gap](), set(known.reads)
+    data_files = frozenset(named_files(project, recipe))
+    gaps, reads = list[Gap](), {*known.reads, *data_files}
     for setup in run_setups(project, outside, origin, recipe, known.launches, requested):
         effects += setup.effects
         gaps += setup.gaps
@@ -151,4 +152,5 @@ def _with_effects(
         effects=tuple(dict.fromkeys([*effects, *container_effects(recipe, policy)])),
         gaps=tuple(dict.fromkeys([*known.gaps, *gaps, *unread_code(recipe, policy)])),
         reads=frozenset(reads),
+        data_files=data_files,
     )

@@ -1,7 +1,9 @@
 """The host of a job: Slurm, Docker, and the containers that they start."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from reviewbot.launch.effects.model import Effect, Place
@@ -23,12 +25,23 @@ from reviewbot.policy.scripts import ScriptsPolicy
 MAX_RANKS = 32
 
 JOB = {name: unknown(f"${name}") for name in ("SLURM_JOB_ID", "SLURM_JOBID", "SLURMD_NODENAME")}
+_PLACERS = ("numactl", "taskset", "nice", "chrt")
+_PLACEMENT = re.compile(r"-.*|[\d,-]+|0x\w+|all")
 _IMAGE_BUILDERS = ("mksquashfs", "docker build", "docker commit", "docker cp", "enroot export")
 
 
 def image_variables(policy: ScriptsPolicy) -> Variables:
     names = ("PATH", *policy.image_variables)
     return provided({name: unknown(f"${name}") for name in names} | {"HOME": "/root"})
+
+
+def _deactivate(shell: Shell) -> None:
+    """What the function of that name in a virtual environment's `activate` does."""
+    variables = shell.state.variables
+    if (environment := variables.pop("VIRTUAL_ENV", None)) and (path := variables.get("PATH")):
+        rest = str(path.value).replace(f"{environment.value}/bin:", "", 1)
+        variables["PATH"] = path._replace(value=rest)
+    shell.state.status = 0
 
 
 @dataclass(eq=False)
@@ -85,7 +98,13 @@ class Machine:
             reason = f"the image as `{' '.join(argv[:2])}` leaves it"
             self.record(shell, Effect("opaque", "server", reason, " ".join(argv), shell.where))
             shell.state.status = None
+        elif program == "deactivate":
+            _deactivate(shell)
         else:
+            if program in _PLACERS:
+                # The wrapper is no word of the server's, but it does change how the server runs.
+                options = " ".join(takewhile(_PLACEMENT.fullmatch, argv[1:]))
+                shell.report("run", program, options)
             return False
         return True
 

@@ -90,6 +90,7 @@ class Observer(Machine):
                 env_at={name: variables[name].at or shell.where for name in process.env},
                 files=_named_files(shell, process),
                 launcher=self.launcher,
+                cwd=str(shell.state.cwd),
             )
         )
 

@@ -40,9 +40,16 @@ def functions_using(library: str, names: Set[str]) -> Set[str] | None:
     if outline is None or not all(map(_NAME.fullmatch, names)):
         return None
     reached = set(names)
-    while users := {name for name, used in outline.names_in.items() if used & reached} - reached:
+    functions = outline.names_in.items()
+    while users := {name for name, used in functions if _may_name(used, reached)} - reached:
         reached |= users
-    return reached - names if reached.isdisjoint(outline.names) else None
+    return None if _may_name(outline.names, reached) else reached - names
+
+
+def _may_name(words: Set[str], names: Set[str]) -> bool:
+    """`setup_$ENGINE` may be any function that starts with `setup_`."""
+    starts = tuple(word for word in words if word.endswith("_") and word.strip("_"))
+    return not words.isdisjoint(names) or any(name.startswith(starts) for name in names)
 
 
 @lru_cache(maxsize=4)

@@ -1,0 +1,65 @@
+"""An existing point also depends on files and commands that are no word of its server."""
+
+import pytest
+
+from tests.support import scripts
+from tests.support.repo import MASTER, PROJECT, RECIPE, edited, judge, submitting
+
+CONFIGS = "benchmarks/multi_node/srt-slurm-recipes/configs"
+TUNED = edited(PROJECT, RECIPE, "PYTHONUNBUFFERED: '1'", "TUNINGS: /configs/moe") | {
+    f"{CONFIGS}/moe/e8.yaml": "block: 64\n",
+    f"{CONFIGS}/other.sh": "echo e8.yaml\n",
+}
+
+
+def status(base, changes):
+    return judge("append-only", base, submitting(base | changes, append_only=True)).status
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "expected"),
+    [
+        ("moe/e8.yaml", "block: 128\n", "fail"),
+        ("moe/e8.yaml", None, "fail"),
+        ("moe/e16.yaml", "block: 64\n", "fail"),
+        ("moe-next/e8.yaml", "block: 64\n", "pass"),
+    ],
+)
+def test_files_that_a_recipe_points_at(path, text, expected):
+    assert status(TUNED, {f"{CONFIGS}/{path}": text}) == expected
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"benchmarks/benchmark_lib.sh": "replay() { :; }\n"},
+        {"runners/srt-slurm/b200-lab.yaml": "mounts: {}\n"},
+        {"infx/golden_al_distribution/lookup.py": "SCALE = 2\n"},
+        edited(PROJECT, "configs/runners.yaml", "8,", "8, env: {NCCL_ALGO: Tree},"),
+    ],
+)
+def test_what_only_the_launcher_reads_is_unverified(changes):
+    assert status(PROJECT, changes) == "unverified"
+
+
+def test_another_cluster_may_be_added():
+    listing = PROJECT["configs/runners.yaml"] + "  h200-lab: {gpus-per-node: 8}\n"
+    assert status(PROJECT, {"configs/runners.yaml": listing}) == "pass"
+
+
+def test_an_added_point_must_launch():
+    row = "      - {tp: 4, kv-offloading: none, conc-list: [2], srt-recipe: agentic.yaml}\n"
+    assert status(PROJECT, {MASTER: PROJECT[MASTER] + row}) == "unverified"
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("sysctl -w kernel.numa_balancing=0", "fail"),
+        ("nvidia-smi -lgc 1900", "fail"),
+        ("numactl --interleave=all \\", "fail"),
+        ("nvidia-smi topo -m; sysctl -a", "pass"),
+    ],
+)
+def test_tuning_the_machine(line, expected):
+    assert status(scripts.project(), scripts.project(line)) == expected

@@ -1,5 +1,6 @@
 """Rule 18: every point can launch, and runs what its row publishes."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -18,6 +19,7 @@ from reviewbot.launch.model import Resolution
 from reviewbot.launch.recipes.agreement import disagreements
 from reviewbot.launch.recipes.checkout import described, is_fixed
 from reviewbot.launch.recipes.resolve import has_eval_recipe
+from reviewbot.launch.speculation import speculation_of
 from reviewbot.launch.unknown import is_known
 from reviewbot.policy.model import Policy
 from reviewbot.text import counted
@@ -28,6 +30,7 @@ PASSED = "Every affected point can launch, and agrees with its master config."
 
 MAX_NEW_IMAGES = 32
 
+_DYNAMO_TIP = re.compile(r"ai-dynamo @ \S+@(HEAD|main|master)")
 _MEND = "Mend this so that the config generates its points."
 _PIN = "Check out a commit or a release tag."
 _PUBLISH = "Name a public image in a registry that the policy lists."
@@ -87,11 +90,25 @@ def _launch(policy: Policy, resolution: Resolution) -> Iterator[Finding]:
             message = f"The launch is orchestrated by {described(pin, policy.recipes)}."
             grade = policy.consistency.moving_pin if is_known(pin.ref or "") else "unverified"
             yield Finding(Status(grade), message, _PIN, pin.where)
+    for effect in resolution.effects:
+        if effect.kind == "install" and _DYNAMO_TIP.fullmatch(effect.target):
+            message = "The recipe builds Dynamo from whatever its default branch holds at the time."
+            yield Finding(Status(policy.consistency.moving_pin), message, _PIN, effect.where)
+    yield from _label(resolution, policy)
     for server in servers_of(resolution, policy.flags):
         if resolution.point.agentic:
             yield from _stream_interval(server, policy)
         elif "isl" in (fields := resolution.point.fields):
             yield from _context(server, fields["isl"], fields["osl"], policy)
+
+
+def _label(resolution: Resolution, policy: Policy) -> Iterator[Finding]:
+    point = resolution.point
+    is_plain = point.fields.get("spec-decoding", "none") == "none"
+    if is_plain and resolution.recipe and (speculation := speculation_of(resolution, policy)):
+        message = "The recipe drafts, but its results are published as `spec-decoding: none`."
+        status = Status(policy.consistency.mismatches.get("spec-decoding", "fail"))
+        yield Finding(status, message, "Label the row `mtp` or `draft_model`.", speculation.where)
 
 
 def _said_once(findings: list[Finding]) -> Iterator[Finding]:

@@ -9,7 +9,14 @@ from reviewbot.engine.settings import breach_findings, doubt_findings
 from reviewbot.errors import Skipped
 from reviewbot.evidence.hub import Stored
 from reviewbot.facts.core import Facts
-from reviewbot.facts.drafts import Draft, drafts, shipped, stated_formats, statements
+from reviewbot.facts.drafts import (
+    Draft,
+    drafts,
+    has_wider_twin,
+    shipped,
+    stated_formats,
+    statements,
+)
 from reviewbot.facts.models import model_list
 from reviewbot.launch.drafts.formats import (
     bits_in,
@@ -97,7 +104,7 @@ def _checkpoint(facts: Facts, drafter: Drafter) -> Iterator[Finding]:
     if (stored := shipped(facts, drafter)).verified and agreed:
         bits = fewest_bits(stored.formats)
     if bits < min(map(bits_in, agreed), default=16):
-        is_copy = agreed or bits < bits_in(point.precision)
+        is_copy = agreed or bits < bits_in(point.precision) or has_wider_twin(facts, drafter)
         message = f"{drafter} has {bits}-bit weights and is not an agreed draft. {_RULE}"
         fix = fix or "Use the draft that ships with the served checkpoint."
         yield Finding(Status.FAIL if is_copy else Status.WARN, message, fix, where)

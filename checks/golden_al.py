@@ -38,7 +38,7 @@ def _rule(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
             yield from _held(drafter, point, policy)
         return
     for setting in simulation_settings(resolution, policy):
-        message = f"`{setting}` simulates acceptance on a point that is not agentic."
+        message = f"`{setting}` asks for simulated acceptance on a point that is not agentic."
         fix = f"Remove it, or document why with {_EXCEPTION}."
         status = Status.FAIL if setting.known else Status.UNVERIFIED
         yield Finding(status, message, fix, setting.where, exceptable=True)

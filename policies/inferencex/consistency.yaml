@@ -3,6 +3,7 @@ consistency:
   # A field that differs between a row and its recipe fails, unless it is listed here.
   mismatches:
     dcp-size: warn
+    spec-decoding: warn
 
   # Each of these must hold a fixed-length request: ISL plus OSL, or ISL for a prefill worker.
   context-settings: [max-model-len, context-length, max-seq-len]

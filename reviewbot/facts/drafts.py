@@ -1,5 +1,6 @@
 """The drafts that a pull request runs, how they are stored, and what the sign-off says of them."""
 
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
@@ -9,13 +10,22 @@ from reviewbot.evidence.hub import Stored, Weights, stored_tensors
 from reviewbot.facts.core import Facts, fact
 from reviewbot.facts.scope import affected
 from reviewbot.facts.signoff import signoff
-from reviewbot.launch.drafts.formats import formats_in, stored_formats, stored_text
+from reviewbot.launch.drafts.formats import (
+    bits_in,
+    formats_in,
+    stored_formats,
+    stored_text,
+    without_formats,
+)
 from reviewbot.launch.drafts.lowering import Shipped
 from reviewbot.launch.drafts.model import Drafter, drafters_of
+from reviewbot.launch.effects.paths import last_part
 from reviewbot.launch.unknown import spelled
 from reviewbot.signoff.statements import read_statements, without_asides
 
 MAX_CHECKPOINTS = 24
+
+_MEASURED_DRAFT = re.compile(r"\bdraft: [\"']?([\w.-]+/[\w.-]+)")
 
 
 @dataclass(frozen=True)
@@ -108,3 +118,28 @@ def _identity(draft: Draft) -> str:
 
 def _joined(texts: Iterable[str]) -> str:
     return "; ".join(dict.fromkeys(texts))
+
+
+def has_wider_twin(facts: Facts, drafter: Drafter) -> bool:
+    """Whether the draft is a conversion of a more precise one that the target branch knows."""
+    name = last_part(drafter.checkpoint)
+    # An MTP head ships inside its model, so a separate one was taken out and converted.
+    if drafter.speculation.method == "mtp" and bits_in(drafter.point.precision) != 8:
+        return True
+    return any(
+        bits_in(name) < bits_in(known)
+        and f"{without_formats(name)}-".startswith(f"{without_formats(known)}-")
+        for known in _known_drafts(facts)
+    )
+
+
+@fact
+def _known_drafts(facts: Facts) -> frozenset[str]:
+    """Those that the affected points ran before, and those that curves were measured with."""
+    bases = (item.base for item in affected(facts) if item.base)
+    earlier = (one for base in bases for one in drafters_of(base, facts.policy))
+    names = {one.checkpoint for one in earlier if not one.embedded}
+    if folder := facts.target.find(facts.policy.layout.golden_curves):
+        identities = facts.target_tree.text(f"{folder}/{facts.policy.golden.identities}")
+        names.update(_MEASURED_DRAFT.findall(identities or ""))
+    return frozenset(map(last_part, names))

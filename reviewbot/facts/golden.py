@@ -11,6 +11,7 @@ from reviewbot.launch.model import Resolution
 from reviewbot.launch.recipes.injection import REQUESTED_LENGTH, drafting_of
 from reviewbot.launch.recipes.reference import additional_settings
 from reviewbot.launch.recipes.resolve import recipe_of
+from reviewbot.launch.recipes.servers import launch_of, with_passed_through
 from reviewbot.launch.speculation import (
     Speculation,
     resolved_speculation,
@@ -66,7 +67,7 @@ def hidden_drafting(resolution: Resolution, policy: Policy) -> Iterator[Doubt]:
 
 def simulation_settings(resolution: Resolution, policy: Policy) -> Iterator[Setting]:
     """What asks for simulated acceptance, in any role and whether or not the role drafts."""
-    for server in servers_of(resolution, policy.flags):
+    for server in servers_of(_as_written(resolution, policy), policy.flags):
         if (names := speculation_flags(server.launch, policy)) is None:
             continue
         settings = server.settings
@@ -76,6 +77,18 @@ def simulation_settings(resolution: Resolution, policy: Policy) -> Iterator[Sett
             found = settings.matching(filter(None, (names.acceptance, names.acceptance_rate)))
         # Engines take zero and negative values to mean real acceptance.
         yield from (one for one in found if one.on and (one.number is None or one.number > 0))
+
+
+def _as_written(resolution: Resolution, policy: Policy) -> Resolution:
+    """With the roles before the launcher strips them: the rule bans the settings themselves."""
+    recipe = recipe_of(resolution)
+    if recipe is None or not recipe.has_roles:
+        return resolution
+    written = (
+        with_passed_through(launch_of(one, recipe, resolution.point, policy.recipes), one, recipe)
+        for one in recipe.workers
+    )
+    return replace(resolution, launches=tuple(written))
 
 
 def _decoders(resolution: Resolution, policy: Policy) -> list[Server]:

@@ -40,6 +40,13 @@ def bits_in(text: str, default: int = 16) -> int:
     return fewest_bits(formats_in(text), default)
 
 
+def without_formats(name: str) -> str:
+    """A checkpoint's name as all its conversions share it."""
+    for spelled in _SPELLED.values():
+        name = spelled.sub("", name)
+    return "-".join(re.findall(r"[a-z0-9]+", name.lower()))
+
+
 def stored_formats(stored: Stored) -> frozenset[str]:
     """The formats that a fair share of the draft's weights may be in."""
     total = sum(size for _, size in stored.sizes)

@@ -7,6 +7,7 @@ stops the row from claiming fewer GPUs than the recipe takes.
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from reviewbot.benchmarks.expand import WORKER_BLOCKS
 from reviewbot.benchmarks.point import Point
 from reviewbot.evidence.registry import parse_image
 from reviewbot.launch.flags.model import Settings
@@ -22,6 +23,7 @@ from reviewbot.launch.recipes.topology import (
     parallelism_mismatches,
 )
 from reviewbot.policy.flags import FlagsPolicy
+from reviewbot.yamlfile import YamlMap
 
 Block = Mapping[str, Any]
 
@@ -31,6 +33,7 @@ def disagreements(resolution: Resolution, policy: FlagsPolicy) -> Iterator[Misma
     if recipe is None:
         return
     yield from _workload(recipe, point)
+    yield from _stated_gpus(point)
     if not point.multinode:
         return
     yield from _concurrencies(recipe, point)
@@ -41,8 +44,22 @@ def disagreements(resolution: Resolution, policy: FlagsPolicy) -> Iterator[Misma
         yield Mismatch("roles", ", ".join(wanted), ", ".join(found), resolution.launches[0].where)
         return
     for worker, launch in zip(recipe.workers, resolution.launches, strict=True):
-        for mismatch in _worker(blocks[worker.role], worker, settings_of(launch, policy)):
+        block, settings = blocks[worker.role], settings_of(launch, policy)
+        # A row with an `srt-recipe` must at least give the `tp` that one replica has.
+        is_loose = "srt-recipe" not in point.fields or (
+            settings.value("tensor-parallel-size", "1") == str(block["tp"])
+        )
+        for mismatch in (_worker if is_loose else _against)(block, worker, settings):
             yield mismatch._replace(role=worker.role)
+
+
+def _stated_gpus(point: Point) -> Iterator[Mismatch]:
+    """The recipe leaves its GPU count to `gpus-per-worker`, and results are divided by that."""
+    for block in (point.row, *map(point.row.get, WORKER_BLOCKS)):
+        if isinstance(block, YamlMap) and "gpus-per-worker" in block and "tp" in block:
+            stated, used = block["gpus-per-worker"], block["tp"] * block.get("pp", 1)
+            if stated not in (used, used * block.get("pcp-size", 1)):
+                yield Mismatch("gpus-per-worker", stated, used, block.at("gpus-per-worker"))
 
 
 def _blocks_by_role(point: Point) -> dict[Role, Block]:

@@ -15,7 +15,7 @@ checklist:
       phrases: [validation, full sweep, sweep pass, green sweep, ci pass]
       checks: [sweep]
     evals:
-      phrases: [evals, "eval ", gsm8k, 评测]
+      phrases: [evals, "eval ", accuracy evaluation, gsm8k, 评测]
       checks: [evals]
     chat-template:
       phrases: [chat template, chat endpoint, 聊天模板]
@@ -92,7 +92,7 @@ checklist:
   # Words that reverse an item when they stand in the place of another.
   opposites:
     pass: [fail, skip]
-    meets: [fails, violates, misses]
+    meets: [fails, violates, misses, below]
     latest: [old, older, outdated, previous, earlier]
     merged: [open, closed, draft, pending, submitted]
     before: [after]

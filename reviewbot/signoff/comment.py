@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from textwrap import dedent
 
 from reviewbot.errors import Unreadable
@@ -34,10 +35,11 @@ PLACEHOLDER = re.compile(r"insert any additional info here[.:]?\s*", re.I)
 _FOLD = re.compile(r"</?details(?: open)?>|<summary>[^<]*</summary>|</?summary>", re.I)
 _BREAK = re.compile(r"#{1,6}\s|[-*_=]{3,}\Z")
 _EXCEPTION = re.compile(
-    r"[-*+•#_`\d.)\s]*+exception[*_`\s]++(?:for\s++[*_`]*+)?(?P<check>[\w-]++)[*_`\s]*+:"
+    r"[-*+•#_`\d.)\s]*+exception[*_`(\s]++(?:for\s++[*_`]*+)?(?P<check>[\w-]++)[*_`)\s]*+:"
     r"(?:[*_`]++\s)?(?P<reason>.*)",
     re.I,
 )
+_NEXT_EXCEPTION = re.compile(r"(?<=[.;]) (?=[*_`]{0,3}exception)", re.I)
 
 
 @dataclass(frozen=True)
@@ -59,12 +61,16 @@ class Signoff:
 
     def exception(self, check_id: str) -> str | None:
         """The reason given in a details line `Exception <check-id>: <reason>`."""
-        for line in visible_lines(self.details):
-            found = _EXCEPTION.match(line.text) if line.kind == "prose" else None
-            if found and found["check"].lower() == check_id:
-                reason = found["reason"].strip()
-                if any(map(str.isalnum, reason.replace("<reason>", ""))):
-                    return reason
+        lines = list(visible_lines(self.details))
+        for line, following in zip_longest(lines, lines[1:]):
+            for text in _NEXT_EXCEPTION.split(line.text) if line.kind == "prose" else ():
+                found = _EXCEPTION.match(text)
+                if found and found["check"].lower() == check_id:
+                    reason = found["reason"].strip("* ") and found["reason"].strip()
+                    if not reason and following and following.indent > line.indent:
+                        reason = following.text.lstrip("-*+• ")
+                    if any(map(str.isalnum, reason.replace("<reason>", ""))):
+                        return reason
         return None
 
 

@@ -71,6 +71,9 @@ def command(
             first = only and [name for name in only if name in selected_ids(facts.policy)]
             actual = judged(facts if candidate else chosen, first)
             replays.append(Replayed(merge, actual, judged(chosen, only) if candidate else None))
+            # Facts refer back to themselves, and would otherwise wait long for the collector.
+            for each in (facts, chosen):
+                each.memo.clear()
     render = backtest_json if format_name == "json" else backtest_text
     click.echo(render(replays), nl=False)
 

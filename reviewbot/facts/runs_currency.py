@@ -139,6 +139,8 @@ class _Since:
         unread = (*layout.harness, *layout.client_files, *runs.eval_files)
         inert = (*layout.inert_files, *layout.thresholds)
         points = points_to_sweep(self.facts)
+        if any("srt-recipe" in point.fields for point in points):
+            unread += layout.launcher_files
         unused = () if any(point.multinode for point in points) else runs.multi_node_harness
         unused += runs.single_node_harness if all(point.multinode for point in points) else ()
         for path in sorted(self.changed):

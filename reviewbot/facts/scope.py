@@ -11,7 +11,7 @@ from reviewbot.facts.core import Facts, fact
 from reviewbot.launch.diff import ConfigChange, compare
 from reviewbot.launch.model import Resolution
 from reviewbot.launch.reach import possible_readers, reachable
-from reviewbot.yamlfile import YamlMap, parse_yaml
+from reviewbot.yamlfile import YamlMap
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +64,8 @@ def launcher_changes(facts: Facts) -> tuple[str, ...]:
 
 
 def _cluster(project: Project, runner: str) -> object:
-    listing = parse_yaml(project.tree.text(project.runners_path) or "", project.runners_path).data
+    document = project.tree.yaml(project.runners_path)
+    listing = document.data if document else None
     clusters = listing.get("clusters") if isinstance(listing, YamlMap) else None
     return clusters.get(runner.rpartition(":")[2]) if isinstance(clusters, YamlMap) else None
 

@@ -13,7 +13,13 @@ from reviewbot.evidence.github.visit import Visit
 from reviewbot.evidence.github.write import State
 from reviewbot.facts.core import Facts, SignoffText
 from reviewbot.facts.owners import needs_signoff
-from reviewbot.facts.scope import client_changes, harness_changes, launch_changes, untraced_files
+from reviewbot.facts.scope import (
+    client_changes,
+    harness_changes,
+    launch_changes,
+    launcher_changes,
+    untraced_files,
+)
 from reviewbot.gate.accept import ALL, Acceptances, acceptances, accepted_by, with_acceptances
 from reviewbot.gate.carry import drift_since
 from reviewbot.gate.facts import facts_of, policy_of, varied
@@ -110,8 +116,8 @@ def _judged(visit: Visit, request: Request, facts: Facts) -> Ruling:
 def _changes_launches(facts: Facts) -> bool:
     """Or might, through a file whose effect is not known."""
     try:
-        questions = (harness_changes, client_changes, launch_changes, untraced_files)
-        return any(question(facts) for question in questions)
+        unread = (harness_changes, client_changes, launcher_changes)
+        return any(question(facts) for question in (*unread, launch_changes, untraced_files))
     except BrokenFile:
         return True
 

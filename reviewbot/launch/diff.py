@@ -1,6 +1,6 @@
 """What changes between two commits: points added, removed and launched differently."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence, Set
+from collections.abc import Hashable, Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from reviewbot.launch.reach import narrowed, reachable
 from reviewbot.launch.snapshot import Snapshot
 
 _SHAPE = ("num-worker", "tp", "pp", "ep", "dcp-size", "pcp-size", "dp-attn")
-_WORKLOAD = ("isl", "osl", "spec-decoding", "kv-offloading")
+_WORKLOAD = ("isl", "osl", "kv-offloading")
 
 
 class Run(NamedTuple):
@@ -142,8 +142,7 @@ def _runs(points: Iterable[Point]) -> list[Run]:
 def _paired(old: list[Run], new: list[Run]) -> tuple[list[tuple[Run, Run]], list[Run], list[Run]]:
     """Pairs, then what is left of each side. Rows of one shape are told apart by their recipes."""
     pairs: list[tuple[Run, Run]] = []
-    keys: tuple[Callable[[Run], Hashable], ...] = (_exact_key, _recipe_key, _shape_key)
-    for key in keys:
+    for key in (_exact_key, _recipe_key, _arm_key, _shape_key):
         waiting: dict[Hashable, list[Run]] = {}
         for run in old:
             waiting.setdefault(key(run), []).append(run)
@@ -166,7 +165,11 @@ def _recipe_key(run: Run) -> Hashable:
     fields = run.point.fields
     blocks = (fields.get(name) or {} for name in WORKER_BLOCKS)
     settings = repr([block.get("additional-settings") for block in blocks])
-    return _shape_key(run), str(fields.get("srt-recipe")), settings
+    return _arm_key(run), str(fields.get("srt-recipe")), settings
+
+
+def _arm_key(run: Run) -> Hashable:
+    return _shape_key(run), run.point.fields.get("spec-decoding")
 
 
 def _shape_key(run: Run) -> Hashable:

@@ -58,8 +58,13 @@ def point_values(point: Point) -> Values:
 
 def differences(before: Resolution, after: Resolution, changed: Set[str]) -> list[Difference]:
     """Everything that differs, each once. `changed` holds the paths that differ between them."""
-    found = [
-        *_compared("point", point_values(before.point), point_values(after.point)),
+    found = [*_compared("point", point_values(before.point), point_values(after.point))]
+    broken = next((gap for gap in after.gaps if gap.broken), None)
+    if broken and before.launches and not after.launches:
+        # Listing each of its settings as removed would hide the cause.
+        stopped = Difference("point", "server", "starts", "cannot start", broken.where)
+        return [*found, stopped, *_opaque_differences(before, after, changed)]
+    found += [
         *launch_differences(before, after),
         *_compared("effect", _effects(before), _effects(after)),
         *_compared("sidecar", _sidecars(before), _sidecars(after)),

@@ -90,6 +90,8 @@ def _fault(error: ValidationError, data: YamlMap) -> BrokenFile:
         siblings = parent[0] if path and isinstance(parent[0], dict) else ()
         hint = _hint(path[-1], siblings) if siblings else ""
         return BrokenFile(f"`{_dotted([*path, key])}` is missing.{hint}", where)
+    if path == ["version"] and str(instance) == str(VERSION):
+        return BrokenFile(f"write `version: {VERSION}` without quotes", where)
     if path == ["version"]:
         return BrokenFile(f"this reviewbot reads policies of version {VERSION} only", where)
     wanted = " or ".join(_wanted(schema)) if error.validator != "minimum" else ""

@@ -20,7 +20,7 @@ _OPENING = re.compile(r"as\s+a\s+pr\s+reviewer\s+and\s+[*_]{0,2}code\s?owner", r
 _BEFORE_OPENING = re.compile(r"(?:\A|[.!,>]|[^\x00-\x7f]:?|@[\w-]{1,39})\Z")
 _BOX = re.compile(
     r"(?:(?:[-*+•·–—]|\d{1,3}[.)])\s*+)?"
-    r"(?:\\?\[\s*+(?P<mark>[xv×✓✔√✅☑]?|-|n/?a)\s*+\\?\](?!\((?:https?:|[#./]))"
+    r"(?:\\?\[\s*+(?P<mark>[xv×✓✔√✅☑*]?|-|n/?a)\s*+\\?\](?!\((?:https?:|[#./]))"
     r"|(?P<symbol>[✓✔✅☑☒☐⬜]|:white_check_mark:|:heavy_check_mark:))\s*",
     re.I,
 )

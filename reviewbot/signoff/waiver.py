@@ -75,6 +75,8 @@ def parse_waiver(path: str, text: str, own_repositories: Collection[str]) -> Wai
     stated = {topic: _is_stated(topic, sections) for topic in _SENTENCES}
     stated[LINK] = _links_upstream(whole, own_repositories)
     missing = tuple(topic for topic in (WHAT, WHY, LINK, REMOVAL) if not stated[topic])
+    if len(text) > MAX_WAIVER_CHARACTERS:
+        missing = (f"an end within the limit of {MAX_WAIVER_CHARACTERS:,} characters",)
     words = (re.sub(r"^(\.*/)+|\.+$", "", word) for word in _FILE.findall(whole.replace("\\", "")))
     return Waiver(path, missing, frozenset(words))
 

@@ -15,6 +15,6 @@ def test_the_example_is_rejected_then_waived_then_passes(capsys):
 def test_a_kept_example_is_a_repository_and_nothing_is_overwritten(tmp_path, capsys):
     assert run(capsys, "demo", "--keep", tmp_path / "example").code == 0
     changes = run(capsys, "explain", "--repo", tmp_path / "example/repo", "--base", "main")
-    assert "+ 4 points: tp8 mtp c1,4,16,64" in changes.out
+    assert "vllm/vllm-openai:v1.1.0" in changes.out
     again = run(capsys, "demo", "--keep", tmp_path / "example")
     assert (again.code, again.out) == (2, "")

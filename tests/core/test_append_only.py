@@ -30,7 +30,8 @@ def test_a_new_row_with_its_own_recipe_passes():
         (RECIPE, "PYTHONUNBUFFERED", "OTHER", "variable"),
         (MASTER, "v1.0.0", "v1.1.0", "`image`"),
         (MASTER, "[4, 8, 16]", "[8, 16]", "tp8 c4"),
-        ("configs/srt-recipes/agentic.yaml", "srt_agentic.sh", "other.sh", "benchmark.command"),
+        ("configs/srt-recipes/agentic.yaml", "bash /", "bash -x /", "benchmark.command"),
+        ("configs/srt-recipes/agentic.yaml", "srt_agentic.sh", "other.sh", "cannot start"),
     ],
 )
 def test_any_change_to_an_existing_point_fails(path, old, new, words):

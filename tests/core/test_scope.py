@@ -57,3 +57,17 @@ def test_a_benchmark_file_that_no_point_reads_is_reported():
     stray = "benchmarks/single_node/stray.sh"
     head = {**edited(PROJECT, RECIPE, "0.85", "0.9"), stray: "true", "benchmarks/README.md": "Hi"}
     assert untraced_files(facts_of(PROJECT, head)) == (stray,)
+
+
+def test_a_row_that_starts_drafting_continues_its_points():
+    head = edited(PROJECT, MASTER, "{tp: 8,", "{tp: 8, spec-decoding: mtp,")
+    (change,) = launch_changes(facts_of(PROJECT, head))
+    assert (change.added, change.removed, len(change.kept)) == ((), (), 2)
+
+
+def test_what_no_variant_fits_is_said_alike_for_every_point():
+    variants = "".join(f"override_c{n}: {{benchmark: {{env: {{CONC: '{n}'}}}}}}\n" for n in (4, 8))
+    head = edited(PROJECT, RECIPE, "override_all: {}\n", variants)
+    head = edited(head, RECIPE, "tensor-parallel-size: 8", "tensor-parallel-size: 4")
+    (reason,) = {gap.reason for item in affected(facts_of(PROJECT, head)) for gap in item.head.gaps}
+    assert reason.startswith(f"no variant of `{RECIPE}` fits")

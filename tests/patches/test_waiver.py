@@ -98,3 +98,8 @@ def test_the_template_states_nothing():
 def test_the_documented_template_is_the_installed_one():
     page = Path(__file__).parents[2] / "docs/waiver/TEMPLATE.md"
     assert page.read_text(encoding="utf-8") == waiver_template()
+
+
+def test_a_waiver_past_the_limit_is_not_read_in_part():
+    assert read(written()).missing == ()
+    assert "limit" in read(written() + "x" * 200_000).missing[0]

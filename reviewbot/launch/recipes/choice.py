@@ -40,7 +40,10 @@ def choose(candidates: Sequence[Recipe], point: Point, policy: Policy, at: Locat
         raise BrokenFile(f"{_names(fitting)} of `{path}` all fit, and only one may", at)
     misses = {one: list(_mismatches(one, point, policy)) for one in candidates}
     nearest = min(candidates, key=lambda one: len(misses[one]))
-    why = "; ".join(f"{miss} (line {miss.where.line})" for miss in misses[nearest])
+    shared = [miss for miss in misses[nearest] if all(miss in each for each in misses.values())]
+    why = "; ".join(f"{miss} (line {miss.where.line})" for miss in shared or misses[nearest])
+    if shared and len(candidates) > 1:
+        raise BrokenFile(f"no variant of `{path}` fits: {why}", at)
     if len(candidates) == 1:
         name = f"`{nearest.variant}` of " if nearest.variant else ""
         raise BrokenFile(f"{name}`{path}` does not fit: {why}", at)

@@ -30,7 +30,7 @@ class Braces:
                 yield _parts(tokens)
                 continue
             start, end, options = group
-            self._spend(len(options) * (1 + len(tokens) // 50))
+            self._spend(len(options) * (1 + len(tokens) // 5))
             pending += [tokens[:start] + option + tokens[end + 1 :] for option in options[::-1]]
 
     def _spend(self, words: int) -> None:

@@ -27,7 +27,11 @@ def judge_launches(
         findings = _findings(item.head, rule, needs)
         if findings and not item.submitted and item.base:
             inherited = {finding.cause for finding in _findings(item.base, rule, needs)}
-            findings = [_as_inherited(f) if f.cause in inherited else f for f in findings]
+            # The message with which a launcher refuses a point may change, and is no news.
+            is_dead = _cannot_start(item.base) and _cannot_start(item.head)
+            findings = [
+                _as_inherited(f) if is_dead or f.cause in inherited else f for f in findings
+            ]
         for finding in findings:
             yield replace(finding, points=(item.point,))
 
@@ -61,6 +65,10 @@ def _findings(resolution: Resolution, rule: Rule, needs: Collection[Aspect]) -> 
     # With no server at all, nothing else about the point was seen either.
     gaps = [gap for gap in resolution.gaps if gap.aspect in needs or not resolution.launches]
     return [*rule(resolution), *map(gap_finding, gaps)]
+
+
+def _cannot_start(resolution: Resolution) -> bool:
+    return not resolution.launches and any(gap.broken for gap in resolution.gaps)
 
 
 def _as_inherited(finding: Finding) -> Finding:

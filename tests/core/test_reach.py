@@ -96,3 +96,10 @@ def test_a_setup_script_named_after_one_config_reaches_another():
     files = with_second_config(demo="twin") | {script: "pip install lmcache==1\n"}
     files[RECIPE.replace("demo", "twin")] = recipe
     assert reached_configs(files, script, "==1", "==2") == {"second"}
+
+
+def test_a_point_that_a_launcher_already_refused_is_no_news():
+    launcher = "runners/launch_b200-lab.sh"
+    files = project() | {launcher: "echo 'Supported: one'; exit 1"}
+    assert judge("architecture", files, edited(files, launcher, "one", "two")).status == "warn"
+    assert judge("architecture", project(), files).status == "unverified"

@@ -97,7 +97,8 @@ def _is_trusted(effect: Effect, container: Container) -> bool:
         return is_out_of_the_way(effect.into, container)
     if any(is_under(path, arrival.target) for arrival in container.arrivals):
         return False
-    return container.in_image(path) or container.in_own_environment(path)
+    is_setting = is_under(path, "/etc")
+    return is_setting or container.in_image(path) or container.in_own_environment(path)
 
 
 def _at_caller(found: Alteration, effect: Effect, project: Project) -> Alteration:

@@ -12,6 +12,7 @@ from reviewbot.launch.model import Gap, Pin
 from reviewbot.launch.recipes.checkout import (
     GITMODULES,
     described,
+    is_fixed,
     open_checkout,
     submodule_pin,
 )
@@ -105,4 +106,7 @@ def _in_checkout(
     if tree is None:
         return origin
     reason = f"`{path}` is not in {described(pin, policy)}, nor copied there by the launcher"
-    return replace(origin, gaps=(*submission.gaps, Gap("server", reason, at, broken=True)))
+    # A branch may have had the file when the job ran.
+    is_sure = is_fixed(pin, policy)
+    gap = Gap("server", reason, at, broken=is_sure, external=not is_sure)
+    return replace(origin, gaps=(*submission.gaps, gap))

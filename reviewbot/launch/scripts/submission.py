@@ -87,7 +87,7 @@ def trace_submission(
     elif not world.submissions:
         message, where = shell.failure or ("", submission.where)
         reason = f"the launcher never reaches `srtctl apply`: {shortened(spelled(message), 200)}"
-        gaps.append(Gap("server", reason.rstrip(": "), where))
+        gaps.append(Gap("server", reason.rstrip(": "), where, broken=shell.failure is not None))
     elif any(replace(each, where=submission.where) != submission for each in world.submissions):
         gaps.append(
             Gap("server", "what the launcher submits depends on the machine", submission.where)

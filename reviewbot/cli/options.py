@@ -17,9 +17,10 @@ from reviewbot.evidence.tree import Tree
 from reviewbot.evidence.worktree import DIRTY, default_branch, working_tree
 from reviewbot.facts.core import Facts, SignoffText
 from reviewbot.policy.load import load_policy
+from reviewbot.policy.model import Policy
 from reviewbot.report.escape import printable, without_commands
 from reviewbot.report.formats import render
-from reviewbot.text import decode_saved
+from reviewbot.text import decode_saved, listed
 
 F = TypeVar("F", bound=Callable[..., Any])
 Sources = dict[str, LocalSource]
@@ -138,14 +139,15 @@ def local_facts(
         say(f"Base: {branch} at {target.commit[:9]}. Name another with --base.")
     head_tree = _tree(repository, head)
     fork = repository.merge_base(target.commit, head_tree.commit.removesuffix(DIRTY))
+    chosen = load_policy(policy, target.read)
     return Facts(
-        policy=load_policy(policy, target.read),
+        policy=chosen,
         as_of=as_of or today(),
         repository=repository,
         target_tree=target,
         base_tree=repository.tree(fork),
         head_tree=head_tree,
-        outside=Outside(offline, sources or {}),
+        outside=_outside(chosen, offline, sources or {}),
         number=pr,
         signoff=SignoffText(decode_saved(signoff.read()), signer.removeprefix("@"))
         if signoff and signer
@@ -164,8 +166,19 @@ def commit_facts(
     """The facts of one commit, in which every config counts as submitted."""
     repository = GitRepository(repo)
     tree = _tree(repository, ref)
-    chosen, outside = load_policy(policy, tree.read), Outside(offline, sources)
+    chosen = load_policy(policy, tree.read)
+    outside = _outside(chosen, offline, sources)
     return Facts(chosen, as_of or today(), repository, tree, tree, tree, outside, audit=True)
+
+
+def _outside(policy: Policy, offline: bool, sources: Sources) -> Outside:
+    read = [
+        policy.recipes.repository,
+        *(one.repository for one in policy.cookbook.engines.values()),
+    ]
+    for name in sorted(sources.keys() - {each.lower() for each in read}):
+        say(f"--source {name} is not used: only {listed(read)} are read.")
+    return Outside(offline, sources)
 
 
 def _tree(repository: GitRepository, ref: str | None) -> Tree:

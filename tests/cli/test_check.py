@@ -99,3 +99,8 @@ def test_a_layout_that_is_not_understood_is_never_a_pass(repo, capsys):
     ran = run(capsys, "check", *ONLY)
     assert ran.code == 2
     assert "no master config found" in ran.err
+
+
+def test_a_source_that_nothing_reads_is_pointed_out(repo, capsys):
+    assert "vllm/recipes is not used" in run(capsys, "check", *ONLY, "--source=vllm/recipes=.").err
+    assert "not used" not in run(capsys, "check", *ONLY, "--source=NVIDIA/srt-slurm=.").err

@@ -64,15 +64,6 @@ def choices(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(made))
 
 
-def alternatives(text: str) -> tuple[str, ...] | None:
-    """Every value that `text` can have, or None when it could be anything.
-
-    Known text has one. A variable that only some branches set has the empty string among them.
-    """
-    made = choices(text)
-    return made if all(map(is_known, made)) else None
-
-
 def is_known(text: str) -> bool:
     return OPEN not in text
 

@@ -9,7 +9,7 @@ from reviewbot.location import Location
 
 
 def command_of(line, stdin=None, files=None, env=None):
-    """`line` is split as a shell would, unless it is a list. It runs in /work."""
+    """`line` is split as a shell would, unless it is a list. It runs in /job."""
 
     def read(path):
         text = (files or {}).get(path)
@@ -17,7 +17,7 @@ def command_of(line, stdin=None, files=None, env=None):
 
     return Command(
         argv=tuple(shlex.split(line) if isinstance(line, str) else line),
-        cwd="/work",
+        cwd="/job",
         env=env or {},
         stdin=None if stdin is None else Script(stdin, Location("run.sh", 11)),
         place="server",

@@ -10,7 +10,7 @@ DIFF = "--- a/pkg/one.py\n+++ b/pkg/one.py\n@@ -1 +1 @@\n-a\n+b\n--- a/two.py\n+
 @pytest.mark.parametrize(
     ("line", "expected"),
     [
-        ("sed -i s/a/b/ x.py /y.py", ["write /work/x.py", "write /y.py"]),
+        ("sed -i s/a/b/ x.py /y.py", ["write /job/x.py", "write /y.py"]),
         ("sed -Ei.bak -e s/a/b/ -e s/c/d/ /x", ["write /x"]),
         ("sed s/a/b/ /x --in-pl", ["write /x"]),
         ("/bin/sed -n 's/a/b/w /out' /x", ["write /out"]),
@@ -34,7 +34,7 @@ DIFF = "--- a/pkg/one.py\n+++ b/pkg/one.py\n@@ -1 +1 @@\n-a\n+b\n--- a/two.py\n+
         ("mount --bind /a /b", ["mount /b"]),
         ("tar xzf a.tgz -C /d", ["write /d"]),
         ("tar xCf /d a.tar", ["write /d"]),
-        ("tar --extract --file=a.tar", ["write /work"]),
+        ("tar --extract --file=a.tar", ["write /job"]),
         ("unzip -qo a.whl -d /d", ["write /d"]),
         ("curl -fsSLo /x https://example.invalid/a", ["write /x"]),
         ("curl -O --output-dir /d https://example.invalid/a.py", ["write /d/a.py"]),
@@ -44,24 +44,24 @@ DIFF = "--- a/pkg/one.py\n+++ b/pkg/one.py\n@@ -1 +1 @@\n-a\n+b\n--- a/two.py\n+
         ("patch -p1 -d /d", ["patch /d"]),
         ("git -C /d apply unread.diff", ["patch /d"]),
         ("git -C /d cherry-pick abc", ["write /d"]),
-        ("git clone -b v1 https://example.invalid/o/r.git", ["write /work/r"]),
-        ("gh pr checkout 7", ["write /work"]),
+        ("git clone -b v1 https://example.invalid/o/r.git", ["write /job/r"]),
+        ("gh pr checkout 7", ["write /job"]),
         ("find /d -name x.py -exec sed -i s/a/b/ {} +", ["write /d/<unknown>/x.py"]),
         ("find /d -name '*.pyc' -delete", ["write /d/<unknown>/*.pyc"]),
         ("xargs sed -i s/a/b/", ["write <unknown>"]),
         ("make -j 8 -C /src install", ["build /src"]),
         ("python3 /src/setup.py build_ext --inplace", ["build /src"]),
         ("pip3.12 install -qU a==1 -i https://example.invalid b", ["install a==1", "install b"]),
-        ("python3 -Im pip install -e '.[dev]'", ["install /work"]),
-        ("uv --quiet pip install --system a.whl", ["install /work/a.whl"]),
+        ("python3 -Im pip install -e '.[dev]'", ["install /job"]),
+        ("uv --quiet pip install --system a.whl", ["install /job/a.whl"]),
         ("uv run --with a python -V", ["install a"]),
         ("pip uninstall -y a", ["uninstall a"]),
         ("apt-get -o Dpkg::Use-Pty=0 install -y a", ["install a"]),
-        ("dpkg -i a.deb", ["install /work/a.deb"]),
+        ("dpkg -i a.deb", ["install /job/a.deb"]),
         ("hf download org/model --local-dir /m", ["download org/model"]),
-        ("./tool --out=/x", ["run /work/tool", "touch /x"]),
+        ("./tool --out=/x", ["run /job/tool", "touch /x"]),
         ("perl -e 'system(1)'", ["opaque inline perl code"]),
-        ("pip install -r absent.txt", ["opaque the requirements in /work/absent.txt"]),
+        ("pip install -r absent.txt", ["opaque the requirements in /job/absent.txt"]),
     ],
 )
 def test_a_program_changes_what_it_names(line, expected):
@@ -116,7 +116,7 @@ def test_the_content_of_a_copy_is_part_of_the_effect():
         ("/v/bin/pip install a", {}, "/v"),
         ("uv pip install --python /v/bin/python a", {}, "/v"),
         ("uv pip install --system a", {"VIRTUAL_ENV": "/v"}, ""),
-        ("pip install --target lib a", {}, "/work/lib"),
+        ("pip install --target lib a", {}, "/job/lib"),
     ],
 )
 def test_an_install_knows_its_environment(line, env, into):
@@ -124,12 +124,12 @@ def test_an_install_knows_its_environment(line, env, into):
 
 
 def test_requirement_files_are_followed():
-    files = {"/work/a.txt": "# note\n-r sub/b.txt\nx==1 --hash=sha256:0\n", "/work/sub/b.txt": "y"}
+    files = {"/job/a.txt": "# note\n-r sub/b.txt\nx==1 --hash=sha256:0\n", "/job/sub/b.txt": "y"}
     assert summary("pip install -r a.txt", files=files) == ["install x==1", "install y"]
 
 
 def test_requirement_files_that_loop_are_not_a_pass():
-    found = summary("pip install -r a.txt", files={"/work/a.txt": "-r a.txt"})
+    found = summary("pip install -r a.txt", files={"/job/a.txt": "-r a.txt"})
     assert found == [f"opaque more than {MAX_REQUIREMENT_FILES} nested requirement files"]
 
 

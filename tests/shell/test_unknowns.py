@@ -3,7 +3,7 @@
 import pytest
 
 from reviewbot.launch.shell.values import variants
-from reviewbot.launch.unknown import alternatives, is_known, spelled
+from reviewbot.launch.unknown import choices, is_known, spelled
 from tests.support.shell import interpret
 
 
@@ -36,7 +36,7 @@ def shown(script):
     ],
 )
 def test_branches_join_to_a_few_values(script, values):
-    assert alternatives(shown(f'{script}\nshow "$x"')[0][0]) == values
+    assert choices(shown(f'{script}\nshow "$x"')[0][0]) == values
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_branches_join_to_a_few_values(script, values):
     ],
 )
 def test_value_is_unknown(script):
-    assert alternatives(shown(f'{script}\nshow "$x"')[0][0]) is None
+    assert not all(map(is_known, choices(shown(f'{script}\nshow "$x"')[0][0])))
 
 
 def test_unknowns_compare_by_what_made_them():

@@ -27,11 +27,10 @@ def judge_launches(
         findings = _findings(item.head, rule, needs)
         if findings and not item.submitted and item.base:
             inherited = {finding.cause for finding in _findings(item.base, rule, needs)}
-            # The message with which a launcher refuses a point may change, and is no news.
-            is_dead = _cannot_start(item.base) and _cannot_start(item.head)
-            findings = [
-                _as_inherited(f) if is_dead or f.cause in inherited else f for f in findings
-            ]
+            # The words with which a launcher refuses a point may change, and are no news.
+            refusals = _refusals(item.head) if _refusals(item.base) else ()
+            inherited |= {finding.cause for finding in findings if finding.message in refusals}
+            findings = [_as_inherited(f) if f.cause in inherited else f for f in findings]
         for finding in findings:
             yield replace(finding, points=(item.point,))
 
@@ -67,8 +66,8 @@ def _findings(resolution: Resolution, rule: Rule, needs: Collection[Aspect]) -> 
     return [*rule(resolution), *map(gap_finding, gaps)]
 
 
-def _cannot_start(resolution: Resolution) -> bool:
-    return not resolution.launches and any(gap.broken for gap in resolution.gaps)
+def _refusals(resolution: Resolution) -> list[str]:
+    return [gap.reason for gap in resolution.gaps if gap.broken and gap.aspect == "server"]
 
 
 def _as_inherited(finding: Finding) -> Finding:

@@ -15,11 +15,11 @@ from reviewbot.launch.evals import eval_drift
 from reviewbot.launch.flags.effective import servers_of
 from reviewbot.launch.flags.limits import Breach, allows, breaches, limit_for
 from reviewbot.launch.flags.model import Setting, Settings
-from reviewbot.launch.flags.patterns import fits
 from reviewbot.launch.model import Resolution
 from reviewbot.launch.overrides import ConfigEdit, config_edits, overrides_of
 from reviewbot.launch.patches.alterations import alterations
 from reviewbot.launch.patches.model import Gravity
+from reviewbot.patterns import fits
 from reviewbot.policy.architecture import ArchitecturePolicy
 from reviewbot.policy.flags import Limit
 from reviewbot.text import listed

@@ -31,10 +31,10 @@ from reviewbot.launch.effects.paths import last_part
 from reviewbot.launch.flags.effective import servers_of
 from reviewbot.launch.flags.limits import breaches
 from reviewbot.launch.flags.model import Doubt
-from reviewbot.launch.flags.patterns import fits
 from reviewbot.launch.model import Resolution
 from reviewbot.launch.speculation import speculation_doubts
 from reviewbot.launch.unknown import is_known
+from reviewbot.patterns import fits
 from reviewbot.text import listed, shortened
 
 TITLE = "Draft precision"

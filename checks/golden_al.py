@@ -9,9 +9,9 @@ from reviewbot.engine.launches import any_launch, judge_launches
 from reviewbot.engine.settings import doubt_findings
 from reviewbot.facts.core import Facts
 from reviewbot.facts.golden import Drafter, drafters, hidden_drafting, simulation_settings
-from reviewbot.launch.flags.patterns import fits
 from reviewbot.launch.model import Resolution
 from reviewbot.launch.recipes.injection import simulating
+from reviewbot.patterns import fits
 from reviewbot.policy.model import Policy
 from reviewbot.text import listed
 

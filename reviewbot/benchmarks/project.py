@@ -4,11 +4,12 @@ import posixpath
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from fnmatch import fnmatchcase, translate
+from fnmatch import fnmatchcase
 from functools import cache, cached_property
 
 from reviewbot.errors import InputError
 from reviewbot.evidence.tree import SUBMODULE, Tree
+from reviewbot.patterns import any_of
 from reviewbot.policy.model import Policy
 
 
@@ -84,4 +85,4 @@ def _from_root(root: str, path: str) -> str:
 
 @cache
 def _any_of(root: str, patterns: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile("|".join(translate(_from_root(root, p)) for p in patterns) or "(?!)")
+    return any_of(_from_root(root, pattern) for pattern in patterns)

@@ -7,10 +7,10 @@ from functools import cached_property
 
 from reviewbot.cookbook.hardware import members
 from reviewbot.launch.flags.model import Setting, Settings
-from reviewbot.launch.flags.patterns import fits
 from reviewbot.launch.flags.settings import settings_of
 from reviewbot.launch.model import Launch
 from reviewbot.launch.speculation import Speculation, launch_speculation
+from reviewbot.patterns import fits
 from reviewbot.policy.cookbook import EngineDefault, SettingClass
 from reviewbot.policy.model import Policy
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from reviewbot.launch.flags.model import Setting, Settings
-from reviewbot.launch.flags.patterns import fits
 from reviewbot.launch.flags.settings import settings_of
 from reviewbot.launch.model import Launch, Resolution
 from reviewbot.launch.speculation import speculation_flags
+from reviewbot.patterns import fits
 from reviewbot.policy.model import Policy
 
 # A setting when benchmarked and when evaluated. One of the two may be absent.

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from reviewbot.launch.effects.model import Effect
 from reviewbot.launch.effects.paths import last_part, split_last
 from reviewbot.launch.flags.model import Settings
-from reviewbot.launch.flags.patterns import fits
 from reviewbot.launch.flags.settings import settings_of
 from reviewbot.launch.model import Resolution
 from reviewbot.launch.unknown import expressions, is_known
 from reviewbot.location import Location
+from reviewbot.patterns import fits
 from reviewbot.policy.architecture import ArchitecturePolicy
 from reviewbot.policy.model import Policy
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from reviewbot.launch.effects.paths import last_part
-from reviewbot.launch.flags.patterns import fits
 from reviewbot.launch.flags.values import variable_value
 from reviewbot.launch.model import Process
 from reviewbot.launch.unknown import OPEN, choices, is_known
+from reviewbot.patterns import fits
 from reviewbot.policy.chat import ChatPolicy
 
 # argparse accepts a prefix, and one this long is unique among the client's flags.

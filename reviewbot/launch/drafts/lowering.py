@@ -8,8 +8,8 @@ from reviewbot.launch.drafts.formats import bits_in, fewest_bits, formats_in
 from reviewbot.launch.drafts.model import Drafter
 from reviewbot.launch.flags.limits import Breach, breaches
 from reviewbot.launch.flags.model import Setting
-from reviewbot.launch.flags.patterns import fits
 from reviewbot.launch.flags.values import items_of
+from reviewbot.patterns import fits
 from reviewbot.policy.drafts import DraftsPolicy
 from reviewbot.policy.flags import Limit
 from reviewbot.policy.section import Severity

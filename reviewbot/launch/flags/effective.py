@@ -7,10 +7,10 @@ from functools import lru_cache
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.launch.flags.model import Setting, Settings
-from reviewbot.launch.flags.patterns import fits
 from reviewbot.launch.flags.settings import settings_of
 from reviewbot.launch.model import Launch, Resolution
 from reviewbot.launch.unknown import choices, is_known
+from reviewbot.patterns import fits
 from reviewbot.policy.flags import FlagsPolicy
 
 _BEFORE_FLAG = re.compile(r" (?=--?[A-Za-z])")

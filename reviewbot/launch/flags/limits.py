@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from reviewbot.launch.flags.model import Setting, Settings
-from reviewbot.launch.flags.patterns import fits
+from reviewbot.patterns import fits
 from reviewbot.policy.flags import Limit
 
 Breach = tuple[Setting, Limit]

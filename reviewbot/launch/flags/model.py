@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from reviewbot.launch.flags.patterns import any_of
 from reviewbot.launch.unknown import is_known, spelled
 from reviewbot.location import Location
+from reviewbot.patterns import any_of
 from reviewbot.text import shortened
 
 _OFF = frozenset({"", "0", "false", "no", "n", "off", "none", "null"})

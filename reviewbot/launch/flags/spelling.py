@@ -3,9 +3,9 @@
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
-from reviewbot.launch.flags.patterns import any_of
 from reviewbot.launch.flags.values import flag_value
 from reviewbot.launch.unknown import is_known
+from reviewbot.patterns import any_of
 from reviewbot.policy.flags import EngineFlags, FlagsPolicy
 
 

@@ -7,8 +7,9 @@ from reviewbot.launch.effects.model import Effect
 from reviewbot.launch.effects.paths import is_under, last_part, split_last
 from reviewbot.launch.patches.container import Container, is_removal
 from reviewbot.launch.patches.model import Gravity
-from reviewbot.launch.patches.names import fits, lies_in, names_the_stack, package_class, words_in
+from reviewbot.launch.patches.names import lies_in, names_the_stack, package_class, words_in
 from reviewbot.launch.unknown import OPEN, PART, expressions, spelled
+from reviewbot.patterns import fits
 
 CODE = re.compile(r".*\.(py[ci]?|pth|so(\.[\d.]+)?|cuh?|[ch](pp)?|cc|hip|co|cubin|hsaco|ptx)")
 _RECORD = re.compile(r".*\.(log|out|err|pid|lock)")

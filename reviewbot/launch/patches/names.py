@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from fnmatch import translate
 from functools import cache
 from typing import Literal
 
+from reviewbot.patterns import fits
 from reviewbot.policy.patches import PatchesPolicy
 
 PackageClass = Literal["clients", "frontends", "sidecars", "engines", "utilities"]
@@ -13,10 +13,6 @@ PackageClass = Literal["clients", "frontends", "sidecars", "engines", "utilities
 _CLASSES: tuple[PackageClass, ...] = ("clients", "frontends", "sidecars", "engines", "utilities")
 # The name in `torch==2.9`, `sgl_kernel-0.3-cp312.whl`, `libnccl.so.2` or `vllm.git`.
 _NAME = re.compile(r"[a-z0-9]+(?:[-_]+[a-z][a-z0-9]*)*")
-
-
-def fits(name: str, patterns: tuple[str, ...]) -> bool:
-    return _any_of(patterns).match(name) is not None
 
 
 def lies_in(path: str, folders: tuple[str, ...]) -> bool:
@@ -42,11 +38,6 @@ def words_in(expression: str) -> list[str]:
 
 def names_the_stack(words: Iterable[str], policy: PatchesPolicy) -> bool:
     return any(package_class(w, policy) in ("engines", "sidecars", "frontends") for w in words)
-
-
-@cache
-def _any_of(patterns: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile("|".join(map(translate, patterns)) or "(?!)")
 
 
 @cache

@@ -8,8 +8,9 @@ from reviewbot.launch.model import Launch
 from reviewbot.launch.patches.container import Container, search_path
 from reviewbot.launch.patches.files import CODE
 from reviewbot.launch.patches.model import Alteration, Gravity
-from reviewbot.launch.patches.names import fits, lies_in, names_the_stack, package_class
+from reviewbot.launch.patches.names import lies_in, names_the_stack, package_class
 from reviewbot.launch.unknown import OPEN, expressions, spelled
+from reviewbot.patterns import fits
 
 # Python imports these by itself from any folder on its path.
 _HOOKS = ("sitecustomize", "usercustomize")

@@ -1,4 +1,4 @@
-"""The shell-style patterns by which a policy names settings and values."""
+"""The shell-style patterns by which a policy names settings, values, packages and paths."""
 
 import re
 from collections.abc import Iterable

@@ -7,8 +7,8 @@ that trail is lost.
 
 import posixpath
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
-from functools import partial
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
+from functools import lru_cache, partial
 
 from reviewbot.benchmarks.expand import WORKER_BLOCKS
 from reviewbot.benchmarks.point import Point, sku_of
@@ -27,7 +27,9 @@ _AGENTIC_FOLDER = "agentic"
 _YAML = (".yaml", ".yml")
 
 
-def reachable(before: Snapshot, after: Snapshot, changed: Iterable[str]) -> list[Point]:
+# A verdict asks twice: for the configs that are submitted, and for the launches that differ.
+@lru_cache(maxsize=1)
+def reachable(before: Snapshot, after: Snapshot, changed: tuple[str, ...]) -> Sequence[Point]:
     """The points of `after` whose launch the changed paths may alter."""
     paths = narrowed(before.project, after.project, changed)
     found = set(possible_readers(after, paths))

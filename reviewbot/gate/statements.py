@@ -8,6 +8,7 @@ from reviewbot.evidence.github.port import Comment, PullRequest
 from reviewbot.markup import visible_lines
 from reviewbot.report.markdown import marker
 from reviewbot.signoff.comment import is_signoff
+from reviewbot.signoff.quotes import with_quotes_marked
 
 _MARKER = re.compile(re.escape(marker("KEY")).replace("KEY", r"([\w-]+)"))
 _COMMAND = re.compile(r"/reviewbot\s+(?P<verb>\S+)\s*(?P<subject>\S*)\s*(?P<rest>.*)", re.I)
@@ -45,7 +46,7 @@ def commands(github: PullRequest, verb: str) -> Iterator[Command]:
     for comment in reversed(_by_people(github)):
         if comment.dismissed or "/reviewbot" not in comment.body.lower():
             continue
-        for line in visible_lines(comment.body):
+        for line in with_quotes_marked(visible_lines(comment.body)):
             is_prose = line.kind == "prose" and line.indent < _CODE_INDENT
             found = _COMMAND.fullmatch(line.text) if is_prose else None
             if found and found["verb"].lower() == verb:

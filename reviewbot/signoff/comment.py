@@ -8,6 +8,7 @@ from textwrap import dedent
 
 from reviewbot.errors import Unreadable
 from reviewbot.markup import Line, tidied, urls_in, visible_lines
+from reviewbot.signoff.quotes import with_quotes_marked
 
 OPENING = "As a PR reviewer and CODEOWNER"
 # GitHub allows a comment 65,536 characters, and upstream's checklist has about 20 items.
@@ -110,7 +111,10 @@ def _own_lines(body: str) -> list[Line]:
     if written and all(line.kind in ("code", "fence") for line in written):
         inner = "\n".join("" if n.kind == "fence" else " " * n.indent + n.text for n in lines)
         return list(visible_lines(inner))
-    return lines
+    # Below their own opening, signers use `<blockquote>` to indent.
+    marked = list(with_quotes_marked(lines))
+    opening = _opening(marked)
+    return marked if opening is None else marked[:opening] + lines[opening:]
 
 
 def _opening(lines: Sequence[Line]) -> int | None:

@@ -44,6 +44,8 @@ def test_unsound_commands_have_no_effect_and_the_comment_says_why(scene):
     say("admin", "/reviewbot accept checklists A typo")
     say("admin", "/reviewbot accept sweep Another check")
     say("admin", f"> {ACCEPT}\n\n```\n{ACCEPT}\n```\n\n    {ACCEPT}\n\nYou could ask for {ACCEPT}")
+    say("admin", f"No.\n\nFrom: Author ***@***.***>\nSubject: Re: Refresh\n\n{ACCEPT}")
+    say("admin", f"<blockquote>\n\n{ACCEPT}\n</blockquote>\n\nNo.")
     say("admin", ACCEPT, "pullrequestreview", state="DISMISSED")
     scene.world.edit(say("admin", "Thanks"), ACCEPT, "author")
     assert scene.gated() == "failure"

@@ -89,6 +89,33 @@ def test_what_is_no_signoff(body):
 
 
 @pytest.mark.parametrize(
+    "body",
+    [
+        f"{OPENING}, I doubt these:\n\n" + re.sub(r"(?m)^", "> ", CLEAN.partition("\n")[2]),
+        f"<blockquote>{CLEAN}</blockquote>\n\nThanks!",
+        f"Is this right?\n<BLOCKQUOTE>\n\n{CLEAN}",
+        f"Thanks!\n\n________\nFrom: Owner ***@***.***>\nSubject: Re: Refresh\n\n{CLEAN}",
+    ],
+    ids=["items", "html", "unclosed html", "mail"],
+)
+def test_ticks_that_are_quoted_are_not_the_repliers(body):
+    assert not is_signoff(body)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"<blockquote>\n\n- [ ] Another's item\n</blockquote>\n\n{CLEAN}",
+        f"The `<blockquote>` is gone.\nFrom: @nvidia-owner\n\n{CLEAN}",
+        CLEAN.replace("have:\n", "have:\n<blockquote>\n"),
+    ],
+    ids=["quote above", "look-alikes", "indented"],
+)
+def test_the_signers_own_ticks_count_beside_a_quote(body):
+    assert reading(body) == reading(CLEAN)
+
+
+@pytest.mark.parametrize(
     "body", [f"LGTM. {CLEAN}", f"> Please review\n\n{CLEAN}", f"```\n{CLEAN}```", f"**{CLEAN}"]
 )
 def test_what_is_a_signoff(body):

@@ -1,0 +1,24 @@
+"""Telling a comment's own words from those that it quotes."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from reviewbot.markup import Line
+
+# Some mail programs put what is answered below its headers, with no `>` before it.
+_MAIL_HEADER = re.compile(r"\*{0,2}(?:From|发件人):.*\S@")
+_CODE_SPAN = re.compile(r"`[^`]*`")
+
+
+def with_quotes_marked(lines: Iterable[Line]) -> Iterator[Line]:
+    """The prose in a `<blockquote>`, and all below a mail's `From:`, becomes a quote too."""
+    depth, is_mail = 0, False
+    for line in lines:
+        if line.kind != "prose":
+            yield line
+            continue
+        tags = _CODE_SPAN.sub("", line.text).lower()
+        depth += tags.count("<blockquote")
+        is_mail = is_mail or bool(_MAIL_HEADER.match(line.text))
+        yield line._replace(kind="quote") if depth or is_mail else line
+        depth = max(depth - tags.count("</blockquote"), 0)

@@ -37,7 +37,7 @@ def signoffs(github: PullRequest) -> list[Comment]:
     return [
         comment
         for comment in _by_people(github)
-        if is_signoff(comment.body) and github.permission(comment.author).can_write
+        if is_signoff(comment.body, comment.author) and github.permission(comment.author).can_write
     ]
 
 

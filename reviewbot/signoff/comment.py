@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from textwrap import dedent
 
 from reviewbot.errors import Unreadable
@@ -75,13 +75,18 @@ class Signoff:
         return None
 
 
-def is_signoff(body: str) -> bool:
-    """Whether a comment's author opens a checklist in their own voice and ticks any of it."""
+def is_signoff(body: str, author: str | None = None) -> bool:
+    """Whether a comment's author opens a checklist in their own voice and ticks any of it.
+
+    A fenced form with words after it is theirs only if it is signed by `author`, where given.
+    """
     if body.lstrip().startswith(_VERDICT_MARKER):
         return False
     lines = _own_lines(body)
     opening = _opening(lines)
-    return opening is not None and any(item.ticked for item, _ in _items(lines[opening:]))
+    if opening is None or not any(item.ticked for item, _ in _items(lines[opening:])):
+        return False
+    return author is None or _is_signed_by(lines, author) or not _may_be_shown_only(body)
 
 
 def parse_signoff(body: str, template_links: Collection[str] = ()) -> Signoff:
@@ -105,16 +110,33 @@ def parse_signoff(body: str, template_links: Collection[str] = ()) -> Signoff:
 
 
 def _own_lines(body: str) -> list[Line]:
-    """The visible lines. A template pasted together with its fence, and nothing else, is prose."""
+    """The visible lines. A template that is pasted first, together with its fence, is prose."""
     lines = list(visible_lines(body))
-    written = [line for line in lines if line.text]
-    if written and all(line.kind in ("code", "fence") for line in written):
-        inner = "\n".join("" if n.kind == "fence" else " " * n.indent + n.text for n in lines)
-        return list(visible_lines(inner))
-    # Below their own opening, signers use `<blockquote>` to indent.
     marked = list(with_quotes_marked(lines))
-    opening = _opening(marked)
-    return marked if opening is None else marked[:opening] + lines[opening:]
+    if (opening := _opening(marked)) is not None:
+        # Below their own opening, signers use `<blockquote>` to indent.
+        return marked[:opening] + lines[opening:]
+    fenced = list(takewhile(_is_fenced_or_blank, marked))
+    inner = "\n".join("" if n.kind == "fence" else " " * n.indent + n.text for n in fenced)
+    return [*with_quotes_marked(visible_lines(inner)), *marked[len(fenced) :]] if fenced else marked
+
+
+def _is_fenced_or_blank(line: Line) -> bool:
+    return line.kind in ("code", "fence") or not line.text
+
+
+def _may_be_shown_only(body: str) -> bool:
+    """Whether the form is in a fence with words after it, as one that is being discussed is."""
+    lines = list(with_quotes_marked(visible_lines(body)))
+    return _opening(lines) is None and not all(map(_is_fenced_or_blank, lines))
+
+
+def _is_signed_by(lines: Sequence[Line], login: str) -> bool:
+    """By the first signature, which is the form's own."""
+    for line in lines:
+        if label := SIGNATURE.match(line.text):
+            return login.lower() in re.findall(r"[\w-]+", line.text[label.end() :].lower())
+    return False
 
 
 def _opening(lines: Sequence[Line]) -> int | None:

@@ -48,6 +48,14 @@ def test_look_alikes_are_no_signoffs(scene):
     assert scene.world.verdicts() == []
 
 
+def test_a_fenced_form_with_a_remark_is_the_signoff_of_whoever_it_names(scene):
+    fenced = f"```\n{SIGNOFF}\nSigned: `amd-owner`\n```\nSee above."
+    scene.start().sign(body=fenced)
+    assert scene.gated() == "pending"
+    scene.sign(body=fenced.replace("amd-owner", "nvidia-owner"))
+    assert scene.gated() == "success"
+
+
 def test_an_imitation_of_our_marker_changes_nothing(scene):
     signoff = scene.start().sign(body=FAULTY_SIGNOFF)
     forged = f"<!-- codeowner-signoff-verify signoff={signoff.key} -->\n## {PASS}"

@@ -122,6 +122,31 @@ def test_what_is_a_signoff(body):
     assert is_signoff(body)
 
 
+def test_a_fenced_form_may_go_on_after_its_fence():
+    body = f"```markdown\n{CLEAN}```\nThe run: {RUN}\n\n```\n- [ ] A log\n```\n"
+    assert reading(body)[:2] == reading(CLEAN)[:2]
+    assert parse_signoff(body).links == (RUN,)
+
+
+@pytest.mark.parametrize(
+    ("form", "author", "counts"),
+    [
+        (CLEAN, "NVIDIA-Owner", True),
+        (CLEAN, "nvidia", False),
+        (CLEAN.replace("Signed", "By"), "nvidia-owner", False),
+        (TEMPLATE.text, "FILL_IN_GITHUB_USERNAME", False),
+    ],
+    ids=["own", "another's", "unsigned", "blank"],
+)
+def test_a_fenced_form_with_words_after_it_needs_its_authors_signature(form, author, counts):
+    assert is_signoff(f"```\n{form}```\nSee above.", author) == counts
+
+
+def test_a_form_that_is_plainly_ones_own_needs_no_signature():
+    assert is_signoff(f"{CLEAN}\nThanks!", "other")
+    assert is_signoff(f"```\n{CLEAN}```\n", "other")
+
+
 def test_colours_pasted_from_a_terminal_are_dropped():
     assert reading(FILLED.replace("- [x] Linked", "\x1b[1;32m- [x] Linked\x1b[0m")) == reading(
         FILLED

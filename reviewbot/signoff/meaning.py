@@ -11,6 +11,11 @@ from itertools import pairwise, takewhile
 from reviewbot.policy.checklist import ChecklistPolicy
 from reviewbot.signoff.wording import NOT, PAUSE, STOP, Wording, has_content, stem
 
+# Verbs that say of a run only that it took place, or is going to.
+_ACTIVITIES = Wording(
+    "ran reran running executed launched started triggered queued scheduled requested tried"
+).words
+
 
 def reversal(signed: Wording, asked: Wording, policy: ChecklistPolicy) -> str | None:
     """How `signed` departs from the meaning of `asked`, if it does."""
@@ -20,6 +25,7 @@ def reversal(signed: Wording, asked: Wording, policy: ChecklistPolicy) -> str | 
         _deletions(signed, asked),
         _denials(signed, asked, hedges),
         _swaps(signed, asked, policy),
+        _lost_outcome(signed, asked),
     )
     return next((way for found in ways for way in found), None)
 
@@ -85,6 +91,20 @@ def _swaps(signed: Wording, asked: Wording, policy: ChecklistPolicy) -> Iterator
             )
             if (in_place and (before, word) not in signed.pairs) or instead:
                 yield "puts a word's opposite in its place"
+
+
+def _lost_outcome(signed: Wording, asked: Wording) -> Iterator[str]:
+    """Such as "ran evals" for "passes evals". Any other word or symbol may tell the outcome."""
+    if "pass" not in asked.opening or "pass" in signed.words or not signed.plain.isascii():
+        return
+    # As a noun, in "Eval run: <link>", it only labels the evidence.
+    runs = ("be", "run") in signed.pairs or any(
+        before == "run" and ("pass", after) in asked.pairs and has_content(after)
+        for before, after in signed.pairs
+    )
+    added = signed.words - asked.words - {"run"}
+    if (added or runs) and added <= _ACTIVITIES:
+        yield "does not say that it passed"
 
 
 def _negated(tokens: tuple[str, ...]) -> Iterator[list[str]]:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from reviewbot.errors import Unreadable
 from tests.gate.scene import CODEOWNERS, FAULTY_SIGNOFF, MAIN, POLICY, SIGNOFF, bump
 from tests.support.repo import CHANGELOG, MASTER, RECIPE
 
@@ -88,6 +89,15 @@ def test_all_opens_a_repository_that_cannot_be_read(scene, on_main, in_pull, cau
 
     scene.world.push({"README.md": "Hello\n"})
     assert scene.gated() in ("failure", "pending")
+
+
+def test_a_cause_that_was_cut_short_still_fits_the_status(scene, monkeypatch):
+    def standings(*_):
+        raise Unreadable("`a…` and `b…` " * 20)
+
+    monkeypatch.setattr("reviewbot.gate.decide.standings", standings)
+    assert scene.start().gated() == "failure"
+    assert scene.description.startswith("No check could run: a... and b...")
 
 
 def test_all_opens_a_repository_that_trips_a_bug(scene, monkeypatch):

@@ -20,7 +20,8 @@ def set_status(
     api: Api, repository: str, commit: str, context: str, state: State, text: str, url: str
 ) -> None:
     """Unless it is set already: a commit takes only 1,000 statuses for one context."""
-    plain = shortened(text.replace("`", ""), MAX_DESCRIPTION - 2).replace("…", "...")
+    text = text.replace("`", "").replace("…", "...")
+    plain = shortened(text, MAX_DESCRIPTION - 2).replace("…", "...")
     description = "".join(c if c.isascii() and c.isprintable() else "?" for c in plain)
     status = replies.Status(state, context, description, url)
     with suppress(Unreadable):

@@ -7,7 +7,8 @@ import click
 
 from reviewbot.cli import options
 from reviewbot.errors import InputError
-from reviewbot.evidence.git import GitRepository, git
+from reviewbot.evidence.git import GitRepository
+from reviewbot.evidence.worktree import top_folder
 from reviewbot.facts.core import Facts
 from reviewbot.facts.patches import Patcher, is_misnamed, patchers, waiver_path
 from reviewbot.launch.patches.model import Gravity
@@ -39,7 +40,9 @@ def command(only_print: bool, **change: Any) -> None:
     if only_print:
         click.echo(text, nl=False)
         return
-    _write_new(_top_folder(change["repo"]), waiver_path(facts), text)
+    if (root := top_folder(GitRepository(change["repo"]))) is None:
+        raise InputError("a bare clone has no folder to write into: use --print")
+    _write_new(root.resolve(), waiver_path(facts), text)
     click.echo(f"Started {waiver_path(facts)}. Replace each TODO, then link it in the sign-off.")
 
 
@@ -57,12 +60,6 @@ def _uncovered(facts: Facts) -> list[Patcher]:
             or is_misnamed(patcher.waiver, facts)
         )
     ]
-
-
-def _top_folder(repo: str) -> Path:
-    if GitRepository(repo).is_bare:
-        raise InputError("a bare clone has no folder to write into: use --print")
-    return Path(git("-C", repo, "rev-parse", "--show-toplevel").decode().rstrip("\n")).resolve()
 
 
 def _write_new(root: Path, path: str, text: str) -> None:

@@ -10,7 +10,6 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from time import monotonic
 from typing import TypeVar
 from urllib.parse import quote
@@ -19,6 +18,7 @@ import msgspec
 
 from reviewbot.errors import ServiceError, Skipped, Unreadable
 from reviewbot.evidence.outside import Outside
+from reviewbot.patterns import fits
 from reviewbot.policy.drafts import Tensors
 
 T = TypeVar("T")
@@ -184,7 +184,7 @@ def _draft_tensors(checkpoint: _Checkpoint, weights: Weights, names: Tensors) ->
 def _tensors(checkpoint: _Checkpoint, folder: str, patterns: Iterable[str]) -> dict[str, _Tensor]:
     shards = ["model.safetensors"]
     if index := checkpoint.json(f"{folder}model.safetensors.index.json", _Index):
-        shards = sorted({file for name, file in index.weight_map.items() if _fits(name, patterns)})
+        shards = sorted({file for name, file in index.weight_map.items() if fits(name, patterns)})
     if len(shards) > MAX_SHARDS:
         raise Unreadable(f"the draft is spread over more than the limit of {MAX_SHARDS} files")
     found: dict[str, _Tensor] = {}
@@ -192,7 +192,7 @@ def _tensors(checkpoint: _Checkpoint, folder: str, patterns: Iterable[str]) -> d
         header = checkpoint.header(folder + shard)
         if header is None and index:
             raise Unreadable(f"`{shard}` is in the index, but not on the hub")
-        found |= {name: one for name, one in (header or {}).items() if _fits(name, patterns)}
+        found |= {name: one for name, one in (header or {}).items() if fits(name, patterns)}
     return found
 
 
@@ -200,7 +200,7 @@ def _summary(commit: str, tensors: Mapping[str, _Tensor], names: Tensors) -> Sto
     matrices = {
         name: tensor
         for name, tensor in tensors.items()
-        if len(tensor.shape) > 1 and not _fits(name, names.ignored)
+        if len(tensor.shape) > 1 and not fits(name, names.ignored)
     }
     if not matrices:
         raise Unreadable("the draft's safetensors hold no weight matrix")
@@ -210,7 +210,3 @@ def _summary(commit: str, tensors: Mapping[str, _Tensor], names: Tensors) -> Sto
     modules = {_EXPERT_NUMBER.sub("0", name).removesuffix(".weight") for name in matrices}
     largest_first = sorted(sizes.items(), key=lambda item: (-item[1], item[0]))
     return Stored(commit, tuple(largest_first), tuple(sorted(modules)[:MAX_MODULES]))
-
-
-def _fits(name: str, patterns: Iterable[str]) -> bool:
-    return any(fnmatchcase(name, pattern) for pattern in patterns)

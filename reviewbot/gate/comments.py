@@ -8,7 +8,7 @@ from reviewbot.gate.carry import Drift
 from reviewbot.gate.ruling import UNSIGNED, Ruling
 from reviewbot.gate.signoffs import Standing
 from reviewbot.report.escape import code, markdown, without_commands
-from reviewbot.report.markdown import MAX_COMMENT, changes_list, marker, verdict_comment
+from reviewbot.report.markdown import changes_list, fits_a_comment, marker, verdict_comment
 from reviewbot.text import counted, shortened
 
 MAX_REMARKS = 5
@@ -19,17 +19,16 @@ _LAUNCH_LINES = (200, 40, 5, 0)
 
 def comments_of(ruling: Ruling, pull: Pull) -> dict[str, str]:
     """The comments that the pull request should have, by key."""
-    blob_url = f"{pull.url.rpartition('/pull/')[0]}/blob/{pull.head}"
     remarks = [markdown(shortened(remark, 300)) for remark in ruling.remarks[:MAX_REMARKS]]
     comments = {
-        each.signoff.key: _awaiting(each, pull, blob_url)
+        each.signoff.key: _awaiting(each, pull)
         for each in ruling.standings
         if each.state in ("stale", "void")
     }
     reasons = {each.signoff.key: each.reason for each in ruling.standings}
     for key, verdict in ruling.verdicts.items():
         notes = [markdown(reasons.get(key, "")), _maintainer_advice(verdict), *remarks]
-        comments[key] = _joined(verdict_comment(verdict, key, blob_url).rstrip("\n"), *notes)
+        comments[key] = _joined(verdict_comment(verdict, key, pull.blob_url).rstrip("\n"), *notes)
     if ruling.obstacle:
         comments[UNSIGNED] = _joined(
             f"{marker(UNSIGNED)}\n## ❌ **Not verified**",
@@ -48,7 +47,7 @@ def retired(key: str, ruling: Ruling) -> str:
     return _joined(f"{marker(key)}\n## ➖ **Withdrawn**", markdown(reason))
 
 
-def _awaiting(standing: Standing, pull: Pull, blob_url: str) -> str:
+def _awaiting(standing: Standing, pull: Pull) -> str:
     opening = marker(standing.signoff.key)
     if standing.state == "void":
         return _joined(f"{opening}\n## ➖ **Void**", markdown(standing.reason))
@@ -56,9 +55,9 @@ def _awaiting(standing: Standing, pull: Pull, blob_url: str) -> str:
     signer, command = code(standing.signoff.author), code(f"/reviewbot confirm {pull.head}")
     advice = f"If it holds for the head as well, {signer} renews it by commenting {command}."
     for most in _LAUNCH_LINES:
-        changes = _what_changed(standing.drift, blob_url, most)
+        changes = _what_changed(standing.drift, pull.blob_url, most)
         comment = _joined(opening, markdown(standing.reason), *changes, advice)
-        if len(comment.encode("utf-16-le")) // 2 <= MAX_COMMENT:
+        if fits_a_comment(comment):
             break
     return comment
 

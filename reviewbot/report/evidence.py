@@ -80,6 +80,6 @@ def _frontiers(facts: Facts) -> Iterator[str]:
 
 
 def _waivers(facts: Facts) -> Iterator[str]:
+    blob_url = facts.github.pull.blob_url if facts.github else ""
     for path in needed_waivers(facts):
-        repository = facts.github.pull.url.rpartition("/pull/")[0] if facts.github else ""
-        yield f"Waiver: {link(code(path), f'{repository}/blob/{facts.head_tree.commit}/{path}')}"
+        yield f"Waiver: {link(code(path), f'{blob_url}/{path}')}"

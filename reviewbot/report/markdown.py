@@ -46,12 +46,17 @@ def marker(key: str) -> str:
     return f"<!-- codeowner-signoff-verify signoff={key} -->"
 
 
+def fits_a_comment(text: str) -> bool:
+    """Counted in UTF-16 units, in which an emoji may be two."""
+    return len(text.encode("utf-16-le")) // 2 <= MAX_COMMENT
+
+
 def verdict_comment(verdict: Verdict, key: str | None = None, blob_url: str | None = None) -> str:
     """`key` names the sign-off. `blob_url`, with a path added, is a file at the head."""
     for detail in _DETAILS:
         body = "\n\n".join(filter(None, _blocks(verdict, detail, blob_url)))
         comment = without_commands(f"{marker(key)}\n{body}\n" if key else f"{body}\n")
-        if len(comment.encode("utf-16-le")) // 2 <= MAX_COMMENT:
+        if fits_a_comment(comment):
             break
     return comment
 

@@ -37,6 +37,15 @@ class Pull:
     # The target branch when GitHub last compared the two. It lags behind the tip.
     base: str = ""
 
+    @property
+    def repository_url(self) -> str:
+        return self.url.rpartition("/pull/")[0]
+
+    @property
+    def blob_url(self) -> str:
+        """With a path added, the address of a file at the head."""
+        return f"{self.repository_url}/blob/{self.head}"
+
 
 @dataclass(frozen=True)
 class Comment:

@@ -9,6 +9,7 @@ from reviewbot.launch.effects import installers
 from reviewbot.launch.effects.model import Command, Effect, Script
 from reviewbot.launch.effects.paths import absolute, last_part, split_last
 from reviewbot.launch.effects.python.evaluator import Evaluator, Jump
+from reviewbot.launch.effects.python.memo import Outcome, outcome_of
 from reviewbot.launch.effects.python.process import Process
 from reviewbot.launch.effects.python.values import PastLimit, Raised, Scope
 from reviewbot.launch.effects.python.world import Library
@@ -39,16 +40,16 @@ def python_effects(command: Command) -> Iterator[Effect | Command]:
         folder = split_last(absolute(subject, command.cwd))[0]
         installs = {"install", "develop"} & set(arguments)
         yield command.effect("install" if installs else "build", folder, into=environment)
-    elif process := _followed(command):
-        yield from {id(result): result for result in process.results}.values()
+    elif outcome := outcome_of(command, _followed):
+        yield from outcome.results
     elif form == "m":
         yield replace(command, argv=(f"python -m {subject}", *arguments))
 
 
 def python_output(command: Command) -> str | None:
     """What the command prints, or None when that cannot be told. Parts of it may be unknown."""
-    process = _followed(command)
-    return "".join(process.output) if process and process.output is not None else None
+    outcome = outcome_of(command, _followed)
+    return outcome.output if outcome else None
 
 
 def _invocation(words: Sequence[str]) -> tuple[str, str, Sequence[str]]:
@@ -70,8 +71,8 @@ def _invocation(words: Sequence[str]) -> tuple[str, str, Sequence[str]]:
     return "stdin", "", ()
 
 
-def _followed(command: Command) -> Process | None:
-    """The finished process; None for a module of the image, or when no code is run."""
+def _followed(command: Command) -> Outcome | None:
+    """None for a module of the image, or when no code is run."""
     form, subject, arguments = _invocation(command.argv[1:])
     name = "-c" if form == "c" else subject
     process = Process(command, [name, *arguments], lambda made: Evaluator(Library(made)))
@@ -86,7 +87,9 @@ def _followed(command: Command) -> Process | None:
         process.cannot_read(f"Python code that passes the limit: {limit}")
     except RecursionError:
         process.cannot_read("Python code that is nested too deeply")
-    return process
+    results = {id(result): result for result in process.results}.values()
+    output = None if process.output is None else "".join(process.output)
+    return Outcome(tuple(results), output, process.reads_environment)
 
 
 def _run(process: Process, form: str, subject: str) -> None:

@@ -4,6 +4,7 @@ import ast
 import shlex
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 
 from reviewbot.launch.effects.model import Command, Effect, Kind, Script
 from reviewbot.launch.effects.paths import absolute, split_last
@@ -23,7 +24,7 @@ class Process:
         self.command = command
         self.argv: list[Value] = list(argv)
         self.cwd = command.cwd
-        self.environ: dict[Value, Value] = dict(command.env)
+        self.reads_environment = False
         self.holes = Holes()
         self.evaluator = evaluator(self)
         self.results: list[Effect | Command] = []
@@ -35,6 +36,11 @@ class Process:
         self._modules: dict[str, Value] = {}
         self._texts: list[str] = []
         self._written: set[str] = set()
+
+    @cached_property
+    def environ(self) -> dict[Value, Value]:
+        self.reads_environment = True
+        return dict(self.command.env)
 
     def here(self) -> Command:
         """The command, moved to the line of Python that is being followed."""

@@ -66,8 +66,9 @@ class Library:
             return places.MODULE_ATTRIBUTES[name](module)
         process = self.process
         dotted = re.sub(r"^(builtins|__builtins__)\.", "", f"{module.name}.{name}")
+        if dotted == "os.environ":
+            return process.environ
         surroundings = {
-            "os.environ": process.environ,
             "sys.argv": process.argv,
             "sys.executable": process.command.argv[0],
             "sys.stdin": File("-"),

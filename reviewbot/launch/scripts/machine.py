@@ -15,7 +15,6 @@ from reviewbot.launch.shell.children import fresh_state, started
 from reviewbot.launch.shell.context import Shell
 from reviewbot.launch.shell.files import File, View
 from reviewbot.launch.shell.limits import past
-from reviewbot.launch.shell.processes import captured
 from reviewbot.launch.shell.state import Variables
 from reviewbot.launch.shell.syntax import Function
 from reviewbot.launch.shell.values import integer
@@ -163,7 +162,11 @@ class Machine:
         }
         state = fresh_state(shell, entry.variables | provided(JOB | sizes | place))
         command = entry.command if entry.value("--wrap") else ["bash", *entry.command]
-        captured(shell, lambda: started(shell, command, state))
+        descriptors = shell.descriptors
+        # The job's output goes to a log, and not to the script that submits it.
+        shell.descriptors = {**descriptors, 1: ""}
+        started(shell, command, state)
+        shell.descriptors = descriptors
         shell.write(unknown("$(sbatch)"))
         shell.state.status = None
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.engine.finding import Finding, Status
@@ -38,9 +39,14 @@ def judge(facts: Facts) -> Iterator[Finding]:
         is_gap = finding.status is Status.UNVERIFIED
         if not is_gap or uses_recipe(facts.head.project, finding.points[0]):
             yield finding
-    for item in affected(facts):
-        if item.point.engine not in policy.open_engines and _is_added(facts, item.point):
-            yield from _out_of_order(facts, item.point)
+    closed = [
+        item.point for item in affected(facts) if item.point.engine not in policy.open_engines
+    ]
+    for _, group in groupby(closed, lambda point: point.config):
+        points = list(group)
+        if _is_added(facts, points[0]):
+            for point in points:
+                yield from _out_of_order(facts, point)
 
 
 def _foreign_images(policy: ImagesPolicy, resolution: Resolution) -> Iterator[Finding]:

@@ -1,7 +1,7 @@
 """The shell-style patterns by which a policy names settings, values, packages and paths."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from fnmatch import translate
 from functools import lru_cache
 
@@ -12,7 +12,18 @@ def any_of(patterns: Iterable[str]) -> re.Pattern[str]:
 
 
 def fits(text: str, patterns: Iterable[str]) -> bool:
-    return any_of(patterns).match(text) is not None
+    return _fitting(tuple(patterns))(text)
+
+
+def those_that_fit(texts: Iterable[str], patterns: Iterable[str]) -> Iterator[str]:
+    return filter(_fitting(tuple(patterns)), texts)
+
+
+@lru_cache(maxsize=1024)
+def _fitting(patterns: tuple[str, ...]) -> Callable[[str], bool]:
+    """The points of a tree ask about the same few names again and again."""
+    match = _compiled(patterns).match
+    return lru_cache(maxsize=4096)(lambda text: match(text) is not None)
 
 
 @lru_cache(maxsize=1024)

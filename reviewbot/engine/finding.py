@@ -20,8 +20,10 @@ class Status(StrEnum):
 
     @property
     def rank(self) -> int:
-        return list(Status).index(self)
+        return _RANKS[self]
 
+
+_RANKS = {status: rank for rank, status in enumerate(Status)}
 
 Cause = tuple[Status, str, str]
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from reviewbot.launch.effects.model import Effect
 from reviewbot.launch.effects.paths import last_part, split_last
@@ -75,7 +76,8 @@ def config_edits(resolution: Resolution, policy: Policy) -> Iterator[ConfigEdit]
                 yield ConfigEdit(effect.where, tuple(keys), is_model)
 
 
-def _is_config(path: str, names: Sequence[str]) -> bool:
+@lru_cache(maxsize=4096)
+def _is_config(path: str, names: tuple[str, ...]) -> bool:
     name = last_part(path)
     # `hf_hub_download(id, "config.json")` names the file only in the expression that finds it.
     words = [name] if is_known(name) else re.split(r"[\s,()/]+", " ".join(expressions(name)))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import pairwise
 
 from reviewbot.launch.effects.paths import last_part
@@ -42,11 +43,14 @@ def chat_endpoint(client: Process, policy: ChatPolicy) -> bool | None:
 
 
 def _is_switch(word: str, policy: ChatPolicy) -> bool:
-    return all(
-        choice in policy.flags
-        or (len(choice) >= _SHORTEST_PREFIX and any(f.startswith(choice) for f in policy.flags))
-        for choice in choices(word)
-    )
+    spellings = _spellings(policy.flags)
+    return spellings.issuperset(choices(word)) if OPEN in word else word in spellings
+
+
+@cache
+def _spellings(flags: tuple[str, ...]) -> frozenset[str]:
+    shortened = (flag[:end] for flag in flags for end in range(_SHORTEST_PREFIX, len(flag)))
+    return frozenset([*flags, *shortened])
 
 
 def _may_hide_flag(argv: Sequence[str]) -> bool:

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
+from reviewbot.identity import Identity
 from reviewbot.launch.flags.checkpoints import hub_id, is_hub_id
 from reviewbot.launch.flags.model import Doubt, Setting, Settings
 from reviewbot.launch.flags.settings import settings_of
@@ -75,6 +77,12 @@ def resolved_speculation(
 
 def launch_speculation(launch: Launch, model_prefix: str, policy: Policy) -> Speculation | None:
     """None when the launch does not draft, as far as it can be read (see `speculation_doubts`)."""
+    return _speculation(launch, model_prefix, Identity(policy))
+
+
+@lru_cache(maxsize=16_384)
+def _speculation(launch: Launch, model_prefix: str, rules: Identity[Policy]) -> Speculation | None:
+    policy = rules.of
     names = speculation_flags(launch, policy)
     settings = settings_of(launch, policy.flags)
     chosen = names and _method(settings, names)

@@ -1,7 +1,9 @@
 """What the model list says, as data."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from reviewbot.benchmarks.point import Point
@@ -124,10 +126,15 @@ class ModelList:
         return next((model for model in self.models if prefix.lower() in model.prefixes), None)
 
     def deprecation(self, it: Submission, day: date) -> Deprecation | None:
-        return next((d for d in self.deprecations if d.covers(it) and d.in_force(day)), None)
+        return next((d for d in self._covering(it) if d.in_force(day)), None)
 
     def is_listed(self, it: Submission) -> bool:
         """Whether the scenario is active for the model, or has a last day, so once was."""
         model = self.model(it.prefix)
-        dated = (d for d in self.deprecations if d.since and d.selector.prefixes and not d.spared)
-        return bool(model and it.scenario in model.active) or any(d.covers(it) for d in dated)
+        dated = (d.since and d.selector.prefixes and not d.spared for d in self._covering(it))
+        return bool(model and it.scenario in model.active) or any(dated)
+
+    @cached_property
+    def _covering(self) -> Callable[[Submission], list[Deprecation]]:
+        """Many points are the same submission."""
+        return cache(lambda it: [each for each in self.deprecations if each.covers(it)])

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from reviewbot.benchmarks.point import Point
+from reviewbot.identity import Identity
 from reviewbot.launch.flags.model import Setting, Settings
 from reviewbot.launch.flags.settings import settings_of
 from reviewbot.launch.model import Launch, Resolution
-from reviewbot.launch.unknown import choices, is_known
+from reviewbot.launch.unknown import OPEN, choices, is_known
 from reviewbot.patterns import fits
 from reviewbot.policy.flags import FlagsPolicy
 
@@ -26,10 +27,18 @@ class Server:
 
 def servers_of(resolution: Resolution, policy: FlagsPolicy) -> list[Server]:
     """Every launch, once for each value that a branch on a host fact may leave in it."""
-    point = resolution.point
+    return list(_servers(resolution.point, resolution.launches, Identity(policy)))
+
+
+# Most checks ask, each for every point.
+@lru_cache(maxsize=16_384)
+def _servers(
+    point: Point, launches: tuple[Launch, ...], flags: Identity[FlagsPolicy]
+) -> Sequence[Server]:
+    policy = flags.of
     return [
         Server(launch, _with_image(settings_of(launch, policy, point.model), launch, point, policy))
-        for written in resolution.launches
+        for written in launches
         for launch in possible_launches(written)
     ]
 
@@ -40,19 +49,23 @@ def possible_launches(launch: Launch) -> Sequence[Launch]:
     texts = [*launch.argv, *launch.env.values(), *launch.files.values()]
     if is_known("".join(texts)):
         return [launch]
-    count = max(len(choices(text)) for text in texts)
+    count = max(len(choices(text)) for text in texts if OPEN in text)
     return [launch] if count == 1 else [_chosen(launch, turn) for turn in range(count)]
 
 
 def _chosen(launch: Launch, turn: int) -> Launch:
     def choose(text: str) -> str:
+        if OPEN not in text:
+            return text
         options = choices(text)
         return options[min(turn, len(options) - 1)]
 
     words = [
         (word, launch.word_at(index))
         for index, text in enumerate(launch.argv)
-        for word in ([text] if len(choices(text)) == 1 else _words(choose(text)))
+        for word in (
+            [text] if OPEN not in text or len(choices(text)) == 1 else _words(choose(text))
+        )
     ]
     env = {name: choose(text) for name, text in launch.env.items()}
     return replace(

@@ -7,7 +7,7 @@ from typing import Literal
 
 from reviewbot.launch.unknown import is_known, spelled
 from reviewbot.location import Location
-from reviewbot.patterns import any_of
+from reviewbot.patterns import those_that_fit
 from reviewbot.text import shortened
 
 _OFF = frozenset({"", "0", "false", "no", "n", "off", "none", "null"})
@@ -82,8 +82,7 @@ class Settings(Mapping[str, Setting]):
         return Settings(self._found | {one.name: one for one in settings}, self.doubts)
 
     def matching(self, patterns: Iterable[str]) -> list[Setting]:
-        fits = any_of(patterns).match
-        return [setting for name, setting in self._found.items() if fits(name)]
+        return [self._found[name] for name in those_that_fit(self._found, patterns)]
 
     def value(self, name: str, default: str = "") -> str:
         return self._found[name].value if name in self._found else default
@@ -94,6 +93,8 @@ class Settings(Mapping[str, Setting]):
     def under(self, flag: str) -> dict[str, Setting]:
         """The keys of a flag's JSON value, by their dotted path inside it."""
         prefix = flag + "."
+        if prefix not in " ".join(self._found):
+            return {}
         return {
             name.removeprefix(prefix): setting
             for name, setting in self._found.items()

@@ -2,11 +2,11 @@
 
 import json
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
-from typing import Generic, TypeVar
 
+from reviewbot.identity import Identity
 from reviewbot.launch.flags.checkpoints import hub_id, is_hub_id
 from reviewbot.launch.flags.model import Doubt, Setting, Settings
 from reviewbot.launch.flags.spelling import Spelling
@@ -17,50 +17,48 @@ from reviewbot.launch.unknown import OPEN, spelled
 from reviewbot.location import Location
 from reviewbot.policy.flags import FlagsPolicy
 
-T = TypeVar("T")
-
-
-class _Identity(Generic[T]):
-    """Makes a frozen record that holds mappings usable as a cache key."""
-
-    __slots__ = ("of",)
-
-    def __init__(self, of: T) -> None:
-        self.of = of
-
-    def __hash__(self) -> int:
-        return id(self.of)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Identity) and other.of is self.of
-
 
 def settings_of(launch: Launch, policy: FlagsPolicy, model: str = "") -> Settings:
     """Every flag, JSON key and variable of `launch` under its canonical name.
 
     `model` is the hub id that a local model folder stands for, when the caller knows it.
     """
-    settings = _settings(launch, _Identity(policy))
-    local = settings.value("model")
-    if not model or not local or is_hub_id(local):
-        return settings
-    copies = (settings[name] for name in policy.checkpoints if settings.value(name) == local)
-    return settings.overlaid(replace(setting, value=model) for setting in copies)
+    return _settings(launch, _spelling(Identity(policy), launch.engine), model)
 
 
 @lru_cache(maxsize=64)
-def _spelling(policy: _Identity[FlagsPolicy], engine: str) -> Spelling:
+def _spelling(policy: Identity[FlagsPolicy], engine: str) -> Spelling:
     return Spelling(policy.of, engine)
 
 
 @lru_cache(maxsize=16_384)
-def _settings(launch: Launch, policy: _Identity[FlagsPolicy]) -> Settings:
-    spelling = _spelling(policy, launch.engine)
-    flags, doubts = split_flags(launch.argv, launch.word_at, spelling)
+def _settings(launch: Launch, spelling: Spelling, model: str) -> Settings:
+    if not model:
+        places = launch.argv_at + (launch.where,) * (len(launch.argv) - len(launch.argv_at))
+        given = _arguments(launch.argv, places, tuple(launch.files.items()), spelling)
+        env, env_at = tuple(launch.env.items()), tuple(launch.env_at.items())
+        return given.overlaid(_variables(env, env_at, launch.where, spelling))
+    settings = _settings(launch, spelling, "")
+    local = settings.value("model")
+    if not local or is_hub_id(local):
+        return settings
+    copies = (settings[name] for name in spelling.checkpoints if settings.value(name) == local)
+    return settings.overlaid(replace(setting, value=model) for setting in copies)
+
+
+# A point's launchers and its evals mostly start the same command.
+@lru_cache(maxsize=4096)
+def _arguments(
+    argv: tuple[str, ...],
+    places: tuple[Location, ...],
+    files: tuple[tuple[str, str], ...],
+    spelling: Spelling,
+) -> Settings:
+    flags, doubts = split_flags(argv, places.__getitem__, spelling)
     found: dict[str, Setting] = {}
     for flag in flags:
         if flag.name in spelling.engine.config_files:
-            found |= _by_name(_from_file(flag, launch, spelling, doubts))
+            found |= _by_name(_from_file(flag, dict(files), spelling, doubts))
     given = _by_name(
         setting
         for flag in _in_force(flags)
@@ -71,7 +69,7 @@ def _settings(launch: Launch, policy: _Identity[FlagsPolicy]) -> Settings:
     for name in spelling.checkpoints:
         if name in found:
             found[name] = replace(found[name], value=hub_id(found[name].value))
-    return Settings(found | _by_name(_variables(launch, spelling)), tuple(doubts))
+    return Settings(found, tuple(doubts))
 
 
 def _by_name(settings: Iterable[Setting]) -> dict[str, Setting]:
@@ -89,7 +87,17 @@ def _in_force(flags: list[Flag]) -> list[Flag]:
     return list(last.values())
 
 
-def _from_flag(flag: Flag, spelling: Spelling, doubts: list[Doubt]) -> Iterator[Setting]:
+def _from_flag(flag: Flag, spelling: Spelling, doubts: list[Doubt]) -> tuple[Setting, ...]:
+    settings, doubt = _meaning(flag, spelling)
+    if doubt:
+        doubts.append(doubt)
+    return settings
+
+
+# The points of a config share most of their flags.
+@lru_cache(maxsize=16_384)
+def _meaning(flag: Flag, spelling: Spelling) -> tuple[tuple[Setting, ...], Doubt | None]:
+    doubt = None
     name, text = flag.name, "true" if flag.written is None else flag.written
     if name.endswith("+"):
         name, text = name[:-1], json.dumps(text.split(","), ensure_ascii=False)
@@ -99,24 +107,24 @@ def _from_flag(flag: Flag, spelling: Spelling, doubts: list[Doubt]) -> Iterator[
             # Some flags take a Python literal, which YAML's flow style also reads.
             pairs = yaml_pairs(text)
         if pairs is not None:
-            for path, value in pairs:
-                key = f"{name}.{path}"
-                written = f"{flag.spelling} {path}"
-                yield Setting(key, spelling.value(key, value), written, value, flag.where)
-            return
+            keys = ((f"{name}.{path}", f"{flag.spelling} {path}", value) for path, value in pairs)
+            return tuple(
+                Setting(key, spelling.value(key, value), written, value, flag.where)
+                for key, written, value in keys
+            ), None
         reason = f"the value of `{flag.spelling or name}` cannot be read"
-        doubts.append(Doubt(reason, flag.where, name.partition(".")[0]))
+        doubt = Doubt(reason, flag.where, name.partition(".")[0])
     value = spelling.value(name, text)
     if name.startswith("no-") and value in ("true", "false"):
         name, value = spelling.name(name[3:]), "false" if value == "true" else "true"
-    yield Setting(name, value, flag.spelling, flag.written or "", flag.where)
+    return (Setting(name, value, flag.spelling, flag.written or "", flag.where),), doubt
 
 
 def _from_file(
-    flag: Flag, launch: Launch, spelling: Spelling, doubts: list[Doubt]
+    flag: Flag, files: Mapping[str, str], spelling: Spelling, doubts: list[Doubt]
 ) -> Iterator[Setting]:
     path = flag.written or ""
-    text = launch.files.get(path, launch.files.get(posixpath.basename(path)))
+    text = files.get(path, files.get(posixpath.basename(path)))
     pairs = None if text is None else yaml_pairs(text)
     if pairs is None:
         reason = f"the file `{spelled(path)}` of `{flag.spelling}` cannot be read"
@@ -137,11 +145,17 @@ def _folded(found: dict[str, Setting], spelling: Spelling) -> dict[str, Setting]
     return found
 
 
-def _variables(launch: Launch, spelling: Spelling) -> Iterator[Setting]:
+@lru_cache(maxsize=4096)
+def _variables(
+    env: tuple[tuple[str, str], ...],
+    env_at: tuple[tuple[str, Location], ...],
+    where: Location,
+    spelling: Spelling,
+) -> tuple[Setting, ...]:
     """Those with an old prefix come last, since the engine copies them over the new names."""
-    old = tuple(spelling.engine.variable_prefixes)
-    for name in sorted(launch.env, key=lambda name: name.startswith(old)):
-        yield _variable(name, launch.env[name], launch.variable_at(name), spelling)
+    old, places = tuple(spelling.engine.variable_prefixes), dict(env_at)
+    ordered = sorted(env, key=lambda pair: pair[0].startswith(old))
+    return tuple(_variable(name, text, places.get(name, where), spelling) for name, text in ordered)
 
 
 # The points of a config share most of their variables.

@@ -4,6 +4,7 @@ import json
 import posixpath
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from reviewbot.launch.flags.model import Doubt
@@ -34,7 +35,7 @@ def split_flags(
     while index < len(argv):
         word, where = argv[index], word_at(index)
         index += 1
-        if _FLAG.match(word) and is_known(word.partition("=")[0]):
+        if _starts_flag(word):
             flag, index = _flag(argv, index, where, spelling)
             flags.append(flag)
         elif word.startswith((OPEN, "-" + OPEN, "--")) and not is_known(word):
@@ -46,6 +47,11 @@ def split_flags(
         elif (index == first + 1 or "/" in word) and all(flag.name != "model" for flag in flags):
             flags.append(Flag("model", "", word, where))
     return flags, doubts
+
+
+@lru_cache(maxsize=4096)
+def _starts_flag(word: str) -> bool:
+    return bool(_FLAG.match(word)) and is_known(word.partition("=")[0])
 
 
 def _first_argument(argv: Sequence[str]) -> int:
@@ -81,6 +87,7 @@ def _flag(argv: Sequence[str], index: int, where: Location, spelling: Spelling) 
     return Flag(name, written, values[0] if values else None, where), end
 
 
+@lru_cache(maxsize=4096)
 def _is_value(word: str, name: str, position: int, spelling: Spelling) -> bool:
     if _FLAG.match(word):
         return False

@@ -1,7 +1,8 @@
 """Everything that a point does to the serving stack before its server is ready."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from reviewbot.benchmarks.project import Project
 from reviewbot.launch.effects.model import Effect
@@ -21,10 +22,17 @@ _COPIERS = ("cp", "mv", "install", "rsync", "scp", "curl", "wget", "tar", "unzip
 
 
 def alterations(resolution: Resolution, project: Project) -> list[Alteration]:
-    container = Container(project, resolution.effects, resolution.launches)
-    found = [each for effect in container.effects for each in _of_effect(effect, container)]
-    found += (each for server in resolution.launches for each in shadows(server, container))
-    return [each for each in dict.fromkeys(found) if each.gravity]
+    servers = resolution.launches
+    container, changes = _judged(Container(project, resolution.effects, servers))
+    hiding = (each for server in servers for each in shadows(server, container) if each.gravity)
+    return list(dict.fromkeys([*changes, *hiding]))
+
+
+# The points of a row prepare their containers alike, and so do their evals.
+@lru_cache(maxsize=4096)
+def _judged(container: Container) -> tuple[Container, Sequence[Alteration]]:
+    """With the container that has done the work, and can answer further questions sooner."""
+    return container, [each for one in container.effects for each in _of_effect(one, container)]
 
 
 def _of_effect(effect: Effect, container: Container) -> Iterator[Alteration]:
@@ -32,17 +40,15 @@ def _of_effect(effect: Effect, container: Container) -> Iterator[Alteration]:
     match effect.kind:
         case "patch" if not effect.target.startswith(("/", OPEN)):
             yield alteration(effect, Gravity.PATCH, f"patches the source of {target}")
-        case "mount":
-            action = f"mounts `{_shown(effect.source)}` over {target}"
-            yield alteration(effect, _gravity_of_mount(effect, container), action)
-        case "write" | "patch":
-            yield alteration(effect, gravity_of_change(effect, container), _change(effect))
-        case "install" | "uninstall" | "build":
+        case "mount" if gravity := _gravity_of_mount(effect, container):
+            yield alteration(effect, gravity, f"mounts `{_shown(effect.source)}` over {target}")
+        case "write" | "patch" if gravity := gravity_of_change(effect, container):
+            yield alteration(effect, gravity, _change(effect))
+        case "install" | "uninstall" | "build" if gravity := gravity_of_package(effect, container):
             origin = container.origin(effect.target)
             source = f" from `{_shown(origin)}`" if origin != effect.target else ""
-            gravity = gravity_of_package(effect, container)
             found = alteration(effect, gravity, f"{effect.kind}s {target}{source}")
-            yield _at_caller(found, effect, container.project) if gravity else found
+            yield _at_caller(found, effect, container.project)
         case "download" if _is_in_package(effect.detail, container):
             action = f"downloads {target} into `{_shown(effect.detail)}`"
             yield alteration(effect, Gravity.PATCH, action)
@@ -78,11 +84,13 @@ def _change(effect: Effect) -> str:
 
 def _gravity_of_mount(effect: Effect, container: Container) -> Gravity:
     gravity = gravity_of_change(effect, container)
+    if gravity <= Gravity.NOTABLE:
+        return gravity
     # A network card's library has to match the host's driver, so launchers bring it along.
     names = map(last_part, words_in(_shown(effect.target)))
     is_transport = any(package_class(name, container.policy) == "sidecars" for name in names)
     is_driver = is_transport and container.is_the_hosts(effect) and "-packages" not in effect.target
-    return min(gravity, Gravity.NOTABLE) if is_driver else gravity
+    return Gravity.NOTABLE if is_driver else gravity
 
 
 def _is_trusted(effect: Effect, container: Container) -> bool:
@@ -111,11 +119,13 @@ def _at_caller(found: Alteration, effect: Effect, project: Project) -> Alteratio
     return found
 
 
+@lru_cache(maxsize=16)
 def _code_of(path: str, project: Project) -> str:
     lines = (project.tree.text(path) or "").splitlines()
     return "\n".join(line for line in lines if not line.lstrip().startswith("#"))
 
 
+@lru_cache(maxsize=4096)
 def _shown(text: str) -> str:
     """An unknown that is the whole of `text` is shown by its expression, which says more."""
     whole = PART.fullmatch(text)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from reviewbot.benchmarks.project import Project
 from reviewbot.launch.effects.model import Effect
@@ -30,16 +31,42 @@ class Container:
         self.project = project
         self.policy = project.policy.patches
         self.servers = servers
-        # In order, each with one target, to which symbolic links have been followed.
-        self.effects = list(_settled(effects))
-        self.arrivals = [
-            effect
-            for effect in self.effects
-            if effect.kind in ("write", "mount") and not is_removal(effect)
-        ]
-        folders = (split_last(effect.target) for effect in self.arrivals)
-        self._environments = {folder for folder, name in folders if name == "pyvenv.cfg"}
-        self._copies = [effect for effect in self.arrivals if effect.source]
+        self._given = tuple(effect for effect in effects if effect.place == "server")
+        self._loaded_from = frozenset(path for server in servers for path in _code_paths(server))
+
+    def __hash__(self) -> int:
+        return hash(tuple([effect.detail for effect in self._given]))
+
+    def __eq__(self, other: object) -> bool:
+        """Whether the two answer every question alike."""
+        return isinstance(other, Container) and self._inputs == other._inputs
+
+    @property
+    def _inputs(self) -> object:
+        return self.project, self._given, self._loaded_from
+
+    @cached_property
+    def effects(self) -> list[Effect]:
+        """In order, each with one target, to which symbolic links have been followed."""
+        return list(_settled(self._given))
+
+    @cached_property
+    def arrivals(self) -> list[Effect]:
+        return [e for e in self.effects if e.kind in ("write", "mount") and not is_removal(e)]
+
+    @cached_property
+    def _environments(self) -> set[str]:
+        folders = (split_last(e.target) for e in self.arrivals if "pyvenv.cfg" in e.target)
+        return {folder for folder, name in folders if name == "pyvenv.cfg"}
+
+    @cached_property
+    def _own_environments(self) -> tuple[str, ...]:
+        own = (each for each in self._environments if not lies_in(each, self.policy.stack_paths))
+        return tuple(folder.rstrip("/") + "/" for folder in own)
+
+    @cached_property
+    def _copies(self) -> list[Effect]:
+        return [effect for effect in self.arrivals if effect.source]
 
     def in_image(self, path: str) -> bool:
         """Whether `path` is where images keep the stack or their programs."""
@@ -48,10 +75,7 @@ class Container:
 
     def in_own_environment(self, path: str) -> bool:
         """Whether `path` is in a virtual environment that this launch made beside the image's."""
-        return any(
-            is_under(path, folder) and not lies_in(folder, self.policy.stack_paths)
-            for folder in self._environments
-        )
+        return f"{path}/".startswith(self._own_environments)
 
     def is_tooling(self, path: str) -> bool:
         """Whether `path` is in a virtual environment of the launch's that no server uses."""
@@ -61,13 +85,7 @@ class Container:
 
     def serves_from(self, folder: str) -> bool:
         """Whether a server may take its program or its modules from this folder."""
-        for server in self.servers:
-            program = "".join(server.argv[:1])
-            starts = search_path(server, "PATH") if last_part(program) == program else [program]
-            others = (search_path(server, name) for name in ("PYTHONPATH", "PYTHONUSERBASE"))
-            if any(is_under(path, folder) for paths in (starts, *others) for path in paths):
-                return True
-        return False
+        return any(is_under(path, folder) for path in self._loaded_from)
 
     def origin(self, path: str) -> str:
         """The address or path that `path` was cloned, copied or unpacked from, else `path`."""
@@ -110,16 +128,22 @@ def is_removal(effect: Effect) -> bool:
 
 def search_path(server: Launch, variable: str) -> list[str]:
     """The folders or files that a variable such as `PYTHONPATH` may list."""
-    values = choices(server.env.get(variable, ""))
+    if variable not in server.env:
+        return []
+    values = choices(server.env[variable])
     entries = (entry for value in values for entry in _ENTRY.findall(value))
     return list(dict.fromkeys(absolute(entry, _USUAL_FOLDER) for entry in entries))
+
+
+def _code_paths(server: Launch) -> list[str]:
+    program = "".join(server.argv[:1])
+    starts = search_path(server, "PATH") if last_part(program) == program else [program]
+    return [*starts, *search_path(server, "PYTHONPATH"), *search_path(server, "PYTHONUSERBASE")]
 
 
 def _settled(effects: Sequence[Effect]) -> Iterator[Effect]:
     links: dict[str, str] = {}
     for effect in effects:
-        if effect.place != "server":
-            continue
         for target in choices(effect.target):
             link = next((link for link in links if is_under(target, link)), None)
             replaces_link = link == target and (effect.program == "ln" or is_removal(effect))

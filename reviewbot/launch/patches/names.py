@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
+from reviewbot.identity import Identity
 from reviewbot.patterns import fits
 from reviewbot.policy.patches import PatchesPolicy
 
@@ -17,15 +18,20 @@ _NAME = re.compile(r"[a-z0-9]+(?:[-_]+[a-z][a-z0-9]*)*")
 
 def lies_in(path: str, folders: tuple[str, ...]) -> bool:
     """Whether `path` is one of the folders, which are patterns, or is below one."""
-    return fits(path, folders) or fits(path, _below(folders))
+    return fits(path, _with_contents(folders))
 
 
 def package_class(word: str, policy: PatchesPolicy) -> PackageClass | None:
     """The class of the package whose name `word` starts with."""
+    return _package_class(word, Identity(policy))
+
+
+@lru_cache(maxsize=4096)
+def _package_class(word: str, policy: Identity[PatchesPolicy]) -> PackageClass | None:
     found = _NAME.match(re.sub(r"(?<=[a-z])\.(?=[a-z]+(?:[=<>~!@\[ ]))", "-", word.lower()))
     name = re.sub(r"[-_]+", "-", found[0]) if found else ""
     for kind in _CLASSES:
-        patterns = getattr(policy.packages, kind)
+        patterns = getattr(policy.of.packages, kind)
         if fits(name, patterns) or fits(name.removeprefix("lib"), patterns):
             return kind
     return None
@@ -41,5 +47,5 @@ def names_the_stack(words: Iterable[str], policy: PatchesPolicy) -> bool:
 
 
 @cache
-def _below(folders: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(f"{folder}/*" for folder in folders)
+def _with_contents(folders: tuple[str, ...]) -> tuple[str, ...]:
+    return (*folders, *(f"{folder}/*" for folder in folders))

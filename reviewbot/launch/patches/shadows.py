@@ -133,7 +133,6 @@ def _from_working_folder(server: Launch, container: Container) -> Iterator[Alter
 
 def _plugins(server: Launch, container: Container) -> Iterator[Alteration]:
     for index, word in enumerate(server.argv):
-        path = word.rpartition("=")[2]
-        if path.endswith(".py") and not container.in_image(path):
+        if word.endswith(".py") and not container.in_image(path := word.rpartition("=")[2]):
             action = f"has the server load `{path}`, which is not part of the image"
             yield Alteration(Gravity.NOTABLE, action, server.word_at(index))

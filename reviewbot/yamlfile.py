@@ -90,6 +90,7 @@ class _Builder:
         self.loader: Any = _Loader(text)
         self.path = path
         self.first_line = first_line
+        self.latest = Location(path, first_line)
         self.anchors: dict[str, tuple[Any, int, int, int]] = {}
         self.plain_scalars: dict[str, Any] = {}
         self.repeated: list[RepeatedKey] = []
@@ -110,7 +111,11 @@ class _Builder:
         return Document(data, tuple(self.repeated))
 
     def where(self, event: Any) -> Location:
-        return Location(self.path, event.start_mark.line + self.first_line)
+        line = event.start_mark.line + self.first_line
+        # A row has many keys on its line.
+        if line != self.latest[1]:
+            self.latest = Location(self.path, line)
+        return self.latest
 
     def value(self, event: Any, depth: int) -> Any:
         kind = type(event)

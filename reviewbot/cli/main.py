@@ -12,6 +12,7 @@ import click
 
 from reviewbot.errors import ReviewbotError, ServiceError
 from reviewbot.report.escape import printable, without_commands
+from reviewbot.stack import with_room
 
 REJECTED = 1
 BAD_INPUT = 2
@@ -91,5 +92,8 @@ def run() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # A run builds many small objects and frees few, so frequent collections find nothing.
-    gc.set_threshold(50_000, 20, 100)
-    sys.exit(main())
+    gc.set_threshold(20_000, 200, 10)
+    code = with_room(main)
+    # Nor is there any point in looking for garbage as the process ends.
+    gc.freeze()
+    sys.exit(code)

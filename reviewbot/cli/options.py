@@ -11,6 +11,7 @@ from reviewbot.cli.main import OUTAGE, REJECTED
 from reviewbot.engine.finding import Status
 from reviewbot.engine.verdict import Verdict
 from reviewbot.errors import InputError
+from reviewbot.evidence.documents import cached_yaml
 from reviewbot.evidence.git import GitRepository
 from reviewbot.evidence.outside import LocalSource, Outside
 from reviewbot.evidence.tree import Tree
@@ -130,7 +131,7 @@ def local_facts(
     """The facts of a change in a clone."""
     if signoff and not signer:
         raise InputError("--signoff needs --signer, the login of its author")
-    repository = GitRepository(repo)
+    repository = GitRepository(repo, parse=cached_yaml)
     if head is None and pr and repository.is_bare:
         head = f"refs/pull/{pr}/head"
     branch = base or default_branch(repository)
@@ -152,6 +153,7 @@ def local_facts(
         signoff=SignoffText(decode_saved(signoff.read()), signer.removeprefix("@"))
         if signoff and signer
         else None,
+        cached=True,
     )
 
 
@@ -164,11 +166,12 @@ def commit_facts(
     sources: Sources,
 ) -> Facts:
     """The facts of one commit, in which every config counts as submitted."""
-    repository = GitRepository(repo)
+    repository = GitRepository(repo, parse=cached_yaml)
     tree = _tree(repository, ref)
     chosen = load_policy(policy, tree.read)
     outside = _outside(chosen, offline, sources)
-    return Facts(chosen, as_of or today(), repository, tree, tree, tree, outside, audit=True)
+    day = as_of or today()
+    return Facts(chosen, day, repository, tree, tree, tree, outside, audit=True, cached=True)
 
 
 def _outside(policy: Policy, offline: bool, sources: Sources) -> Outside:

@@ -3,14 +3,14 @@
 import os
 import subprocess
 import weakref
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import IO, cast
 
 from reviewbot.errors import InputError, ServiceError, Unreadable
 from reviewbot.evidence.tree import MAX_FILE_BYTES, Entry, Tree
-from reviewbot.yamlfile import Document
+from reviewbot.yamlfile import Document, parse_yaml
 
 TIMEOUT_SECONDS = 300
 
@@ -67,12 +67,21 @@ def git(
 class GitRepository:
     """A bare or ordinary clone, possibly partial. `env` is added to every git call."""
 
-    def __init__(self, folder: str | os.PathLike[str], env: Mapping[str, str] | None = None):
+    def __init__(
+        self,
+        folder: str | os.PathLike[str],
+        env: Mapping[str, str] | None = None,
+        *,
+        parse: Callable[[str, str], Document] = parse_yaml,
+    ):
         self.folder = os.fspath(folder)
         self.env = env
+        self._parse = parse
         self._trees: dict[str, Tree] = {}
         self._contents: dict[str, bytes | None] = {}
         self._parsed: dict[tuple[str, str], Document] = {}
+        # By process id, since a forked worker must not talk to its parent's.
+        self._readers: dict[int, subprocess.Popen[bytes]] = {}
         try:
             self.is_bare = self.run("rev-parse", "--is-bare-repository") == "true"
         except GitError as error:
@@ -126,7 +135,7 @@ class GitRepository:
                 head, _, path = record.partition("\t")
                 mode, _, blob = head.split(" ")
                 entries[path] = Entry(mode, blob)
-            self._trees[commit] = Tree(commit, entries, self, self._parsed)
+            self._trees[commit] = Tree(commit, entries, self, self._parsed, parse=self._parse)
         return self._trees[commit]
 
     def forget(self) -> None:
@@ -168,8 +177,7 @@ class GitRepository:
             return None
         return setting.split()[0].removeprefix("remote.").removesuffix(".promisor")
 
-    @cached_property
-    def _reader(self) -> "subprocess.Popen[bytes]":
+    def _start_reader(self) -> "subprocess.Popen[bytes]":
         process = subprocess.Popen(
             ["git", "-C", self.folder, "cat-file", "--batch"],
             stdin=subprocess.PIPE,
@@ -177,14 +185,13 @@ class GitRepository:
             stderr=subprocess.DEVNULL,
             env=git_environment(self.env),
         )
-        weakref.finalize(self, _stop, process)
+        weakref.finalize(self, _stop, process, os.getpid())
         return process
 
     def _read_object(self, blob: str) -> bytes | None:
-        requests, replies = (
-            cast(IO[bytes], self._reader.stdin),
-            cast(IO[bytes], self._reader.stdout),
-        )
+        owner = os.getpid()
+        reader = self._readers[owner] = self._readers.get(owner) or self._start_reader()
+        requests, replies = cast(IO[bytes], reader.stdin), cast(IO[bytes], reader.stdout)
         with suppress(BrokenPipeError):
             requests.write(f"{blob}\n".encode())
             requests.flush()
@@ -192,7 +199,7 @@ class GitRepository:
         if len(header) == 3 and int(header[2]) <= MAX_FILE_BYTES:
             return replies.read(int(header[2]) + 1)[:-1]
         # Starting again is quicker than draining a huge blob, and revives a git that died.
-        _stop(self.__dict__.pop("_reader"))
+        _stop(self._readers.pop(owner), owner)
         if len(header) == 3:
             return None
         if self._promisor:
@@ -200,7 +207,8 @@ class GitRepository:
         raise Unreadable(f"the clone lacks the content of blob {blob[:12]}")
 
 
-def _stop(process: "subprocess.Popen[bytes]") -> None:
-    process.kill()
-    with suppress(BrokenPipeError), process:
-        pass
+def _stop(process: "subprocess.Popen[bytes]", owner: int) -> None:
+    if owner == os.getpid():
+        process.kill()
+        with suppress(BrokenPipeError), process:
+            pass

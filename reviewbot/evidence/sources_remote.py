@@ -1,7 +1,6 @@
 """An upstream repository read over git's own protocol, a few files at a time.
 
-What is fetched is kept as plain files named by their git ids. Each is written whole or not at all
-and never changes, so concurrent runs need no lock, and a warm cache needs no git.
+What is fetched is kept as plain files named by their git ids, so a warm cache needs no git.
 """
 
 import hashlib
@@ -9,15 +8,14 @@ import os
 import re
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import datetime
-from pathlib import Path
-from tempfile import NamedTemporaryFile, TemporaryDirectory
+from tempfile import TemporaryDirectory
 
 import msgspec
 
 from reviewbot.errors import ServiceError, Unreadable
-from reviewbot.evidence.cache import cache_folder
+from reviewbot.evidence.cache import cache_folder, read_cached, write_cached
 from reviewbot.evidence.git import GitError, GitRepository, git
 from reviewbot.evidence.tree import Entry, Tree
 
@@ -30,20 +28,11 @@ _NO_SUCH_REF = re.compile("couldn't find remote ref|not our ref|unadvertised obj
 
 
 def recall(kind: str, key: str) -> bytes | None:
-    try:
-        return (cache_folder() / "sources" / kind / key).read_bytes()
-    except OSError:
-        return None
+    return read_cached(cache_folder() / "sources" / kind / key)
 
 
 def remember(kind: str, key: str, content: bytes) -> None:
-    """A cache that cannot be written only costs time."""
-    folder = cache_folder() / "sources" / kind
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-        with NamedTemporaryFile(dir=folder, prefix=".", delete=False) as partial:
-            partial.write(content)
-        Path(partial.name).replace(folder / key)
+    write_cached(cache_folder() / "sources" / kind / key, content)
 
 
 def server_url() -> str:

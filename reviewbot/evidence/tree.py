@@ -1,7 +1,8 @@
 """The files of one commit, read as data."""
 
 import posixpath
-from collections.abc import Iterable, Mapping
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Protocol
@@ -47,9 +48,10 @@ class Tree:
     blobs: Blobs
     # Keyed by path and blob, so that the trees of one repository can share it.
     parsed: dict[tuple[str, str], Document] = field(default_factory=dict)
+    parse: Callable[[str, str], Document] = field(default=parse_yaml, kw_only=True)
 
     @cached_property
-    def folders(self) -> frozenset[str]:
+    def folders(self) -> Set[str]:
         found = {""}
         for path in self.entries:
             while (path := path.rpartition("/")[0]) not in found:
@@ -91,8 +93,27 @@ class Tree:
 
     def under(self, folder: str) -> list[str]:
         """Every path below `folder`, at any depth, sorted."""
-        prefix = folder.rstrip("/") + "/" if folder else ""
-        return sorted(path for path in self.entries if path.startswith(prefix))
+        paths, stem = self._sorted, folder.rstrip("/")
+        if not folder:
+            return paths.copy()
+        # `0` is the character after `/`.
+        return paths[bisect_left(paths, f"{stem}/") : bisect_left(paths, f"{stem}0")]
+
+    def names(self, folder: str) -> Set[str]:
+        """Those of the files and folders directly in `folder`."""
+        return self._names.get(folder, frozenset())
+
+    @cached_property
+    def _sorted(self) -> list[str]:
+        return sorted(self.entries)
+
+    @cached_property
+    def _names(self) -> dict[str, set[str]]:
+        names: dict[str, set[str]] = {}
+        for path in (*self.entries, *filter(None, self.folders)):
+            folder, _, name = path.rpartition("/")
+            names.setdefault(folder, set()).add(name)
+        return names
 
     def prefetch(self, paths: Iterable[str]) -> None:
         entries = filter(None, map(self.entries.get, paths))
@@ -120,7 +141,7 @@ class Tree:
         if blob is None:
             return None
         if (path, blob) not in self.parsed:
-            self.parsed[path, blob] = parse_yaml(strict_text(self.read(path) or b"", path), path)
+            self.parsed[path, blob] = self.parse(strict_text(self.read(path) or b"", path), path)
         return self.parsed[path, blob]
 
 

@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from reviewbot.errors import InputError
@@ -65,7 +65,8 @@ def working_tree(repository: GitRepository) -> Tree:
             entries.pop(path, None)
     if entries == head.entries:
         return head
-    return Tree(head.commit + DIRTY, entries, _Edited(contents, repository), head.parsed)
+    blobs = _Edited(contents, repository)
+    return replace(head, commit=head.commit + DIRTY, entries=entries, blobs=blobs)
 
 
 def _entry(file: Path, converts_line_ends: bool) -> tuple[Entry, bytes | None]:

@@ -48,6 +48,8 @@ class Facts:
     github: "PullRequest | None" = None
     # An audit has no change: every config at the head counts as submitted.
     audit: bool = False
+    # As `Snapshot.cached`.
+    cached: bool = False
     memo: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
@@ -74,7 +76,8 @@ class Facts:
         """The points and launches of any commit, such as the one that a sweep tested."""
         key = (Snapshot, tree.commit)
         if key not in self.memo:
-            self.memo[key] = Snapshot(find_project(tree, self.policy), self.outside)
+            project = find_project(tree, self.policy)
+            self.memo[key] = Snapshot(project, self.outside, cached=self.cached)
         return cast(Snapshot, self.memo[key])
 
 

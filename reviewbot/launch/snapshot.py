@@ -1,6 +1,6 @@
 """The points of one commit and their launches, each worked out when first asked for."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -8,9 +8,11 @@ from reviewbot.benchmarks.expand import points_of
 from reviewbot.benchmarks.master import Masters, read_masters
 from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.project import Project
-from reviewbot.errors import BrokenFile, ServiceError, Unreadable
+from reviewbot.errors import BrokenFile
 from reviewbot.evidence.outside import Outside
-from reviewbot.launch.model import Gap, Resolution
+from reviewbot.launch.batch import Batch, resolutions_of
+from reviewbot.launch.model import Resolution
+from reviewbot.launch.resolve import resolve_point
 from reviewbot.yamlfile import YamlMap
 
 
@@ -19,6 +21,9 @@ class Snapshot:
     project: Project
     outside: Outside
     _resolved: dict[tuple[Point, bool], Resolution] = field(default_factory=dict, repr=False)
+    # Whether launches may come from the cache and from other processes. Nothing that is recorded
+    # or published may, since the files behind them would be missing from its evidence.
+    cached: bool = field(default=False, kw_only=True)
 
     @cached_property
     def masters(self) -> Masters:
@@ -55,21 +60,18 @@ class Snapshot:
 
     def resolve(self, point: Point, eval_only: bool = False) -> Resolution:
         if (point, eval_only) not in self._resolved:
-            self._resolved[point, eval_only] = self._resolve(point, eval_only)
+            self.prepare([point], eval_only)
+        if (point, eval_only) not in self._resolved:
+            found = resolve_point(self.project, point, self.outside, eval_only)
+            self._resolved[point, eval_only] = found
         return self._resolved[point, eval_only]
 
-    def _resolve(self, point: Point, eval_only: bool) -> Resolution:
-        # Imported here so that a run which resolves nothing does not load the interpreter.
-        from reviewbot.launch.recipes.resolve import resolve_recipe, uses_recipe
-
-        try:
-            if uses_recipe(self.project, point):
-                return resolve_recipe(self.project, point, self.outside, eval_only=eval_only)
-            from reviewbot.launch.scripts.resolve import resolve_script
-
-            return resolve_script(self.project, point, self.outside, eval_only=eval_only)
-        except Unreadable as error:
-            broken, outage = isinstance(error, BrokenFile), isinstance(error, ServiceError)
-            gap = Gap("server", error.reason, error.where or point.where, broken, outage=outage)
-            reads = frozenset([error.where.path] if error.where else [])
-            return Resolution(point, gaps=(gap,), reads=reads)
+    def prepare(self, points: Iterable[Point], eval_only: bool = False) -> None:
+        """A hint that these will be resolved, so that several cores can work on them."""
+        if not self.cached:
+            return
+        waiting = (point for point in points if (point, eval_only) not in self._resolved)
+        configs = dict.fromkeys(p.config for p in waiting if p in self.points_of(p.config))
+        batches = [Batch(self.project, self.outside, self.points_of(c), eval_only) for c in configs]
+        for resolution in resolutions_of(batches):
+            self._resolved[resolution.point, eval_only] = resolution

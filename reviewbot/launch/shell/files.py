@@ -107,7 +107,7 @@ class Disk:
         below = (path[len(folder) + 1 :] for path in overlay if path.startswith(folder + "/"))
         names = {path.partition("/")[0] for path in below}
         for tree, inside in self._places(folder):
-            names |= _children(tree.tree).get(inside, set())
+            names |= tree.tree.names(inside)
             if not tree.label and inside != tree.inside:
                 self.reads.add(inside)
         parent = folder
@@ -181,8 +181,8 @@ def _in_tree(tree: Tree, path: str, label: str) -> tuple[File | Mark | None, str
     real = tree.real_path(path)
     if real is None:
         return File(unknown(f"the target of the link {path}"), certain=False), path
-    if (text := tree.text(real)) is not None:
-        return File(without_marks(text), Location(label + real, 1)), real
+    if (content := tree.read(real)) is not None:
+        return File(_decoded(content), Location(label + real, 1)), real
     if real in tree.folders:
         return Mark.FOLDER, real
     parent = real
@@ -194,10 +194,7 @@ def _in_tree(tree: Tree, path: str, label: str) -> tuple[File | Mark | None, str
     return (Mark.ABSENT if parent else None), real
 
 
-@lru_cache(maxsize=8)
-def _children(tree: Tree) -> dict[str, set[str]]:
-    children: dict[str, set[str]] = {}
-    for path in (*tree.entries, *filter(None, tree.folders)):
-        folder, _, name = path.rpartition("/")
-        children.setdefault(folder, set()).add(name)
-    return children
+# One string for a file in every tree lets the parser find its earlier work without comparing.
+@lru_cache(maxsize=512)
+def _decoded(content: bytes) -> str:
+    return without_marks(content.decode(errors="replace"))

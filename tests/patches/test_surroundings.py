@@ -6,6 +6,8 @@ from tests.support.repo import judge, submitting
 from tests.support.scripts import SCRIPT, project
 
 ENTER = "python3 -m venv /tmp/tools; . /tmp/tools/bin/activate"
+FORK = "git clone https://example.invalid/fork/vllm /tmp/src"
+MODULE = "vllm.entrypoints.openai.api_server"
 
 
 def check(before, name="engine-patches"):
@@ -36,3 +38,27 @@ def test_a_patch_for_evals_alone_is_a_drift():
     result = check(before, "architecture")
     assert result.status == "warn"
     assert "sampler.py" in result.summary
+
+
+@pytest.mark.parametrize(
+    ("before", "start", "expected"),
+    [
+        (f"{FORK}; cd /tmp/src; export PYTHONPATH=.", "vllm serve", "fail"),
+        (f"{FORK}; cd /tmp; export PYTHONPATH=src", "vllm serve", "fail"),
+        (f"{FORK}; cd /tmp/src/docs; export PYTHONPATH=..", "vllm serve", "fail"),
+        (f"{FORK}; cd /tmp/src; export PYTHONPATH=/workspace:", "vllm serve", "fail"),
+        (f"{FORK}; hostname | grep -q a && cd /tmp/src; export PYTHONPATH=.", "vllm serve", "fail"),
+        (f"{FORK}; export PYTHONPATH=.", "vllm serve", "pass"),
+        (f"{FORK}; cd /tmp/src", "vllm serve", "pass"),
+        ("cd /tmp; python3 -m venv v; v/bin/pip install torch", "v/bin/vllm serve", "fail"),
+        (f"{FORK}; cd /tmp/src", f"python3 -u -m {MODULE}", "fail"),
+        (f"{FORK}; cd /tmp/src", f"python3 -W ignore -m{MODULE}", "fail"),
+        (f"{FORK}; cd /tmp/src", f"uv run python -m {MODULE}", "fail"),
+        (f"{FORK}; cd /tmp/src", f"python3 -P -m {MODULE}", "pass"),
+        (FORK, f"python3 -u -m {MODULE}", "pass"),
+    ],
+)
+def test_the_folder_that_the_server_starts_in(before, start, expected):
+    files = project(before)
+    files[SCRIPT] = files[SCRIPT].replace("vllm serve", start)
+    assert judge("engine-patches", files, submitting(files)).status == expected

@@ -22,7 +22,7 @@ from reviewbot.launch.unknown import CLOSE, OPEN, choices
 _REMOVERS = ("rm", "unlink", "shred")
 # A colon or a space inside an unknown part separates nothing.
 _ENTRY = re.compile(f"(?:{OPEN}[^{CLOSE}]*{CLOSE}|[^: ])+")
-# Where launchers start the server, which a relative entry depends on.
+# Where a server starts, unless a script says so.
 _USUAL_FOLDER = "/workspace"
 
 
@@ -132,12 +132,17 @@ def search_path(server: Launch, variable: str) -> list[str]:
         return []
     values = choices(server.env[variable])
     entries = (entry for value in values for entry in _ENTRY.findall(value))
-    return list(dict.fromkeys(absolute(entry, _USUAL_FOLDER) for entry in entries))
+    return list(dict.fromkeys(path for entry in entries for path in _as_seen_by(server, entry)))
+
+
+def _as_seen_by(server: Launch, path: str) -> list[str]:
+    return [absolute(path, folder) for folder in choices(server.cwd or _USUAL_FOLDER)]
 
 
 def _code_paths(server: Launch) -> list[str]:
     program = "".join(server.argv[:1])
-    starts = search_path(server, "PATH") if last_part(program) == program else [program]
+    is_bare = last_part(program) == program
+    starts = search_path(server, "PATH") if is_bare else _as_seen_by(server, program)
     return [*starts, *search_path(server, "PYTHONPATH"), *search_path(server, "PYTHONUSERBASE")]
 
 

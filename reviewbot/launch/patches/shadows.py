@@ -1,15 +1,17 @@
 """Variables and arguments that make a server load code from outside its image."""
 
 from collections.abc import Iterator
+from itertools import dropwhile
 
 from reviewbot.launch.effects.model import Effect
+from reviewbot.launch.effects.options import parse
 from reviewbot.launch.effects.paths import is_under, is_url, last_part
 from reviewbot.launch.model import Launch
 from reviewbot.launch.patches.container import Container, search_path
 from reviewbot.launch.patches.files import CODE
 from reviewbot.launch.patches.model import Alteration, Gravity
 from reviewbot.launch.patches.names import lies_in, names_the_stack, package_class
-from reviewbot.launch.unknown import OPEN, expressions, spelled
+from reviewbot.launch.unknown import OPEN, choices, expressions, spelled
 from reviewbot.patterns import fits
 
 # Python imports these by itself from any folder on its path.
@@ -119,16 +121,39 @@ def _arriving(effect: Effect, folder: str) -> Iterator[str]:
 
 def _from_working_folder(server: Launch, container: Container) -> Iterator[Alteration]:
     """`python -m` looks in its working folder first, and that is usually the project's."""
-    if server.argv[1:2] == ("-m",) and len(server.argv) > 2:
-        path = container.project.path(f"{server.argv[2].partition('.')[0]}/__init__.py")
+    if module := _module_sought_nearby(server):
+        path = container.project.path(f"{module.partition('.')[0]}/__init__.py")
         if container.project.tree.is_file(path):
             action = f"starts the server where `{path}` takes the place of the image's package"
             yield Alteration(Gravity.PATCH, action, server.where)
-        elif server.cwd and container.origin(server.cwd) != server.cwd:
-            gravity, what = _gravity_of_folder(server.cwd, "PYTHONPATH", container)
-            if gravity is Gravity.PATCH:
-                action = f"starts the server in `{spelled(server.cwd)}`{what}"
-                yield Alteration(gravity, action, server.where)
+            return
+    if server.cwd and (module or _has_empty_entry(server.env.get("PYTHONPATH", ""))):
+        for folder in choices(server.cwd):
+            if container.origin(folder) != folder:
+                gravity, what = _gravity_of_folder(folder, "PYTHONPATH", container)
+                if gravity is Gravity.PATCH:
+                    action = f"starts the server in `{spelled(folder)}`{what}"
+                    yield Alteration(gravity, action, server.where)
+
+
+def _module_sought_nearby(server: Launch) -> str:
+    """The module of `python -m`, unless Python is told to keep out of its working folder."""
+    words = server.argv
+    if words and last_part(words[0]) == "uv":
+        words = tuple(dropwhile(lambda word: not last_part(word).startswith("python"), words))
+    # The module's own options are many, and say nothing of this.
+    last = next((index for index, word in enumerate(words) if word.startswith("--")), len(words))
+    for option, value in parse(words[1:last], "-m -c -W -X", ordered=True).options:
+        if option in ("-I", "-P"):
+            break
+        if option == "-m":
+            return "" if server.env.get("PYTHONSAFEPATH") else value
+    return ""
+
+
+def _has_empty_entry(listing: str) -> bool:
+    """Python takes such an entry for its working folder."""
+    return any(value and "" in spelled(value).split(":") for value in choices(listing))
 
 
 def _plugins(server: Launch, container: Container) -> Iterator[Alteration]:

@@ -2,9 +2,11 @@ import pytest
 
 from tests.recipes.projects import disaggregated, multi_node
 from tests.signoff.forms import with_details
+from tests.support import scripts
 from tests.support.repo import CONFIG, MASTER, PROJECT, edited, judge, submitting
 
 IMAGE = "lmsysorg/sglang:v1.0.0"
+DIGEST = "sha256:" + "a" * 64
 FORK = edited(PROJECT, MASTER, IMAGE, "vendor/sglang:v1")
 
 
@@ -91,3 +93,24 @@ def test_an_entry_that_is_only_edited_or_renamed_is_not_added():
     base = adding(entry("trt", runner="h200"))
     assert order_of(edited(base, MASTER, "second:", "renamed:"), base) == []
     assert order_of(adding(entry("trt", runner="h200", name="third"), files=base), base) == ["fail"]
+
+
+@pytest.mark.parametrize(
+    ("used", "expected"),
+    [
+        ("$IMAGE", "pass"),
+        ("docker.io/vllm/vllm-openai:v1", "pass"),
+        ("docker://registry-1.docker.io#vllm/vllm-openai:v1", "pass"),
+        ("docker://me@registry-1.docker.io#vllm/vllm-openai:v1", "pass"),
+        (f"docker://registry-1.docker.io#vllm/vllm-openai:{DIGEST}", "pass"),
+        ("other/vllm-openai:v1", "fail"),
+        ("vllm-openai:v1", "fail"),
+        ("ghcr.io#vllm/vllm-openai:v1", "fail"),
+        (f"docker://registry-1.docker.io#other/vllm-openai:{DIGEST}", "fail"),
+    ],
+)
+def test_the_image_that_a_launcher_really_runs(used, expected):
+    files = edited(scripts.project(), MASTER, IMAGE, f"vllm/vllm-openai:v1@{DIGEST}")
+    options = f"--container-image={used} --container-mounts=$GITHUB_WORKSPACE:/workspace"
+    files["runners/launch_b200-lab.sh"] = f"srun {options} bash /workspace/{scripts.SCRIPT}\n"
+    assert judged(files, files).status == expected

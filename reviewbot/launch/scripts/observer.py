@@ -3,9 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.project import Project
+from reviewbot.evidence.registry import parse_image
 from reviewbot.launch.effects.model import Effect
 from reviewbot.launch.effects.paths import last_part
 from reviewbot.launch.model import Launch, Process, Role
@@ -21,6 +23,7 @@ from reviewbot.location import Location
 
 _QUERIES = frozenset({"--help", "-h", "--version"})
 _CONFIGURATION = (".json", ".toml", ".yaml", ".yml")
+_ENROOT_USER = re.compile(r"^[^/#:@]+@(?!sha256:)")
 
 
 @dataclass(kw_only=True)
@@ -123,8 +126,9 @@ class Observer(Machine):
         name = used.removeprefix("docker://")
         if not name or not is_known(name) or name.startswith("/") or name.endswith(".sqsh"):
             return self.point.image
-        same = _repository(name) == _repository(self.point.image)
-        return self.point.image if same else name
+        # Enroot takes a user before the registry, and a digest in the place of a tag.
+        name = _ENROOT_USER.sub("", name).replace(":sha256:", "@sha256:")
+        return self.point.image if _is_spelling_of(name, self.point.image) else name
 
 
 def _is_literal(value: object) -> bool:
@@ -132,9 +136,12 @@ def _is_literal(value: object) -> bool:
     return isinstance(value, Written) and bool(value) and not value.pieces
 
 
-def _repository(image: str) -> str:
-    """The last part of the name with its tag, which each container runtime spells alike."""
-    return re.split("[/#]", image.partition("@")[0])[-1].partition(":sha256")[0]
+@lru_cache(maxsize=256)
+def _is_spelling_of(used: str, image: str) -> bool:
+    """Whether registry, owner, name and tag agree. A launcher may leave a digest out."""
+    meant = (parse_image(image), parse_image(image.partition("@")[0]))
+    parsed = parse_image(used)
+    return parsed in meant if parsed else used.replace("#", "/") == image.replace("#", "/")
 
 
 def _names(argv: Sequence[str]) -> tuple[str, str]:

@@ -139,3 +139,10 @@ def test_an_unknown_program_cannot_be_read():
 
 def test_commands_nested_without_end_are_not_a_pass():
     assert summary("xargs " * 20 + "ls") == ["opaque commands nested more than 8 deep"]
+
+
+@pytest.mark.parametrize(
+    "line", ["apt-get update --error-on any", "conda env list", "easy_install --help"]
+)
+def test_an_installer_that_is_given_no_package_installs_none(line):
+    assert not summary(line)

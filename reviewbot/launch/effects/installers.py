@@ -22,6 +22,10 @@ _PIP_OPTIONS = """
 # Interpreters in these folders are the image's own.
 _SYSTEM_PREFIXES = ("", "/usr", "/usr/local")
 _ARCHIVES = (".whl", ".tar.gz", ".tgz", ".zip", ".deb", ".rpm")
+_INSTALLING = (
+    "install", "reinstall", "localinstall", "add", "upgrade", "update", "downgrade", "in", "up",
+)  # fmt: skip
+_REMOVING = ("remove", "uninstall", "purge", "autoremove", "erase", "del", "rm")
 
 
 def environment_of(program: str, command: Command) -> str:
@@ -117,10 +121,37 @@ def system_packages(command: Command) -> Iterator[Effect]:
     if command.program in ("dpkg", "rpm"):
         changes = words.has("-i", "-U", "-r", "-P", "-e", "--install", "--remove", "--purge")
         verb, names = "install" if changes else "", list(words.operands)
-    removes = verb in ("remove", "uninstall", "purge")
-    if removes or verb in ("install", "reinstall", "add", "upgrade"):
+    # To these, `update` only refreshes the list of packages.
+    if verb == "update" and command.program.startswith(("apt", "apk")):
+        return
+    if verb in _INSTALLING or verb in _REMOVING:
         for name in names:
-            yield _install(command, name, "", removes)
+            yield _install(command, name, "", verb in _REMOVING)
+
+
+def conda(command: Command) -> Iterator[Effect]:
+    words = parse(command.argv[1:], "-c -n -p -f --channel --name --prefix --file --solver")
+    verb, *names = words.operands or ("",)
+    if words.has("--help", "-h", "--dry-run"):
+        return
+    if (verb, *names[:1]) == ("env", "update") or (verb in _INSTALLING and words.has("--all")):
+        yield command.effect("opaque", " ".join(command.argv))
+    elif verb in _INSTALLING or verb in _REMOVING:
+        # `-f` is a file to micromamba, and `--force` to conda.
+        given = words.values("-f")
+        files = [name for name in given if name.endswith((".txt", ".yml", ".yaml", ".lock"))]
+        for name in (*names, *(name for name in given if name not in files)):
+            yield _install(command, name.rpartition("::")[2], "", verb in _REMOVING)
+        paths = [absolute(name, command.cwd) for name in (*files, *words.values("--file"))]
+        yield from _requirement_files(command, paths, "")
+
+
+def easy_install(command: Command) -> Iterator[Effect]:
+    words = parse(command.argv[1:], "-d -f -i -s --install-dir --find-links --index-url --prefix")
+    folder = words.value("-d", "--install-dir", "--prefix")
+    into = absolute(folder, command.cwd) if folder else environment_of(command.argv[0], command)
+    for requirement in words.operands:
+        yield _install(command, requirement, into)
 
 
 def build(command: Command) -> Iterator[Effect]:
@@ -146,9 +177,12 @@ def download(command: Command, repository: str, folder: str) -> Effect:
 
 
 SYSTEM_INSTALLERS = ("apt", "apt-get", "aptitude", "dnf", "yum", "zypper", "apk", "dpkg", "rpm")
+CONDAS = ("conda", "mamba", "micromamba")
 
 PROGRAMS: dict[str, Callable[[Command], Iterable[Effect]]] = {
-    **dict.fromkeys((*SYSTEM_INSTALLERS, "conda", "mamba", "micromamba"), system_packages),
+    **dict.fromkeys(SYSTEM_INSTALLERS, system_packages),
+    **dict.fromkeys((*CONDAS, "python -m conda"), conda),
+    **dict.fromkeys(("easy_install", "python -m easy_install"), easy_install),
     **dict.fromkeys(("make", "cmake", "ninja", "meson", "bazel", "maturin", "cargo"), build),
     **dict.fromkeys(("hf", "huggingface-cli"), hub),
     "pip": pip,

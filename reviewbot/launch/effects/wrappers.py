@@ -1,0 +1,76 @@
+"""Programs that start another program, where Python, `xargs` or `find` starts them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from reviewbot.launch.effects.model import Command
+from reviewbot.launch.effects.options import Words, parse
+from reviewbot.launch.effects.paths import absolute
+
+_MPI = "-n -N -H -x --host --hostfile --map-by --bind-to"
+# Each one's options that take a value, and how many operands come before the command.
+WRAPPERS = {
+    **dict.fromkeys(("busybox", "eatmydata", "fakeroot", "nohup", "prlimit", "setsid"), ("", 0)),
+    **dict.fromkeys(("tini", "trtllm-llmapi-launch", "unbuffer", "unshare"), ("", 0)),
+    **dict.fromkeys(("chroot", "chrt", "taskset"), ("", 1)),
+    **dict.fromkeys(("doas", "runuser"), ("-u", 0)),
+    **dict.fromkeys(("mpiexec", "mpirun"), (_MPI, 0)),
+    **dict.fromkeys(("nice", "watch"), ("-n --adjustment --interval", 0)),
+    **dict.fromkeys(("script", "su"), ("", 1)),
+    "env": ("-u -C -S --unset --chdir --split-string", 0),
+    "exec": ("-a", 0),
+    "flock": ("-w -E --timeout --wait", 1),
+    "ionice": ("-c -n", 0),
+    "numactl": ("-N -m -C -i -p --cpunodebind --membind --physcpubind --interleave", 0),
+    "stdbuf": ("-i -o -e", 0),
+    "sudo": ("-u -g -C -D -h -p -R -T -U --user --group", 0),
+    "time": ("-f -o", 0),
+    "timeout": ("-k -s --kill-after --signal", 1),
+}
+_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
+_TAKES_CODE = re.compile(r"-[a-z]*c|--command(=.*)?", re.DOTALL)
+
+
+def wrapped(command: Command) -> Iterator[Command]:
+    """The command that a wrapper starts, in the surroundings that it gives it."""
+    name, arguments = command.program, command.argv[1:]
+    valued, skipped = WRAPPERS[name]
+    words = parse(_as_getopt(arguments) if valued == _MPI else arguments, valued, ordered=True)
+    rest = list(words.operands[skipped:])
+    if _runs_a_shell(command, words, rest):
+        yield replace(command, argv=("sh", "-c", " ".join(command.argv)))
+        return
+    env, cwd = dict(command.env), command.cwd
+    if name == "env":
+        if words.has("-i", "--ignore-environment") or rest[:1] == ["-"]:
+            env, rest = {}, rest[rest[:1] == ["-"] :]
+        for variable in words.values("-u", "--unset"):
+            env.pop(variable, None)
+        cwd = absolute(words.value("-C", "--chdir") or ".", cwd)
+    while rest and _ASSIGNMENT.match(rest[0]):
+        variable, _, value = rest.pop(0).partition("=")
+        env[variable] = value
+    yield replace(command, argv=tuple(rest), env=env, cwd=cwd)
+
+
+def _runs_a_shell(command: Command, words: Words, rest: list[str]) -> bool:
+    match command.program:
+        case "env":
+            return words.has("-S", "--split-string")
+        case "flock":
+            return any(map(_TAKES_CODE.fullmatch, rest[:1]))
+        case "runuser":
+            return not words.has("-u")
+    return command.program in ("script", "su")
+
+
+def _as_getopt(arguments: tuple[str, ...]) -> list[str]:
+    """MPI has a long option with one dash, and an option with two values."""
+    plain, rest = [], iter(arguments)
+    for word in rest:
+        if word in ("--mca", "-mca"):
+            next(rest, None)
+            word = "-x"
+        plain.append("-n" if word == "-np" else word)
+    return plain

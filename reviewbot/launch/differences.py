@@ -1,12 +1,13 @@
 """How two resolutions of one point differ."""
 
 import json
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any, Literal
 
 from reviewbot.benchmarks.point import Point
-from reviewbot.launch.model import Launch, Resolution
+from reviewbot.launch.model import Launch, Process, Resolution
 from reviewbot.location import Location
 from reviewbot.yamlfile import YamlMap
 
@@ -40,6 +41,8 @@ class Difference:
 
 
 Values = dict[str, tuple[str, Location | None]]
+# A variable's name, with its value before and after.
+_Change = tuple[str, str | None, str | None]
 
 
 def point_values(point: Point) -> Values:
@@ -64,12 +67,15 @@ def differences(before: Resolution, after: Resolution, changed: Set[str]) -> lis
         # Listing each of its settings as removed would hide the cause.
         stopped = Difference("point", "server", "starts", "cannot start", broken.where)
         return [*found, stopped, *_opaque_differences(before, after, changed)]
+    of_servers = list(launch_differences(before, after))
+    # A script's processes inherit the variables that it exports for the server.
+    told = {(each.name, each.before, each.after) for each in of_servers if each.kind == "variable"}
     found += [
-        *launch_differences(before, after),
+        *of_servers,
         *_compared("effect", _effects(before), _effects(after)),
-        *_compared("sidecar", _sidecars(before), _sidecars(after)),
+        *_sidecar_differences(before, after, told),
         *_compared("recipe", _recipe(before), _recipe(after)),
-        *_compared("client", _client(before), _client(after)),
+        *_client_differences(before, after, told),
         *_opaque_differences(before, after, changed),
     ]
     return list(dict.fromkeys(found))
@@ -168,28 +174,75 @@ def _effects(resolution: Resolution) -> Values:
                 values[name] = ("\n".join(filter(None, [earlier, effect.detail])), effect.where)
             values.setdefault(name, ("", effect.where))
     for pin in resolution.pins:
-        values[f"checkout {pin.repository}"] = (pin.ref or "", pin.where)
+        name = f"checkout {pin.repository}"
+        earlier = f"{values[name][0]}, or " if name in values else ""
+        values[name] = (earlier + (pin.ref or ""), pin.where)
     return values
 
 
-def _sidecars(resolution: Resolution) -> Values:
-    values: Values = {}
-    for process in resolution.sidecars:
-        options = _options(process.argv, [process.where] * len(process.argv))
-        program = options.pop("command")[0]
-        values[program] = ("", process.where)
-        values |= {f"{program} {name}": value for name, value in options.items()}
-    return values
+def _sidecar_differences(
+    before: Resolution, after: Resolution, told: Set[_Change]
+) -> Iterator[Difference]:
+    if before.sidecars == after.sidecars:
+        return
+    old, new = _by_program(before.sidecars), _by_program(after.sidecars)
+    for program in dict.fromkeys([*new, *old]):
+        for then, now in _unlike(old.get(program, ()), new.get(program, ())):
+            yield from _compared("sidecar", _sidecar(program, then), _sidecar(program, now))
+            # A recipe's own keys hold the variables of its sidecars.
+            if then and now and (before.recipe is None or after.recipe is None):
+                yield from _own_variables("sidecar", f"{program} ", then, now, told)
 
 
-def _client(resolution: Resolution) -> Values:
+def _client_differences(
+    before: Resolution, after: Resolution, told: Set[_Change]
+) -> Iterator[Difference]:
     # A recipe's `benchmark` block says the same, without the list of concurrencies.
-    if resolution.recipe is not None or not resolution.clients:
+    old, new = (side.clients if side.recipe is None else () for side in (before, after))
+    for then, now in _unlike(old, new):
+        yield from _compared("client", _words(then), _words(now))
+        if then and now:
+            yield from _own_variables("client", "", then, now, told)
+
+
+def _unlike(
+    old: Sequence[Process], new: Sequence[Process]
+) -> Iterator[tuple[Process | None, Process | None]]:
+    """In order, the processes that the other side does not run just so."""
+    before, after = (
+        {(each.argv, frozenset(each.env.items())): each for each in side} for side in (old, new)
+    )
+    return zip_longest(
+        (each for key, each in before.items() if key not in after),
+        (each for key, each in after.items() if key not in before),
+    )
+
+
+def _by_program(processes: Sequence[Process]) -> dict[str, list[Process]]:
+    grouped: dict[str, list[Process]] = {}
+    for process in processes:
+        grouped.setdefault(_words(process)["command"][0], []).append(process)
+    return grouped
+
+
+def _words(process: Process | None) -> Values:
+    return _options(process.argv, [process.where] * len(process.argv)) if process else {}
+
+
+def _sidecar(program: str, process: Process | None) -> Values:
+    if process is None:
         return {}
-    client = resolution.clients[0]
-    server_env = resolution.launches[0].env if resolution.launches else {}
-    own_env = {k: (v, client.where) for k, v in client.env.items() if server_env.get(k) != v}
-    return _options(client.argv, [client.where] * len(client.argv)) | dict(sorted(own_env.items()))
+    options = {f"{program} {k}": value for k, value in _words(process).items() if k != "command"}
+    return {program: ("", process.where), **options}
+
+
+def _own_variables(
+    kind: Kind, prefix: str, old: Process, new: Process, told: Set[_Change]
+) -> Iterator[Difference]:
+    for name in sorted({*old.env, *new.env}):
+        before, after = old.env.get(name), new.env.get(name)
+        if before != after and (name, before, after) not in told:
+            yield Difference(kind, prefix + name, before, after, new.where)
 
 
 def _recipe(resolution: Resolution) -> Values:

@@ -58,8 +58,55 @@ def test_an_added_point_must_launch():
         ("sysctl -w kernel.numa_balancing=0", "fail"),
         ("nvidia-smi -lgc 1900", "fail"),
         ("numactl --interleave=all \\", "fail"),
+        ("ulimit -l unlimited", "fail"),
+        ("ulimit -Sn 65536", "fail"),
+        ("ulimit -a; echo $(ulimit -H -n)", "pass"),
         ("nvidia-smi topo -m; sysctl -a", "pass"),
     ],
 )
 def test_tuning_the_machine(line, expected):
     assert status(scripts.project(), scripts.project(line)) == expected
+
+
+def test_a_changed_limit():
+    assert status(scripts.project("ulimit -n 1024"), scripts.project("ulimit -n 4096")) == "fail"
+
+
+def test_a_limit_of_the_container():
+    def limited(size):
+        options = f"--ulimit stack={size} -v $GITHUB_WORKSPACE:/workspace"
+        line = f"docker run {options} $IMAGE bash /workspace/{scripts.SCRIPT}\n"
+        return scripts.project() | {"runners/launch_b200-lab.sh": line}
+
+    assert status(limited(1024), limited(4096)) == "fail"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("A=1 vllm-router &", "A=2 vllm-router &"),
+        ("vllm-router &", "A=1 vllm-router &"),
+        ("export A=1; vllm-router &", "vllm-router & export A=1"),
+        ("etcd --quota 1 & etcd --quota 3 &", "etcd --quota 2 & etcd --quota 3 &"),
+        ("export A=1; vllm-router &", "export A=2; vllm-router &"),
+    ],
+)
+def test_a_change_to_a_sidecar_is_one_finding(old, new):
+    head = submitting(scripts.project(new), append_only=True)
+    (finding,) = judge("append-only", scripts.project(old), head).findings
+    assert finding.status == "fail"
+
+
+@pytest.mark.parametrize(
+    ("second", "expected"),
+    [
+        ("run_client --num-prompts 9", "fail"),
+        ("A=1 run_client --num-prompts 8", "fail"),
+        ("", "fail"),
+        ("run_client --num-prompts 8; run_client --num-prompts 9", "fail"),
+        ("run_client --num-prompts=8", "pass"),
+    ],
+)
+def test_every_client_is_compared(second, expected):
+    base = scripts.project(client="--warm-up; run_client --num-prompts 8")
+    assert status(base, scripts.project(client=f"--warm-up; {second}")) == expected

@@ -151,6 +151,9 @@ class Machine:
             found = shell.find(outside)
             detail = f"{outside}\n{found.text}" if isinstance(found, File) else outside
             shell.report("mount", absolute(inside, "/"), detail, str(outside))
+        for tuning in ("sysctl", "ulimit"):
+            if values := entry.values(f"--{tuning}"):
+                shell.report("run", tuning, " ".join(sorted(values)))
         return container
 
     def _sbatch(self, shell: Shell, entry: Entry) -> None:

@@ -164,6 +164,15 @@ def _query(shell: Shell, argv: Sequence[str]) -> None:
     shell.state.status = None
 
 
+def _ulimit(shell: Shell, argv: Sequence[str]) -> None:
+    """Given a value, it changes how every later program runs."""
+    if all(word.startswith("-") for word in argv[1:]):
+        _query(shell, argv)
+    else:
+        shell.report("run", "ulimit", " ".join(argv[1:]))
+        shell.state.status = None
+
+
 BUILTINS: dict[str, Builtin] = {
     **dict.fromkeys((":", "true", "disown", "unalias"), _ending(0)),
     **dict.fromkeys((".", "source"), children.source),
@@ -171,7 +180,7 @@ BUILTINS: dict[str, Builtin] = {
     **dict.fromkeys(("alias", "enable", "hash"), _rebinding),
     **dict.fromkeys(("break", "continue"), _jump),
     **dict.fromkeys(("builtin", "command", "exec", "type", "which"), _command),
-    **dict.fromkeys(("caller", "compgen", "dirs", "jobs", "times", "ulimit", "umask"), _query),
+    **dict.fromkeys(("caller", "compgen", "dirs", "jobs", "times", "umask"), _query),
     **dict.fromkeys(("cd", "pushd", "popd"), _cd),
     **dict.fromkeys(("exit", "return"), _leave),
     **dict.fromkeys(("mapfile", "readarray"), reading.mapfile),
@@ -189,6 +198,7 @@ BUILTINS: dict[str, Builtin] = {
     "shift": _shift,
     "shopt": _shopt,
     "trap": _trap,
+    "ulimit": _ulimit,
     "unset": assignments.unset,
     "wait": _ending(None),
 }

@@ -1,8 +1,9 @@
 """Settings that take a draft below the precision it ships in, given the rest of the launch."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 
 from reviewbot.launch.drafts.formats import bits_in, fewest_bits, formats_in
 from reviewbot.launch.drafts.model import Drafter
@@ -121,19 +122,35 @@ def _modules(layers: Sequence[str], policy: DraftsPolicy) -> tuple[str, ...]:
 
 def _excluded(module: str, patterns: Sequence[str]) -> bool:
     """A pattern covers the modules that it names and those inside them."""
-    return fits(module, _with_children(tuple(patterns)))
+    return _exclusion_test(tuple(patterns))(module)
 
 
 @lru_cache(maxsize=64)
-def _with_children(patterns: tuple[str, ...]) -> tuple[str, ...]:
-    # A regular expression from a pull request is never run; its plain forms are shell patterns.
-    plain = [
-        pattern[3:].strip("^$").replace(".*", "*").replace("\\.", ".") + "*"
-        if pattern.startswith("re:")
-        else pattern
-        for pattern in patterns
-    ]
-    return (*plain, *(f"{pattern}.*" for pattern in plain))
+def _exclusion_test(patterns: tuple[str, ...]) -> Callable[[str], bool]:
+    plain = [pattern for pattern in patterns if not pattern.startswith("re:")]
+    globs = (*plain, *(f"{pattern}.*" for pattern in plain))
+    expressions = [pattern[3:] for pattern in patterns if pattern.startswith("re:")]
+    match = _matcher("|".join(f"(?:{each})" for each in expressions if _matcher(each)))
+
+    @lru_cache(maxsize=8192)
+    def excludes(module: str) -> bool:
+        holders = accumulate(module.split("."), "{}.{}".format)
+        return fits(module, globs) or bool(match and any(map(match, holders)))
+
+    return excludes
+
+
+def _matcher(expression: str) -> Callable[[str], object] | None:
+    """By RE2, which no pull request can make slow. What it cannot compile excludes nothing."""
+    if not expression:
+        return None
+    from reviewbot.launch.shell.patterns import Unsupported, compiled
+
+    try:
+        match: Callable[[str], object] = compiled(expression.replace(r"\Z", r"\z")).match
+    except Unsupported:
+        return None
+    return match
 
 
 def _kv_cache(drafter: Drafter, policy: DraftsPolicy) -> Iterator[Breach]:

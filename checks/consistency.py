@@ -98,8 +98,8 @@ def _launch(policy: Policy, resolution: Resolution) -> Iterator[Finding]:
     for server in servers_of(resolution, policy.flags):
         if resolution.point.agentic:
             yield from _stream_interval(server, policy)
-        elif "isl" in (fields := resolution.point.fields):
-            yield from _context(server, fields["isl"], fields["osl"], policy)
+        elif lengths := resolution.point.lengths:
+            yield from _context(server, *lengths, policy)
 
 
 def _label(resolution: Resolution, policy: Policy) -> Iterator[Finding]:
@@ -152,7 +152,7 @@ def _context(server: Server, isl: int, osl: int, policy: Policy) -> Iterator[Fin
     needed = isl if server.launch.role == "prefill" else isl + osl
     for setting in server.settings.matching(policy.consistency.context_settings):
         # Zero and negative values leave the length to the engine.
-        if 0 < (setting.number or 0) < needed:
+        if 0 < (setting.quantity or 0) < needed:
             message = f"`{setting}` cannot hold a request of {needed} tokens."
             yield Finding(Status.FAIL, message, f"Set it to at least {needed}.", setting.where)
 

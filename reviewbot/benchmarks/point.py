@@ -75,10 +75,16 @@ class Point:
         return f"{self.shape} c{','.join(map(str, self.concurrencies))}".strip()
 
     @property
+    def lengths(self) -> tuple[int, int] | None:
+        """ISL and OSL, which only the fixed-length scenario is sure to state."""
+        isl, osl = self.fields.get("isl"), self.fields.get("osl")
+        return (isl, osl) if isinstance(isl, int) and isinstance(osl, int) else None
+
+    @property
     def shape(self) -> str:
         """The label without the concurrency."""
         fields = self.fields
-        words = [f"{fields['isl']}/{fields['osl']}"] if "isl" in fields else []
+        words = [f"{fields['isl']}/{fields.get('osl', '?')}"] if "isl" in fields else []
         for role, letter in (("prefill", "P"), ("decode", "D"), ("worker", "W")):
             if (block := fields.get(role)) and block.get("num-worker", 1):
                 words.append(f"{block.get('num-worker', 1)}{letter}:{'/'.join(_shape(block))}")

@@ -56,7 +56,7 @@ def stack_of(point: Point) -> Stack:
 
 def curve_of(point: Point) -> Curve:
     fields = point.fields
-    lengths = None if point.agentic else (fields["isl"], fields["osl"])
+    lengths = None if point.agentic else (whole(fields.get("isl")), whole(fields.get("osl")))
     return _curve(stack_of(point), lengths, fields.get("spec-decoding"))
 
 
@@ -122,7 +122,8 @@ def whole(value: object) -> int | None:
 def _curve(stack: Stack, lengths: tuple[object, object] | None, method: object) -> Curve:
     if lengths is None:
         return Curve(stack, "agentic", "")
-    return Curve(stack, "{}/{}".format(*lengths), _word(method) or "none")
+    scenario = "/".join("?" if length is None else str(length) for length in lengths)
+    return Curve(stack, scenario, _word(method) or "none")
 
 
 def _word(value: object) -> str:

@@ -159,3 +159,22 @@ def test_a_new_entry_names_a_config_unless_it_retires_one():
     assert "matches no config" in judge(CHECK, PROJECT, head).summary
     head[CHANGELOG] += "  retired: true\n"
     assert judge(CHECK, PROJECT, head).status is Status.PASS
+
+
+@pytest.mark.parametrize(
+    ("length", "status"),
+    [
+        ("8k", "fail"),
+        ("9.2k", "fail"),
+        ("8Ki", "fail"),
+        ("8K", "fail"),
+        ("9.3k", "pass"),
+        ("9Ki", "pass"),
+        ("9K", "pass"),
+        ("1M", "pass"),
+        ("auto", "pass"),
+    ],
+)
+def test_a_context_length_with_a_suffix(length, status):
+    files = project(aggregated({"context-length": length}), fixed=True)
+    assert submitted(CHECK, files).status == status

@@ -120,3 +120,11 @@ def test_a_row_of_nonsense_belongs_to_no_curve():
     row = read_measurement({"hw": [], "conc": "²", "isl": {}, "request_metrics": 7})
     assert row.curve != curve_of(point(AGENTIC))
     assert (row.concurrency, row.latency) == (None, None)
+
+
+@pytest.mark.parametrize("lengths", [{}, {"isl": 8192}, {"osl": 1024}])
+def test_another_scenario_need_not_state_its_lengths(lengths):
+    its = point("video", **lengths)
+    row = benchmark_row(point(), 4) | {"isl": None, "osl": None} | lengths
+    assert curve_of(its) == read_measurement(row).curve
+    assert "None" not in f"{curve_of(its)} {its.shape}"

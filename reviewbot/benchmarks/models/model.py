@@ -31,8 +31,8 @@ class Submission(NamedTuple):
 
 def submission_of(point: Point) -> Submission:
     scenario = point.scenario
-    if "isl" in point.fields and not point.agentic:
-        isl, osl = int(point.fields["isl"]), int(point.fields["osl"])
+    if point.lengths and not point.agentic:
+        isl, osl = point.lengths
         whole = isl % 1024 == osl % 1024 == 0
         scenario = f"{isl // 1024}k{osl // 1024}k" if whole else f"{isl}/{osl}"
     prefix, precision = point.model_prefix.lower(), point.precision.lower()

@@ -1,6 +1,7 @@
 """Settings under their canonical names."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
@@ -11,6 +12,9 @@ from reviewbot.patterns import those_that_fit
 from reviewbot.text import shortened
 
 _OFF = frozenset({"", "0", "false", "no", "n", "off", "none", "null"})
+# `K` is vLLM's and `Ki` SGLang's. They disagree about `M`, for which this is the larger reading.
+_MULTIPLES = {"k": 10**3, "K": 2**10, "Ki": 2**10, "m": 10**6, "M": 2**20, "Mi": 2**20}
+_MULTIPLE = re.compile(rf"(\d{{1,15}}(?:\.\d{{1,15}})?)({'|'.join(_MULTIPLES)})", re.ASCII)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +46,12 @@ class Setting:
         except ValueError:
             return None
         return number if math.isfinite(number) else None
+
+    @property
+    def quantity(self) -> float | None:
+        """The number, where it may have a suffix as in `8k`."""
+        short = _MULTIPLE.fullmatch(self.value)
+        return round(float(short[1]) * _MULTIPLES[short[2]]) if short else self.number
 
     def __str__(self) -> str:
         """As written, such as `--tp 8` or `SGL_USE_AITER=1`."""

@@ -34,6 +34,11 @@ def key_matches(pattern: str, config: str) -> bool:
     return fnmatchcase(config, pattern.replace("[", "[[]").replace("?", "[?]"))
 
 
+def is_switched_on(entry: YamlMap, key: str) -> bool:
+    """As upstream's validator reads a switch, which may be a quoted word."""
+    return str(entry.get(key)).lower() in ("true", "t", "yes", "y", "on", "1")
+
+
 def all_entries(project: Project) -> tuple[ChangelogEntry, ...]:
     written = _listed(project, project.path(project.policy.layout.changelog))
     written = [*written, *(e for path in _entry_files(project) for e in _filed(project, path))]
@@ -116,8 +121,7 @@ def _entry(written: YamlMap) -> ChangelogEntry:
     return ChangelogEntry(
         patterns=_names(written, "config-keys"),
         scenarios=_names(written, "scenario-type"),
-        # Upstream's validator also takes a quoted "true" for true.
-        append_only=str(written.get("append-only")).lower() in ("true", "yes", "on", "1"),
+        append_only=is_switched_on(written, "append-only"),
         where=written.where,
         written=written,
     )

@@ -47,13 +47,19 @@ class Tally:
     def validates(self, needed: Collection[JobKind] = BOTH_KINDS) -> bool:
         return not self.lacks(needed) and not self.blockers
 
-    def with_older(self, run: Run, jobs: Iterable[Job], kinds: Mapping[str, JobKind]) -> "Tally":
+    def with_older(
+        self,
+        run: Run,
+        jobs: Iterable[Job],
+        kinds: Mapping[str, JobKind],
+        needed: Collection[JobKind] = BOTH_KINDS,
+    ) -> "Tally":
         """Add an earlier run's jobs, except those whose names have run since."""
         taken = {counted.job.name for counted in self.jobs}
         found = (SweepJob(run, job, kind_of(job.name, kinds)) for job in _last_attempts(jobs))
         # A label change starts a run that skips everything, which undoes no earlier result. Or it
         # cancels the run and starts over, under other job names if their priority changed.
-        void = ("skipped", "cancelled") if self.validates() else ("skipped",)
+        void = ("skipped", "cancelled") if self.validates(needed) else ("skipped",)
         fresh = (
             one
             for one in found

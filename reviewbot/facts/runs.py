@@ -47,16 +47,16 @@ class Pin:
 def sweeps(facts: Facts) -> tuple[Sweep, ...]:
     """The commits on which jobs ran, newest first, as far as the first that passed."""
     pull, runs = github(facts), _runs_by_commit(facts)
-    found, read = [], 0
+    found, read, needed = [], 0, kinds_needed(facts)
     for commit in reversed(pull.commits()):
         tally = Tally()
         for run in runs.get(commit, ()):
             if (read := read + 1) > MAX_RUNS_READ:
                 raise Unreadable(f"no sweep passed within the limit of {MAX_RUNS_READ} runs")
-            tally = tally.with_older(run, pull.jobs(run.id), facts.policy.runs.jobs)
+            tally = tally.with_older(run, pull.jobs(run.id), facts.policy.runs.jobs, needed)
         if tally.jobs:
             found.append(Sweep(commit, tally))
-        if tally.validates(kinds_needed(facts)):
+        if tally.validates(needed):
             break
     return tuple(found)
 
@@ -91,7 +91,7 @@ def sweep_links(facts: Facts) -> tuple[str, ...]:
 
 
 def run_url(facts: Facts, run: Run) -> str:
-    return run.url or f"{github(facts).pull.url.rpartition('/pull/')[0]}/actions/runs/{run.id}"
+    return run.url or f"{github(facts).pull.repository_url}/actions/runs/{run.id}"
 
 
 def _runs_by_commit(facts: Facts) -> dict[str, list[Run]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from reviewbot.benchmarks.changelog import ChangelogEntry
+from reviewbot.benchmarks.changelog import ChangelogEntry, is_switched_on
 from reviewbot.benchmarks.jobs import BOTH_KINDS
 from reviewbot.benchmarks.point import Point
 from reviewbot.errors import Skipped
@@ -58,4 +58,4 @@ def kinds_needed(facts: Facts) -> tuple[JobKind, ...]:
 
 def _omitted(facts: Facts, entry: ChangelogEntry) -> set[JobKind]:
     switches = facts.policy.runs.omitted_jobs.items()
-    return {kind for field, kind in switches if str(entry.written.get(field)).lower() == "true"}
+    return {kind for field, kind in switches if is_switched_on(entry.written, field)}

@@ -236,3 +236,21 @@ def test_the_search_through_runs_is_bounded(conclusion, status):
     for _ in range(MAX_RUNS_READ):
         story.sweep([], {}, conclusion=conclusion)
     assert story.judge("sweep").status == status
+
+
+def test_a_cancelled_run_does_not_block_a_sweep_that_needs_no_evals():
+    story = Story(
+        lambda files: submitting(edited(files, MASTER, "16]", "16, 32]"), append_only=True)
+    )
+    story.sweep(jobs_of(("agentic / p1 | c4", "cancelled")))
+    story.sweep([BENCHMARK])
+    assert story.judge("sweep").status == "pass"
+
+
+@pytest.mark.parametrize(("word", "status"), [("yes", "na"), ("On", "na"), ("no", "warn")])
+def test_a_quoted_switch_is_read_as_upstream_reads_it(word, status):
+    story = Story(
+        lambda files: edited(bumped(files), CHANGELOG, "XXX\n", f"XXX\n  evals-only: '{word}'\n")
+    )
+    story.sweep([EVAL])
+    assert story.judge("pareto").status == status

@@ -23,6 +23,17 @@ _PLAIN = str.maketrans(
 )
 _COLOUR = re.compile(r"\x1b\[[\d;]*+m")
 _FENCE = re.compile(r"(`{3,})[^`]*|(~{3,}).*")
+# Where a comment opens, and the forms of code and escape in which it cannot.
+_COMMENT_OR_CODE = re.compile(
+    r"""(?P<comment><!--)
+    | ^[ \t]*+(?P<fence>`{3,}+(?=[^`\n]*$)|~{3,}+)
+    | (?P<ticks>`++)(?:[^\n]*?(?<!`)(?P=ticks)(?!`))?
+    | \\[\\`<]""",
+    re.MULTILINE | re.VERBOSE,
+)
+# What may precede a comment that is a block of its own, or lies in a block of HTML.
+_BLOCK_START = re.compile(r"(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t])*+<")
+_PARAGRAPH_END = re.compile(r"\n[ \t]*+(?:\n|(?:[-*+]|\d{1,9}[.)]|#{1,6})[ \t]|```|~~~)")
 _URL = re.compile(r"https?://(?:(?![,;]https?://)[\w\-.~:/?#@!$&+,;=%])+", re.I | re.A)
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
 
@@ -74,10 +85,26 @@ def without_urls(text: str) -> str:
 
 def _without_comments(text: str) -> str:
     kept, start = [], 0
-    while (opening := text.find("<!--", start)) >= 0:
-        closing = text.find("-->", opening + 2)
-        if closing < 0:
-            break
-        kept += [text[start:opening], "\n" * text.count("\n", opening, closing)]
-        start = closing + 3
+    for opening, end in _comments(text) if "<!--" in text else ():
+        kept += [text[start:opening], "\n" * text.count("\n", opening, end)]
+        start = end
     return "".join([*kept, text[start:]])
+
+
+def _comments(text: str) -> Iterator[tuple[int, int]]:
+    """Where each starts and ends. One that opens amid prose must close in that paragraph."""
+    position = 0
+    while found := _COMMENT_OR_CODE.search(text, position):
+        opening, position = found.span()
+        if fence := found["fence"]:
+            closer = re.compile(rf"\n[ \t]*+{fence}{fence[0]}*+[ \t]*+$", re.MULTILINE)
+            position = closed.end() if (closed := closer.search(text, position)) else len(text)
+        elif found["comment"]:
+            if (closing := text.find("-->", opening + 2)) < 0:
+                return
+            paragraph_end = _PARAGRAPH_END.search(text, opening, closing)
+            if paragraph_end and not _BLOCK_START.match(text, text.rfind("\n", 0, opening) + 1):
+                position = paragraph_end.start()
+            else:
+                position = closing + 3
+                yield opening, position

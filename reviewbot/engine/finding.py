@@ -27,12 +27,13 @@ _RANKS = {status: rank for rank, status in enumerate(Status)}
 
 Cause = tuple[Status, str, str]
 
-_LINE_NUMBER = re.compile(r"(?<=[a-z]):\d+\b|(?<=\bline )\d+")
+# After a file's extension, before an error's reason, or in words. An image's tag is none of these.
+_LINE_NUMBER = re.compile(r"(\.[a-z]+):\d+(?![\w/-]|\.\w)|(?<=[a-z]):\d+(?=: )|(?<=\bline )\d+")
 
 
 def cause_of(status: Status, message: str, path: str) -> Cause:
     """A finding apart from its points, and from its lines, which unrelated edits move."""
-    return status, _LINE_NUMBER.sub("", message), path
+    return status, _LINE_NUMBER.sub(r"\1", message), path
 
 
 @dataclass(frozen=True)

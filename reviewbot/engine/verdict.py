@@ -68,7 +68,10 @@ class Verdict:
 
     @property
     def is_outage(self) -> bool:
-        """Whether nothing but a failed service stands in the way."""
+        """Whether a failed service stands in the way, and no check has failed.
+
+        Whatever else is unverified may follow from the outage, so it does not make a rejection.
+        """
         obstacles = [
             finding
             for result in self.results

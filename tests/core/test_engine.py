@@ -132,3 +132,25 @@ def test_a_check_that_is_not_installed_is_an_error():
     policy = replace(shipped_policy(), checks={"house-rule": CheckPolicy(90)})
     with pytest.raises(InputError, match="`house-rule`, which is not installed"):
         run.run_checks(facts_of(PROJECT, PROJECT, policy=policy))
+
+
+def test_an_outage_may_be_why_something_else_is_unverified(verdict_of):
+    assert verdict_of(raising(ServiceError("502")), raising(Unreadable("gone"))).is_outage
+    assert not verdict_of(raising(Unreadable("gone"))).is_outage
+
+
+@pytest.mark.parametrize(
+    ("message", "is_one"),
+    [
+        ("MODELS.md:{} says so.", True),
+        ("See `curves/demo.yaml:{}`.", True),
+        ("bin/prepare:{}: not valid", True),
+        ("It is unticked (line {} of the sign-off).", True),
+        ("`a/vllm:{}` is not upstream.", False),
+        ("`a/vllm.rocm:{}.1-py3` is not upstream.", False),
+        ("`nvcr.io:{}/a/vllm` is not upstream.", False),
+    ],
+)
+def test_only_line_numbers_are_no_part_of_a_cause(message, is_one):
+    first, second = (Finding(Status.FAIL, message.format(number)) for number in (25, 26))
+    assert (first.cause == second.cause) == is_one

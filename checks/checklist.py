@@ -32,7 +32,8 @@ applies = expects_signoff
 
 
 def judge(facts: Facts) -> Iterator[Finding]:
-    if not signoff(facts).items or not is_signoff(posted(facts).body):
+    comment = posted(facts)
+    if not signoff(facts).items or not is_signoff(comment.body, comment.signer or None):
         message = f"This is no sign-off: that opens with “{OPENING}” and ticks the checklist."
         yield Finding(Status.FAIL, message, "Start from `reviewbot draft`.", template(facts).start)
         return

@@ -157,3 +157,8 @@ def test_items_that_no_check_covers_are_listed():
     quality, power = uncovered_items(facts_of(files, files))
     assert "code quality" in quality.text
     assert power.text == "Measured wall power."
+
+
+@pytest.mark.parametrize(("signer", "status"), [("nvidia-owner", "pass"), ("other", "fail")])
+def test_a_form_that_is_only_shown_is_not_the_signers(signer, status):
+    assert checked(f"```\n{CLEAN}```\nSee above.", signer=signer).status == status

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from reviewbot.benchmarks.point import Point
+from reviewbot.errors import BrokenFile, ServiceError, Unreadable
 from reviewbot.launch.effects.model import Effect
 from reviewbot.location import Location
 
@@ -62,6 +63,12 @@ class Gap:
     external: bool = False
     # A service failed, so trying again may close the gap.
     outage: bool = False
+
+
+def gap_of(error: Unreadable, where: Location) -> Gap:
+    """The server as an error leaves it. `where` stands in if the error has no place."""
+    broken, outage = isinstance(error, BrokenFile), isinstance(error, ServiceError)
+    return Gap("server", error.reason, error.where or where, broken, outage=outage)
 
 
 @dataclass(frozen=True)

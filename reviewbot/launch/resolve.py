@@ -2,9 +2,9 @@
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.project import Project
-from reviewbot.errors import BrokenFile, ServiceError, Unreadable
+from reviewbot.errors import Unreadable
 from reviewbot.evidence.outside import Outside
-from reviewbot.launch.model import Gap, Resolution
+from reviewbot.launch.model import Resolution, gap_of
 
 
 def resolve_point(project: Project, point: Point, outside: Outside, eval_only: bool) -> Resolution:
@@ -20,7 +20,5 @@ def resolve_point(project: Project, point: Point, outside: Outside, eval_only: b
 
         return resolve_script(project, point, outside, eval_only=eval_only)
     except Unreadable as error:
-        broken, outage = isinstance(error, BrokenFile), isinstance(error, ServiceError)
-        gap = Gap("server", error.reason, error.where or point.where, broken, outage=outage)
         reads = frozenset([error.where.path] if error.where else [])
-        return Resolution(point, gaps=(gap,), reads=reads)
+        return Resolution(point, gaps=(gap_of(error, point.where),), reads=reads)

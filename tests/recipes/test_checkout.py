@@ -6,6 +6,7 @@ import pytest
 
 from reviewbot.benchmarks.project import find_project
 from reviewbot.engine.finding import Status
+from reviewbot.errors import ServiceError, Unreadable
 from reviewbot.evidence.outside import LocalSource, Outside
 from reviewbot.evidence.tree import SUBMODULE, Entry
 from reviewbot.launch.snapshot import Snapshot
@@ -130,3 +131,56 @@ def test_a_moving_branch_that_holds_the_recipe_is_one_finding(clone):
     files = launched(schema_one("sglang", {}, config_file="recipes/theirs.yaml"), "main")
     (finding,) = submitted("consistency", files, outside=Outside(True, clone[1])).findings
     assert (finding.status, line_at(files, finding.where)) == (Status.FAIL, "git checkout main")
+
+
+def on_two_machines(*steps, second=None):
+    """The second launcher takes these further steps, unless its whole text is given."""
+    files = schema_one("sglang", {"page-size": 1}, files={f"{SETUP}/x.sh": "pip install sglang\n"})
+    other = second or launched(files, "v1.0", COPY, *steps)[LAUNCHER]
+    return launched(files, "v1.0", COPY) | {
+        "runners/launch_b200-other.sh": other,
+        "configs/runners.yaml": RUNNERS.replace("]", ", b200-lab_1, b200-other_0]"),
+    }
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        on_two_machines(),
+        on_two_machines('echo "name: $RUNNER_NAME" >> "$CONFIG_FILE"', "export PARTITION=b"),
+        on_two_machines(second="exit 1\n"),
+    ],
+)
+def test_launchers_that_start_the_same_server_or_none_leave_no_gap(files):
+    assert resolved(files).gaps == ()
+
+
+def test_another_launcher_that_starts_another_server_is_a_gap():
+    resolution = resolved(on_two_machines("sed -i 's/size: 1/size: 2/' \"$CONFIG_FILE\""))
+    (gap,) = resolution.gaps
+    assert (gap.aspect, gap.where.path) == ("server", "runners/launch_b200-other.sh")
+    assert "--page-size 1" in " ".join(resolution.launches[0].argv)
+
+
+def test_every_launchers_setup_script_is_judged():
+    copy = f'cp "$GITHUB_WORKSPACE/{SETUP}/x.sh" configs/x.sh'
+    files = on_two_machines(copy, "export SRTCTL_SETUP_SCRIPT=x.sh")
+    assert submitted("engine-patches", files).status is Status.FAIL
+    assert f"{SETUP}/x.sh" in resolved(files).reads
+
+
+def test_every_launchers_checkout_must_be_pinned():
+    assert submitted("consistency", on_two_machines("git checkout main")).status is Status.FAIL
+
+
+@pytest.mark.parametrize("error", [Unreadable("gone"), ServiceError("502")])
+def test_what_was_read_before_an_error_is_remembered(monkeypatch, error):
+    def fail(*_):
+        raise error
+
+    monkeypatch.setattr("reviewbot.launch.recipes.resolve.run_setups", fail)
+    resolution = resolved(launched(schema_one("sglang", {}), "v1.0", COPY))
+    (gap,) = resolution.gaps
+    assert (gap.broken, gap.outage) == (False, isinstance(error, ServiceError))
+    assert {MULTI_NODE, LAUNCHER} <= resolution.reads
+    assert resolution.source == MULTI_NODE

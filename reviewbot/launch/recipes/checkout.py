@@ -15,7 +15,7 @@ GITMODULES = ".gitmodules"
 
 _COMMIT = re.compile(r"[0-9a-f]{7,40}")
 _ASSIGNMENT = re.compile(r"^[ \t]*(path|url)[ \t]*=[ \t]*(\S+)", re.MULTILINE)
-_ON_GITHUB = re.compile(r"(?:https://|git@|ssh://git@)github\.com[/:](.+?)(?:\.git)?/?")
+_ON_GITHUB = re.compile(r"(?:https://(?:[^/]*@)?|git@|ssh://git@)github\.com[/:](.+?)(?:\.git)?/?")
 
 
 def submodule_pin(project: Project) -> Pin | None:
@@ -25,9 +25,14 @@ def submodule_pin(project: Project) -> Pin | None:
         return None
     modules = (dict(_ASSIGNMENT.findall(part)) for part in _modules(project.tree))
     url = next((module.get("url") for module in modules if module.get("path") == path), None)
-    named = _ON_GITHUB.fullmatch(url or "")
-    repository = named[1] if named else url or project.policy.recipes.repository
+    repository = repository_at(url) if url else project.policy.recipes.repository
     return Pin(repository, entry.id, Location(path))
+
+
+def repository_at(url: str) -> str:
+    """`owner/name` for an address on GitHub; any other as it is."""
+    named = _ON_GITHUB.fullmatch(url)
+    return str(named[1] if named else url)
 
 
 def is_fixed(pin: Pin, policy: RecipesPolicy) -> bool:

@@ -8,7 +8,7 @@ from reviewbot.benchmarks.project import Project
 from reviewbot.errors import Unreadable
 from reviewbot.evidence.outside import Outside
 from reviewbot.evidence.tree import strict_text
-from reviewbot.launch.model import Gap, Pin
+from reviewbot.launch.model import Gap, Pin, gap_of
 from reviewbot.launch.recipes.checkout import (
     GITMODULES,
     described,
@@ -34,6 +34,8 @@ class Origin:
     submission: "Submission | None" = None
     gaps: tuple[Gap, ...] = ()
     reads: frozenset[str] = frozenset()
+    # The same under each other launcher of the point's label that submits a recipe.
+    others: tuple["Origin", ...] = ()
 
 
 def find_origin(
@@ -53,13 +55,26 @@ def find_origin(
     submission = trace_submission(project, point, outside, eval_only)
     if not submission:
         return _in_project(project, origin, reference)
-    reads |= submission.reads
+    first, *others = (
+        _as_submitted(project, origin, each, outside, reference)
+        for each in (submission, *submission.others)
+    )
+    return replace(first, others=tuple(others))
+
+
+def _as_submitted(
+    project: Project,
+    origin: Origin,
+    submission: "Submission",
+    outside: Outside,
+    reference: Reference,
+) -> Origin:
     origin = replace(
         origin,
         pin=submission.pin,
         submission=submission,
         gaps=submission.gaps,
-        reads=frozenset(reads),
+        reads=origin.reads | submission.reads,
     )
     if not submission.recipe_path:
         return _in_project(project, origin, reference)
@@ -102,7 +117,10 @@ def _in_checkout(
     except Unreadable as error:
         return replace(origin, gaps=(*origin.gaps, Gap("server", str(error), at, external=True)))
     if text is not None:
-        return replace(origin, text=submission.edit(text))
+        try:
+            return replace(origin, text=submission.edit(text))
+        except Unreadable as error:
+            return replace(origin, gaps=(*origin.gaps, gap_of(error, at)))
     if tree is None:
         return origin
     reason = f"`{path}` is not in {described(pin, policy)}, nor copied there by the launcher"

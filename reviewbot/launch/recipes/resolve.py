@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from reviewbot.benchmarks.point import FIXED_LENGTH, Point
 from reviewbot.benchmarks.project import Project
-from reviewbot.errors import BrokenFile
+from reviewbot.errors import BrokenFile, Unreadable
 from reviewbot.evidence.outside import Outside
-from reviewbot.launch.model import Gap, Launch, Resolution
+from reviewbot.launch.differences import launch_differences
+from reviewbot.launch.model import Gap, Launch, Resolution, gap_of
 from reviewbot.launch.recipes.choice import choose, drafts
 from reviewbot.launch.recipes.container import container_effects, named_files, unread_code
 from reviewbot.launch.recipes.fragments import completed, refuse_bound_keys, shared_block_path
@@ -23,6 +24,7 @@ from reviewbot.launch.recipes.schema import Recipe
 from reviewbot.launch.recipes.servers import launch_of, with_passed_through
 from reviewbot.launch.recipes.setup import run_setups
 from reviewbot.launch.recipes.variants import parse_recipe_file
+from reviewbot.location import Location
 from reviewbot.yamlfile import YamlMap
 
 
@@ -56,19 +58,68 @@ def resolve_recipe(
     )
     try:
         origin = find_origin(project, point, outside, reference, eval_only)
-        pins = (origin.pin,) if origin.pin else ()
-        reads = known.reads | origin.reads
-        known = replace(known, source=origin.path, pins=pins, gaps=origin.gaps, reads=reads)
-        if origin.text is None:
-            return known
-        recipe = _chosen(project, point, reference, origin, shared)
+    except Unreadable as error:
+        return _stopped(known, error, reference)
+    resolution = _resolved(known, project, outside, reference, origin, shared, eval_only)
+    for other in origin.others:
+        theirs = _resolved(known, project, outside, reference, other, shared, eval_only)
+        resolution = _joined(resolution, theirs, (other.submission or reference).where)
+    return resolution
+
+
+def _resolved(
+    known: Resolution,
+    project: Project,
+    outside: Outside,
+    reference: Reference,
+    origin: Origin,
+    shared: str | None,
+    eval_only: bool,
+) -> Resolution:
+    pins = (origin.pin,) if origin.pin else ()
+    reads = known.reads | origin.reads
+    known = replace(known, source=origin.path, pins=pins, gaps=origin.gaps, reads=reads)
+    if origin.text is None:
+        return known
+    try:
+        recipe = _chosen(project, known.point, reference, origin, shared)
         known = replace(known, variant=recipe.variant, recipe=recipe.data)
         known = _with_launches(known, project, origin, recipe, eval_only)
         known = _with_processes(known, project, recipe)
         return _with_effects(known, project, outside, origin, recipe)
-    except BrokenFile as error:
-        gap = Gap("server", error.reason, error.where or reference.where, broken=True)
-        return replace(known, launches=(), gaps=(*known.gaps, gap))
+    except Unreadable as error:
+        return _stopped(known, error, reference)
+
+
+def _stopped(known: Resolution, error: Unreadable, reference: Reference) -> Resolution:
+    """What has been read stays, so that an edit to any of it is seen."""
+    gaps = (*known.gaps, gap_of(error, reference.where))
+    reads = known.reads.union([error.where.path] if error.where else [])
+    return replace(known, launches=(), gaps=gaps, reads=reads)
+
+
+def _joined(ours: Resolution, theirs: Resolution, where: Location) -> Resolution:
+    """With what another launcher does. One that surely fails runs nothing to judge."""
+    ours = replace(ours, reads=ours.reads | theirs.reads)
+    if any(gap.broken and gap.aspect == "server" for gap in theirs.gaps):
+        return ours
+    gaps = [*ours.gaps, *theirs.gaps]
+    if any(launch_differences(ours, theirs)):
+        gaps.append(Gap("server", "the label's launchers start different servers", where))
+    if ours.clients and theirs.clients and _clients(ours) != _clients(theirs):
+        gaps.append(Gap("client", "the label's launchers start different clients", where))
+    pins = {(pin.repository, pin.ref) for pin in ours.pins}
+    return replace(
+        ours,
+        effects=tuple(dict.fromkeys([*ours.effects, *theirs.effects])),
+        gaps=tuple(dict.fromkeys(gaps)),
+        pins=(*ours.pins, *(pin for pin in theirs.pins if (pin.repository, pin.ref) not in pins)),
+        data_files=ours.data_files | theirs.data_files,
+    )
+
+
+def _clients(resolution: Resolution) -> object:
+    return [(client.argv, client.env) for client in resolution.clients]
 
 
 def _chosen(

@@ -14,6 +14,7 @@ from reviewbot.launch.scripts.entries import Entry
 from reviewbot.launch.scripts.observer import Observer
 from reviewbot.launch.scripts.workflow import (
     Launcher,
+    distinct_launchers,
     job_shell,
     job_variables,
     launcher_names,
@@ -35,9 +36,7 @@ def resolve_script(
 ) -> Resolution:
     """Under every launcher of the point's label. One that surely fails runs nothing to judge."""
     launchers = launchers_of(project, point.runner)
-    tree = project.tree
-    distinct = {tree.real_path(each.path): each for each in launchers[::-1]}.values()
-    chosen = [each for each in launchers if each in distinct] if launcher_names(project) else [None]
+    chosen = distinct_launchers(project, launchers) if launcher_names(project) else [None]
     runs = [_run(project, point, launcher, eval_only) for launcher in chosen]
     working = [run for run in runs if not any(g.broken and g.aspect == "server" for g in run.gaps)]
     reads = {project.runners_path, *(each.path for each in launchers)}

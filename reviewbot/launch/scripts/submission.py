@@ -14,8 +14,16 @@ from reviewbot.launch.effects.model import Effect, Script
 from reviewbot.launch.effects.options import parse
 from reviewbot.launch.effects.paths import absolute, is_under, last_part
 from reviewbot.launch.model import Gap, Pin
+from reviewbot.launch.recipes.checkout import repository_at
 from reviewbot.launch.scripts.machine import Machine
-from reviewbot.launch.scripts.workflow import job_shell, job_variables, launchers_of, run_launcher
+from reviewbot.launch.scripts.workflow import (
+    Launcher,
+    distinct_launchers,
+    job_shell,
+    job_variables,
+    launchers_of,
+    run_launcher,
+)
 from reviewbot.launch.shell.context import Shell
 from reviewbot.launch.shell.expansion import split_fields
 from reviewbot.launch.shell.files import File
@@ -28,7 +36,6 @@ from reviewbot.launch.unknown import OPEN, choices, is_known, spelled, unknown
 from reviewbot.location import Location
 from reviewbot.text import shortened
 
-_ON_GITHUB = re.compile(r"(?:https://(?:[^/]*@)?|git@)github\.com[/:](.+?)(?:\.git)?/?")
 _UNMODELLED = "the launcher changes the recipe in a way that cannot be followed"
 _DEFAULT_MOUNTS = re.compile(r"^default_mounts:[ \t]*\n((?:[ \t].*\n?|\n)*)", re.MULTILINE)
 
@@ -54,6 +61,8 @@ class Submission:
     effects: tuple[Effect, ...] = ()
     gaps: tuple[Gap, ...] = ()
     reads: frozenset[str] = frozenset()
+    # Those of the label's other launchers that reach `srtctl apply`.
+    others: tuple["Submission", ...] = ()
 
     def edit(self, text: str) -> str:
         for call in self.edits:
@@ -70,11 +79,21 @@ class Submission:
 def trace_submission(
     project: Project, point: Point, outside: Outside, eval_only: bool
 ) -> Submission | None:
-    """Under the label's most common launcher; None if the tree has none."""
+    """Under the label's most common launcher, with the `others`; None if the tree has none."""
     launchers = launchers_of(project, point.runner)
-    launcher = next((each for each in launchers if project.tree.is_file(each.path)), None)
-    if launcher is None:
+    present = [each for each in launchers if project.tree.is_file(each.path)]
+    if not present:
         return None
+    first, *rest = (
+        _traced(project, point, each, eval_only) for each in distinct_launchers(project, present)
+    )
+    reads = first.reads.union(
+        [project.runners_path], (each.path for each in launchers), *(each.reads for each in rest)
+    )
+    return replace(first, reads=reads, others=tuple(each for each in rest if each.recipe_path))
+
+
+def _traced(project: Project, point: Point, launcher: Launcher, eval_only: bool) -> Submission:
     world = _Submitter(project.policy.scripts)
     given = job_variables(project, point, eval_only) | {"RUNNER_NAME": f"{launcher.name}_0"}
     shell, error = job_shell(project, point, world, given), None
@@ -92,8 +111,7 @@ def trace_submission(
         gaps.append(
             Gap("server", "what the launcher submits depends on the machine", submission.where)
         )
-    reads = {project.runners_path, *(each.path for each in launchers), *shell.disk.reads}
-    return replace(submission, gaps=tuple(gaps), reads=frozenset(reads))
+    return replace(submission, gaps=tuple(gaps), reads=frozenset(shell.disk.reads))
 
 
 class _Submitted(Exception):
@@ -139,9 +157,8 @@ class _Submitter(Machine):
         words = parse(rest, "-b -B -c --branch --depth --filter")
         if verb == "clone" and words.operands:
             url, name, *_ = (*words.operands, last_part(words.operands[0]).removesuffix(".git"))
-            repository = str(found[1] if (found := _ON_GITHUB.fullmatch(url)) else url)
             branch = str(words.value("-b", "--branch")) or None
-            self._pins[absolute(name, folder)] = Pin(repository, branch, shell.where)
+            self._pins[absolute(name, folder)] = Pin(repository_at(url), branch, shell.where)
         elif verb == "fetch" and len(words.operands) > 1:
             self._fetched = words.operands[1]
         elif verb in ("checkout", "switch", "reset") and "--" not in rest and words.operands:

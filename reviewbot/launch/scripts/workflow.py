@@ -3,7 +3,7 @@
 import json
 import posixpath
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -44,6 +44,14 @@ def launchers_of(project: Project, label: str) -> tuple[Launcher, ...]:
         names = [wanted] if wanted in names or not names else names
     folder = project.path(project.policy.layout.launchers)
     return tuple(Launcher(name, f"{folder}/launch_{name}.sh") for name in names)
+
+
+def distinct_launchers(project: Project, launchers: Iterable[Launcher]) -> list[Launcher]:
+    """Of those that are links to one file, the first."""
+    by_file: dict[str | None, Launcher] = {}
+    for launcher in launchers:
+        by_file.setdefault(project.tree.real_path(launcher.path), launcher)
+    return list(by_file.values())
 
 
 @lru_cache(maxsize=16)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.finding import Finding, Status, ask_maintainer
 from reviewbot.engine.launches import judge_launches
 from reviewbot.facts.core import Facts
 from reviewbot.facts.patches import (
@@ -26,7 +26,7 @@ PASSED = "Every image runs as shipped."
 
 _MOST_NAMED = 4
 _MOST_ROWS = 40
-_ACCEPT = "A maintainer decides, with `/reviewbot accept engine-patches <reason>`."
+_ACCEPT = ask_maintainer("engine-patches")
 _GRADES = {
     Gravity.PATCH: (Status.FAIL, "patches the serving stack", "Run the image as shipped"),
     Gravity.UNREADABLE: (

@@ -6,7 +6,7 @@ from dataclasses import replace
 from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.results import stack_of
 from reviewbot.benchmarks.scores import Score, errors_below
-from reviewbot.engine.finding import Finding, Link, Status
+from reviewbot.engine.finding import Finding, Link, Status, ask_maintainer
 from reviewbot.facts.core import Facts
 from reviewbot.facts.runs import run_url, sweep
 from reviewbot.facts.runs_currency import swept_snapshot
@@ -34,7 +34,7 @@ def judge(facts: Facts) -> Iterator[Finding]:
         return
     if not passed.tally.passed("eval"):
         message = "The changelog entry is of a kind that runs no evals, so there are no scores"
-        fix = "A maintainer decides, with `/reviewbot accept evals <reason>`."
+        fix = ask_maintainer("evals")
         yield Finding(Status.WARN, message, fix, new_entries(facts)[0].where, needs_maintainer=True)
         return
     yield from _other_images(facts, passed.commit)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reviewbot.engine.finding import Finding, Link, Status
+from reviewbot.engine.finding import TRY_AGAIN, Finding, Link, Status, ask_maintainer
 from reviewbot.errors import ServiceError, Unreadable
 from reviewbot.facts.core import Facts
 from reviewbot.facts.runs import run_url, sweep
@@ -14,8 +14,6 @@ from reviewbot.text import counted, listed
 TITLE = "Pareto coverage"
 NOT_APPLICABLE = "No curve is measured anew."
 PASSED = "Every affected curve has enough points on its frontier."
-
-_ACCEPT = "a maintainer decides, with `/reviewbot accept pareto <reason>`."
 
 
 def applies(facts: Facts) -> bool:
@@ -33,7 +31,7 @@ def judge(facts: Facts) -> Iterator[Finding]:
         yield Finding(
             Status.UNVERIFIED if outage else Status.WARN,
             f"The frontier is unverifiable: {error}",
-            "Try again when the service is back." if outage else f"Sweep the head, or {_ACCEPT}",
+            TRY_AGAIN if outage else ask_maintainer("pareto", "Sweep the head"),
             needs_maintainer=True,
             outage=outage,
         )
@@ -45,7 +43,7 @@ def judge(facts: Facts) -> Iterator[Finding]:
             yield Finding(
                 Status.WARN,
                 f"`{curve.curve}` {listed(faults)}",
-                f"Sweep more points that trade latency for throughput, or {_ACCEPT}",
+                ask_maintainer("pareto", "Sweep more points that trade latency for throughput"),
                 curve.points[0].where,
                 curve.points,
                 needs_maintainer=True,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from reviewbot.engine.finding import Finding, Link, Status
+from reviewbot.engine.finding import Finding, Link, Status, ask_maintainer
 from reviewbot.evidence.github.port import Run
 from reviewbot.facts.core import Facts
 from reviewbot.facts.runs import Pin, Sweep, pin, run_url, sweep, sweeps
@@ -17,7 +17,7 @@ TITLE = "Sweep"
 NOT_APPLICABLE = "No launch is added or changed, and the changelog names no config."
 PASSED = "A sweep passed, and it is still current."
 
-_ACCEPT = "A maintainer decides, with `/reviewbot accept sweep <reason>`."
+_ACCEPT = ask_maintainer("sweep")
 
 
 def applies(facts: Facts) -> bool:

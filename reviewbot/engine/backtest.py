@@ -57,10 +57,10 @@ def judged(facts: Facts, only: Collection[str] | None) -> Judged:
         outcome = Outcome.EXTERNAL if is_external else Outcome.UNVERIFIED
     else:
         outcome = Outcome.WARNED if verdict.status is Status.WARN else Outcome.PASSED
-    loud = (result for result in verdict.results if result.status.rank <= Status.WARN.rank)
+    loud = (result for result in verdict.results if result.status.is_problem)
     return Judged(outcome, tuple(map(_without_passes, loud)))
 
 
 def _without_passes(result: Result) -> Result:
-    findings = (each for each in result.findings if each.status.rank <= Status.WARN.rank)
+    findings = (each for each in result.findings if each.status.is_problem)
     return replace(result, findings=tuple(findings))

@@ -65,7 +65,7 @@ def _new_in(result: Result, baseline: Baseline) -> Result:
     new: list[Finding] = []
     for finding in result.findings:
         known = baseline.findings.get((result.id, finding.cause))
-        if known is None or finding.status.rank > Status.WARN.rank:
+        if known is None or not finding.status.is_problem:
             new.append(finding)
         elif points := tuple(point for point in finding.points if point.config not in known):
             new.append(replace(finding, points=points))

@@ -22,13 +22,26 @@ class Status(StrEnum):
     def rank(self) -> int:
         return _RANKS[self]
 
+    @property
+    def is_problem(self) -> bool:
+        """Whether it is a warning or worse."""
+        return self.rank <= Status.WARN.rank
+
 
 _RANKS = {status: rank for rank, status in enumerate(Status)}
+
+TRY_AGAIN = "Try again when the service is back."
 
 Cause = tuple[Status, str, str]
 
 # After a file's extension, before an error's reason, or in words. An image's tag is none of these.
 _LINE_NUMBER = re.compile(r"(\.[a-z]+):\d+(?![\w/-]|\.\w)|(?<=[a-z]):\d+(?=: )|(?<=\bline )\d+")
+
+
+def ask_maintainer(check: str, instead: str = "") -> str:
+    """The advice for a finding that waits for a maintainer, after what could be done `instead`."""
+    opening = f"{instead}, or a" if instead else "A"
+    return f"{opening} maintainer decides, with `/reviewbot accept {check} <reason>`."
 
 
 def cause_of(status: Status, message: str, path: str) -> Cause:

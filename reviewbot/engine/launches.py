@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 
 from reviewbot.benchmarks.point import Point
-from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.finding import TRY_AGAIN, Finding, Status
 from reviewbot.facts.core import Facts
 from reviewbot.facts.scope import affected
 from reviewbot.launch.model import Aspect, Gap, Resolution
@@ -45,7 +45,7 @@ def any_launch(facts: Facts, test: Callable[[Resolution], object]) -> bool:
 
 def gap_finding(gap: Gap) -> Finding:
     if gap.outage:
-        fix = "Try again when the service is back."
+        fix = TRY_AGAIN
     elif gap.broken:
         fix = "Mend this so that the point can launch."
     elif gap.external:
@@ -71,7 +71,7 @@ def _refusals(resolution: Resolution) -> list[str]:
 
 
 def _as_inherited(finding: Finding) -> Finding:
-    if finding.status.rank > Status.WARN.rank:
+    if not finding.status.is_problem:
         return finding
     return replace(
         finding,

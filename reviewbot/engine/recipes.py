@@ -7,7 +7,7 @@ from reviewbot.cookbook import wording
 from reviewbot.cookbook.closest import Comparison
 from reviewbot.cookbook.compare import Difference
 from reviewbot.cookbook.match import Match
-from reviewbot.engine.finding import Finding, Link, Status
+from reviewbot.engine.finding import TRY_AGAIN, Finding, Link, Status
 from reviewbot.errors import ReviewbotError, ServiceError
 from reviewbot.location import Location
 from reviewbot.text import listed, sentence
@@ -56,7 +56,7 @@ def comparison_findings(match: Match, comparison: Comparison, where: Location) -
 
 def unreadable_finding(error: ReviewbotError, what: str) -> Finding:
     outage = isinstance(error, ServiceError)
-    fix = "Try again when the service is back." if outage else ""
+    fix = TRY_AGAIN if outage else ""
     message = f"{what} could not be read: {error}"
     return Finding(Status.UNVERIFIED, message, fix, outage=outage, external=True)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.engine.check import Check
-from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.finding import TRY_AGAIN, Finding, Status, ask_maintainer
 from reviewbot.engine.registry import load_check, selected_ids
 from reviewbot.engine.verdict import Result, Verdict, concluded
 from reviewbot.errors import BrokenFile, InputError, ServiceError, Skipped, Unreadable
@@ -96,7 +96,7 @@ def _failure(error: Exception, facts: Facts) -> Finding:
     if isinstance(error, BrokenFile) and error.where and error.where.path in facts.changed:
         return Finding(Status.FAIL, error.reason, "Mend the file.", error.where)
     if isinstance(error, ServiceError):
-        fix = "Try again when the service is back."
+        fix = TRY_AGAIN
         return Finding(Status.UNVERIFIED, error.reason, fix, error.where, outage=True)
     if isinstance(error, Unreadable):
         return Finding(Status.UNVERIFIED, error.reason, where=error.where)
@@ -124,7 +124,7 @@ def _excepted(finding: Finding, name: str, facts: Facts) -> Finding:
         status=Status.WARN,
         message=f"{sentence(finding.message)} The sign-off claims an exception: "
         f"“{shortened(reason, 400)}”",
-        fix=f"A maintainer decides, with `/reviewbot accept {name} <reason>`.",
+        fix=ask_maintainer(name),
         needs_maintainer=True,
     )
 

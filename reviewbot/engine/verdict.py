@@ -54,7 +54,7 @@ class Verdict:
         """`pass`, `warn` or `fail`."""
         if any(result.blocks for result in self.results):
             return Status.FAIL
-        if self.notices or any(r.status.rank <= Status.WARN.rank for r in self.results):
+        if self.notices or any(r.status.is_problem for r in self.results):
             return Status.WARN
         return Status.PASS
 

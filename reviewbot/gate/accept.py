@@ -81,7 +81,7 @@ def _accepted(result: Result, command: Command | None) -> Result:
     )
     findings = (
         replace(finding, status=Status.WARN, fix="", needs_maintainer=False, outage=False)
-        if finding.status.rank <= Status.WARN.rank
+        if finding.status.is_problem
         else finding
         for finding in result.findings
     )

@@ -30,7 +30,7 @@ def annotations(ruling: Ruling) -> list[str]:
 def _annotations(ruling: Ruling) -> Iterator[str]:
     for result in (result for verdict in ruling.verdicts.values() for result in verdict.results):
         for finding in result.findings:
-            if finding.status.rank > Status.WARN.rank:
+            if not finding.status.is_problem:
                 continue
             level = "error" if result.blocks and finding.status is not Status.WARN else "warning"
             path, line = finding.where or ("", 0)

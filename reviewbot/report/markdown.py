@@ -67,7 +67,7 @@ def _blocks(verdict: Verdict, detail: _Detail, blob_url: str | None) -> Iterator
         yield f"> {markdown(shortened(notice, detail.characters))}"
     if verdict.status is Status.FAIL and verdict.signer:
         yield f"{_mention(verdict.signer)}: this sign-off cannot be accepted as things stand."
-    loud = [result for result in verdict.results if result.status.rank <= Status.WARN.rank]
+    loud = [result for result in verdict.results if result.status.is_problem]
     loud.sort(key=lambda result: not result.blocks)
     tellers = first_tellers(loud)
     for result in loud:

@@ -32,7 +32,7 @@ def results_text(results: Sequence[Result]) -> str:
 
 
 def _results(results: Sequence[Result]) -> Iterator[str]:
-    quiet = [result for result in results if result.status.rank > Status.WARN.rank]
+    quiet = [result for result in results if not result.status.is_problem]
     width = max((len(result.id) for result in quiet), default=0)
     for result in quiet:
         yield from _brief(result, width)

@@ -197,14 +197,21 @@ def _dram_gigabytes(
 
 def node_of(project: Project, runner: str) -> YamlMap | None:
     """What `runners.yaml` says of one node under a runner label."""
+    node = _described(project, "hardware", runner)
+    return cluster_of(project, runner) if node is None else node
+
+
+def cluster_of(project: Project, runner: str) -> YamlMap | None:
+    """The label's entry under `clusters` in `runners.yaml`."""
+    return _described(project, "clusters", runner.removeprefix("cluster:"))
+
+
+def _described(project: Project, section: str, name: str) -> YamlMap | None:
     document = project.tree.yaml(project.runners_path)
-    if document is None or not isinstance(document.data, YamlMap):
-        return None
-    for section, name in (("hardware", runner), ("clusters", runner.removeprefix("cluster:"))):
-        nodes = document.data.get(section)
-        if isinstance(nodes, YamlMap) and isinstance(node := nodes.get(name), YamlMap):
-            return node
-    return None
+    listing = document.data if document else None
+    nodes = listing.get(section) if isinstance(listing, YamlMap) else None
+    node = nodes.get(name) if isinstance(nodes, YamlMap) else None
+    return node if isinstance(node, YamlMap) else None
 
 
 def _agentic_name(fields: Mapping[str, Any], conc: int) -> str:

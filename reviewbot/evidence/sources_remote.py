@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 import msgspec
 
 from reviewbot.errors import ServiceError, Unreadable
+from reviewbot.evidence.blobs import blob_id_of
 from reviewbot.evidence.cache import cache_folder, read_cached, write_cached
 from reviewbot.evidence.git import GitError, GitRepository, git
 from reviewbot.evidence.tree import Entry, Tree
@@ -87,7 +88,7 @@ class Remote:
         missing = []
         for blob in sorted(set(blobs) - self._fetched.keys()):
             content = recall("blobs", blob)
-            if content is not None and _blob_id(content) == blob:
+            if content is not None and blob_id_of(content) == blob:
                 self._fetched[blob] = content
             else:
                 missing.append(blob)
@@ -140,7 +141,3 @@ def first_parents(clone: GitRepository, tip: str) -> str:
 def last_before(log: str, moment: datetime) -> str | None:
     commits = re.findall(r"^([0-9a-f]{40}) (\d+)$", log, re.MULTILINE)
     return next((commit for commit, at in commits if int(at) <= moment.timestamp()), None)
-
-
-def _blob_id(content: bytes) -> str:
-    return hashlib.sha1(b"blob %d\0" % len(content) + content, usedforsecurity=False).hexdigest()

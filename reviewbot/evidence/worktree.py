@@ -1,6 +1,5 @@
 """A checkout as its owner sees it: the default branch, and the files with uncommitted edits."""
 
-import hashlib
 import os
 import re
 from collections.abc import Iterable, Mapping
@@ -8,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from reviewbot.errors import InputError
+from reviewbot.evidence.blobs import blob_id_of
 from reviewbot.evidence.git import GitError, GitRepository
 from reviewbot.evidence.tree import MAX_FILE_BYTES, SYMLINK, Blobs, Entry, Tree
 
@@ -79,8 +79,7 @@ def _entry(file: Path, converts_line_ends: bool) -> tuple[Entry, bytes | None]:
     fits = len(content) <= MAX_FILE_BYTES
     if converts_line_ends:
         content = content.replace(b"\r\n", b"\n")
-    blob = hashlib.sha1(b"blob %d\0%b" % (len(content), content)).hexdigest()
-    return Entry(mode, blob), content if fits else None
+    return Entry(mode, blob_id_of(content)), content if fits else None
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from reviewbot.errors import BrokenFile
 from reviewbot.evidence.registry import parse_image
 from reviewbot.evidence.tree import Tree
 from reviewbot.facts.core import Facts
+from reviewbot.facts.images import images_of
 from reviewbot.facts.scope import affected, submitted_points
 from reviewbot.launch.model import Resolution
 from reviewbot.launch.recipes.resolve import recipe_of
@@ -122,7 +123,6 @@ def new_images(facts: Facts) -> dict[str, tuple[Location, list[Point]]]:
 
 
 def _images(resolution: Resolution) -> dict[str, Location]:
-    point, recipe = resolution.point, recipe_of(resolution)
-    images = {launch.image: launch.where for launch in resolution.launches if launch.image}
-    images |= named_images(recipe, point) if recipe else {}
-    return images | {point.image: point.entry.at("image")}
+    """The servers', and those of whatever a recipe runs beside them."""
+    recipe = recipe_of(resolution)
+    return (named_images(recipe, resolution.point) if recipe else {}) | images_of(resolution)

@@ -1,10 +1,10 @@
 """Finding the artifacts that hold a run's results."""
 
 from collections.abc import Iterable
-from fnmatch import fnmatchcase
 
 from reviewbot.errors import Unreadable
 from reviewbot.evidence.github.port import Artifact, PullRequest, Run
+from reviewbot.patterns import fits
 from reviewbot.policy.runs import ArtifactNames
 
 # Each costs a request, and a workflow's token has 1,000 an hour.
@@ -15,18 +15,15 @@ def collected_artifacts(pull: PullRequest, run: Run, names: ArtifactNames) -> li
     for pattern in names.collected:
         # Asking by name spares paging through hundreds of logs.
         listed = pull.artifacts(run.id, None if {*"*?["} & {*pattern} else pattern)
-        if found := _newest(run, (one for one in listed if fnmatchcase(one.name, pattern))):
+        if found := _newest(run, (one for one in listed if fits(one.name, [pattern]))):
             return found
     return []
 
 
 def per_job_artifacts(pull: PullRequest, run: Run, names: ArtifactNames) -> list[Artifact]:
-    def fits(artifact: Artifact, patterns: Iterable[str]) -> bool:
-        return any(fnmatchcase(artifact.name, pattern) for pattern in patterns)
-
     listed = pull.artifacts(run.id)
     return _newest(
-        run, (a for a in listed if fits(a, names.per_job) and not fits(a, names.ignored))
+        run, (a for a in listed if fits(a.name, names.per_job) and not fits(a.name, names.ignored))
     )
 
 

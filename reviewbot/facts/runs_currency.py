@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Literal
 
@@ -18,6 +17,7 @@ from reviewbot.launch.diff import ConfigChange, Run, compare
 from reviewbot.launch.differences import Difference, launch_differences
 from reviewbot.launch.snapshot import Snapshot
 from reviewbot.location import Location
+from reviewbot.patterns import fits
 from reviewbot.text import listed, shortened
 
 Weight = Literal["material", "unknown", "plumbing", "harness-from-target"]
@@ -188,7 +188,7 @@ def _is_plumbing(difference: Difference, patterns: Iterable[str]) -> bool:
     # A sidecar's option follows its program, and a recipe's key its parents.
     name = difference.name.rpartition(" ")[2].rpartition(".")[2]
     name = name.lower().replace("_", "-").lstrip("-")
-    return difference.kind in _SETTINGS and any(fnmatchcase(name, each) for each in patterns)
+    return difference.kind in _SETTINGS and fits(name, patterns)
 
 
 def _described(difference: Difference) -> str:

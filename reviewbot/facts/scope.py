@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from reviewbot.benchmarks.changelog import ChangelogEntry, added_entries
+from reviewbot.benchmarks.expand import cluster_of
 from reviewbot.benchmarks.master import BrokenConfig
 from reviewbot.benchmarks.point import Point
-from reviewbot.benchmarks.project import Project
 from reviewbot.facts.core import Facts, fact
 from reviewbot.launch.diff import ConfigChange, compare
 from reviewbot.launch.model import Resolution
 from reviewbot.launch.reach import possible_readers, reachable
-from reviewbot.yamlfile import YamlMap
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,18 +55,11 @@ def launcher_changes(facts: Facts) -> tuple[str, ...]:
         return ()
     paths = _changed_among(facts, facts.policy.layout.launcher_files)
     if facts.head.project.runners_path in facts.changed and any(
-        _cluster(facts.base.project, runner) != _cluster(facts.head.project, runner)
+        cluster_of(facts.base.project, runner) != cluster_of(facts.head.project, runner)
         for runner in runners
     ):
         return (*paths, facts.head.project.runners_path)
     return paths
-
-
-def _cluster(project: Project, runner: str) -> object:
-    document = project.tree.yaml(project.runners_path)
-    listing = document.data if document else None
-    clusters = listing.get("clusters") if isinstance(listing, YamlMap) else None
-    return clusters.get(runner.rpartition(":")[2]) if isinstance(clusters, YamlMap) else None
 
 
 def _changed_among(facts: Facts, patterns: tuple[str, ...]) -> tuple[str, ...]:

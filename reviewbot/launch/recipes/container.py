@@ -2,14 +2,14 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
-from fnmatch import fnmatchcase
+from collections.abc import Iterator
 
 from reviewbot.benchmarks.project import Project
 from reviewbot.launch.effects.model import Effect
 from reviewbot.launch.model import Gap
 from reviewbot.launch.recipes.schema import Recipe, items, section, text_of
 from reviewbot.location import Location
+from reviewbot.patterns import fits
 from reviewbot.policy.recipes import RecipesPolicy
 
 
@@ -28,7 +28,7 @@ def unread_code(recipe: Recipe, policy: RecipesPolicy) -> Iterator[Gap]:
     roles = (block for worker in recipe.workers for block in (worker.block, worker.options))
     for block in (recipe.data, *roles):
         for key, value in block.items():
-            if value and key != "setup_script" and _fits(str(key), policy.code_keys):
+            if value and key != "setup_script" and fits(str(key), policy.code_keys):
                 reason = f"`{key}` may run code in the server's container, and is not understood"
                 yield Gap("effects", reason, block.at(key))
 
@@ -45,10 +45,6 @@ def named_files(project: Project, recipe: Recipe) -> Iterator[str]:
         if not is_client and path != "." and not recipe.where.path.startswith(f"{path}/"):
             yield path
             yield from project.tree.under(path)
-
-
-def _fits(key: str, patterns: Iterable[str]) -> bool:
-    return any(fnmatchcase(key, pattern) for pattern in patterns)
 
 
 def _mounts(recipe: Recipe) -> Iterator[Effect]:

@@ -17,6 +17,7 @@ from reviewbot.policy.section import Severity
 
 MAX_LAYERS = 200
 MAX_EXCLUSIONS = 500
+_MAX_PROGRAM_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -141,16 +142,18 @@ def _exclusion_test(patterns: tuple[str, ...]) -> Callable[[str], bool]:
 
 
 def _matcher(expression: str) -> Callable[[str], object] | None:
-    """By RE2, which no pull request can make slow. What it cannot compile excludes nothing."""
+    """By RE2, which never backtracks. What it cannot compile excludes nothing."""
     if not expression:
         return None
-    from reviewbot.launch.shell.patterns import Unsupported, compiled
+    import re2
 
+    options = re2.Options()
+    options.never_capture, options.log_errors, options.max_mem = True, False, _MAX_PROGRAM_BYTES
     try:
-        match: Callable[[str], object] = compiled(expression.replace(r"\Z", r"\z")).match
-    except Unsupported:
+        program = re2.compile(expression.replace(r"\Z", r"\z"), options)
+    except (re2.error, UnicodeError):
         return None
-    return match
+    return lru_cache(maxsize=8192)(program.match)
 
 
 def _kv_cache(drafter: Drafter, policy: DraftsPolicy) -> Iterator[Breach]:

@@ -23,7 +23,9 @@ PointTest = Callable[[Point], bool]
 _SCRIPT = re.compile(r"(?P<prefix>[^_]+)_(?P<precision>[^_]+)_(?P<sku>[^_]+?)(_.*)?\.sh")
 _LAUNCHER = re.compile(r"launch_(?P<machine>.+)\.sh")
 _COMMENT_LINE = re.compile(rb"^[ \t]*#(?!!).*", re.MULTILINE)
+_MESSAGE = r'[ \t]*echo "(?:[^"`$\n]|\$(?!\())*+"(?: >&2)?$'
 _AGENTIC_FOLDER = "agentic"
+_RECIPE_KEYS = ("srt-recipe", "eval-srt-recipe")
 _YAML = (".yaml", ".yml")
 
 
@@ -56,7 +58,9 @@ def narrowed(before: Project, after: Project, changed: Iterable[str]) -> set[str
 def possible_readers(snapshot: Snapshot, paths: Iterable[str]) -> list[Point]:
     """The points that may read one of the paths."""
     project, points = snapshot.project, snapshot.points
-    pending = [path for path in paths if not _is_declaration(project, path)]
+    changed = [path for path in paths if not _is_declaration(project, path)]
+    pages = [path for path in changed if path.endswith(".md")]
+    pending = [path for path in changed if path not in pages] + _page_users(project, pages)
     seen, skus = set(pending), {point.sku for point in points}
     found: set[Point] = set()
     links = _links(project) if pending else {}
@@ -81,11 +85,16 @@ def possible_readers(snapshot: Snapshot, paths: Iterable[str]) -> list[Point]:
 def _is_declaration(project: Project, path: str) -> bool:
     """A file that lists or describes points, and that no launch reads."""
     layout = project.policy.layout
-    return (
-        path in project.masters
-        or path.endswith(".md")
-        or project.matches(path, (layout.changelog, f"{layout.changelog_folder}/*"))
-    )
+    changelog = (layout.changelog, f"{layout.changelog_folder}/*")
+    return path in project.masters or project.matches(path, changelog)
+
+
+def _page_users(project: Project, pages: Sequence[str]) -> list[str]:
+    """A script can source a Markdown file like any other. Most only name one in a message."""
+    if not pages:
+        return []
+    names = "|".join(re.escape(posixpath.basename(page)) for page in pages)
+    return _holding(project, "", rf"(?m)^(?!{_MESSAGE}).*(?:{names})", only_scripts=True)
 
 
 def _is_library(project: Project, path: str) -> bool:
@@ -157,16 +166,27 @@ def _computed_name_test(project: Project, path: str, skus: Collection[str]) -> P
 
 
 def _row_names(point: Point, folder: str, name: str) -> bool:
-    blocks = (point.fields.get(block) or {} for block in WORKER_BLOCKS)
-    settings = (text for block in blocks for text in block.get("additional-settings") or ())
-    if any(name in text for text in settings):
+    if name not in _references(point):
+        return False
+    if any(name in text for text in _settings(point)):
         return True
-    for key in ("srt-recipe", "eval-srt-recipe"):
+    for key in _RECIPE_KEYS:
         if name in (reference := str(point.fields.get(key, ""))):
             home = posixpath.normpath(str(point.entry.get("srt-recipe-dir", "")))
             if home == "." or home in folder or ".." in home + reference:
                 return True
     return False
+
+
+def _settings(point: Point) -> Iterator[str]:
+    blocks = (point.fields.get(block) or {} for block in WORKER_BLOCKS)
+    return (text for block in blocks for text in block.get("additional-settings") or ())
+
+
+# Every point is asked about every changed file.
+@lru_cache(maxsize=32_768)
+def _references(point: Point) -> str:
+    return " ".join([*_settings(point), *(str(point.fields.get(key, "")) for key in _RECIPE_KEYS)])
 
 
 def _users(project: Project, path: str, only_scripts: bool) -> Iterator[str]:

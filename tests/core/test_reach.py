@@ -25,6 +25,7 @@ def before(calls):
         "benchmarks/idle.sh": "export IDLE=1\n",
         "benchmarks/extra.sh": "export EXTRA=1\n",
         "utils/helper.sh": "outer\n",
+        "docs/notes.md": "export NOTED=1\n",
     }
 
 
@@ -39,6 +40,8 @@ def before(calls):
         ("", LIBRARY, "MODE=plain", 'MODE=plain; vllm() { command vllm "$@" --fast; }'),
         ("", LIBRARY, "outer() { inner; }", "outer() { inner; }; outer"),
         ("extra", "benchmarks/extra.sh", "EXTRA=1", "EXTRA=2"),
+        ("source /workspace/docs/notes.md", "docs/notes.md", "NOTED=1", "NOTED=2"),
+        ('export N=1; eval "$(cat docs/notes.md)"', "docs/notes.md", "NOTED=1", "NOTED=2"),
     ],
 )
 def test_a_change_through_the_library_is_seen(calls, path, old, new):
@@ -103,3 +106,9 @@ def test_a_point_that_a_launcher_already_refused_is_no_news():
     files = project() | {launcher: "echo 'Supported: one'; exit 1"}
     assert judge("architecture", files, edited(files, launcher, "one", "two")).status == "warn"
     assert judge("architecture", project(), files).status == "unverified"
+
+
+def test_a_page_that_is_only_named_in_a_message_reaches_no_point():
+    files = before('echo "See docs/notes.md for ${MODEL}." >&2')
+    facts = facts_of(files, edited(files, "docs/notes.md", "NOTED=1", "NOTED=2"))
+    assert not reachable(facts.base, facts.head, facts.changed)

@@ -2,8 +2,6 @@
 
 import pytest
 
-from reviewbot.launch.effects.wrappers import WRAPPERS
-from reviewbot.launch.shell import wrappers
 from tests.patches.commands import effects, summary
 from tests.patches.launches import result_of
 
@@ -36,10 +34,6 @@ def test_a_wrapper_hides_nothing(wrapper):
 @pytest.mark.parametrize("line", ["flock /tmp/lock -c ./a", "su root -c ./a", "env -S ./a"])
 def test_shell_code_in_a_wrapper_is_unread(line):
     assert from_python(line) == "unverified"
-
-
-def test_the_interpreter_knows_no_further_wrapper():
-    assert wrappers.WRAPPERS.keys() <= WRAPPERS.keys()
 
 
 def test_env_sets_the_surroundings():

@@ -8,7 +8,7 @@ from reviewbot.launch.effects.model import Command
 from reviewbot.launch.effects.options import Words, parse
 from reviewbot.launch.effects.paths import absolute
 
-_MPI = "-n -N -H -x --host --hostfile --map-by --bind-to"
+_MPI = "-n -np -N -H -x --host --hostfile --map-by --bind-to"
 # Each one's options that take a value, and how many operands come before the command.
 WRAPPERS = {
     **dict.fromkeys(("busybox", "eatmydata", "fakeroot", "nohup", "prlimit", "setsid"), ("", 0)),

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from reviewbot.launch.effects.paths import absolute, last_part
+from reviewbot.launch.effects.wrappers import WRAPPERS as SYNTAX
 from reviewbot.launch.shell.children import fresh_state, started
 from reviewbot.launch.shell.context import Shell
 from reviewbot.launch.shell.state import EXPORTED, Variable
@@ -13,37 +14,6 @@ from reviewbot.launch.shell.variables import NAME
 from reviewbot.launch.unknown import unknown
 
 _TAKES_CODE = re.compile(r"-[a-z]*c|--command")
-
-# Each one's options that take a value, and how many operands come before the command.
-_PLAIN = {
-    "chroot": ("", 1),
-    "chrt": ("", 1),
-    "doas": ("-u", 0),
-    "eatmydata": ("", 0),
-    "fakeroot": ("", 0),
-    "flock": ("-w -E --timeout --wait", 1),
-    "ionice": ("-c -n", 0),
-    "mpiexec": ("-n -np -N -H -x --host --hostfile --map-by --bind-to", 0),
-    "mpirun": ("-n -np -N -H -x --host --hostfile --map-by --bind-to", 0),
-    "nice": ("-n", 0),
-    "nohup": ("", 0),
-    "numactl": ("-N -m -C -i -p --cpunodebind --membind --physcpubind --interleave", 0),
-    "prlimit": ("", 0),
-    "runuser": ("-u", 0),
-    "setsid": ("", 0),
-    "stdbuf": ("-i -o -e", 0),
-    "sudo": ("-u -g -C -D -h -p -R -T -U --user --group", 0),
-    "taskset": ("", 1),
-    "time": ("-f -o", 0),
-    "timeout": ("-k -s --kill-after --signal", 1),
-    "tini": ("", 0),
-    "trtllm-llmapi-launch": ("", 0),
-    "unbuffer": ("", 0),
-    "unshare": ("", 0),
-    "watch": ("-n", 0),
-    "busybox": ("", 0),
-    "env": ("-u -C -S --unset --chdir --split-string", 0),
-}
 
 
 def leading_options(words: Sequence[str], valued: str) -> tuple[list[tuple[str, str]], list[str]]:
@@ -66,7 +36,7 @@ def leading_options(words: Sequence[str], valued: str) -> tuple[list[tuple[str, 
 
 def _wrapper(shell: Shell, argv: Sequence[str]) -> None:
     name = last_part(argv[0])
-    valued, operands = _PLAIN[name]
+    valued, operands = SYNTAX[name]
     words = [
         w
         for i, w in enumerate(argv)
@@ -114,6 +84,7 @@ def _su(shell: Shell, argv: Sequence[str]) -> None:
 
 
 WRAPPERS: dict[str, Callable[[Shell, Sequence[str]], None]] = {
-    **dict.fromkeys(_PLAIN, _wrapper),
+    # `exec` is a builtin here.
+    **{name: _wrapper for name in SYNTAX if name != "exec"},
     **dict.fromkeys(("su", "script"), _su),
 }

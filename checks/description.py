@@ -1,6 +1,7 @@
 """What the pull request's description claims in exact terms is true of its head."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from reviewbot.benchmarks.changelog import key_matches
 from reviewbot.benchmarks.point import Point
@@ -10,8 +11,10 @@ from reviewbot.facts.core import Facts, fact
 from reviewbot.facts.images import images_of
 from reviewbot.facts.scope import affected
 from reviewbot.launch.speculation import speculation_of
-from reviewbot.signoff.claims import Claim, claims_in
 from reviewbot.text import counted, listed, shortened
+
+if TYPE_CHECKING:
+    from reviewbot.signoff.claims import Claim
 
 TITLE = "PR description"
 NOT_APPLICABLE = "The description makes no exact claim about an affected config."
@@ -37,19 +40,22 @@ def judge(facts: Facts) -> Iterator[Finding]:
 
 
 @fact
-def _claims(facts: Facts) -> list[Claim]:
+def _claims(facts: Facts) -> list["Claim"]:
     if facts.github is None:
         raise Skipped("the description is on GitHub")
+    # Imported here because its expressions take long to compile, and a local run needs none.
+    from reviewbot.signoff.claims import claims_in
+
     return [claim for claim in claims_in(facts.github.pull.body) if not _is_file_line(facts, claim)]
 
 
-def _is_file_line(facts: Facts, claim: Claim) -> bool:
+def _is_file_line(facts: Facts, claim: "Claim") -> bool:
     """`folder/file.sh:12` has the form of an image."""
     name, _, tag = claim.values[0].partition(":")
     return claim.kind == "image" and ("." in name.rpartition("/")[2] or tag.isdigit())
 
 
-def _contradictions(facts: Facts, claim: Claim) -> Iterator[Finding]:
+def _contradictions(facts: Facts, claim: "Claim") -> Iterator[Finding]:
     says = f"The description says “{shortened(claim.quote, 200)}”, but"
     if claim.kind == "config":
         (name,), keys = claim.values, [*facts.head.configs, *facts.base.configs]
@@ -67,14 +73,14 @@ def _contradictions(facts: Facts, claim: Claim) -> Iterator[Finding]:
         yield Finding(Status.WARN, message, _FIX, points[0].where, tuple(points))
 
 
-def _subjects(facts: Facts, claim: Claim) -> list[Point]:
+def _subjects(facts: Facts, claim: "Claim") -> list[Point]:
     """The points of the configs that the same sentence names, or else all affected ones."""
     keys = [c.values[0] for c in _claims(facts) if c.kind == "config" and c.quote == claim.quote]
     named = [point for key in keys for point in facts.head.points_of(key)]
     return named or [item.point for item in affected(facts)]
 
 
-def _values(facts: Facts, claim: Claim, point: Point) -> list[str]:
+def _values(facts: Facts, claim: "Claim", point: Point) -> list[str]:
     if claim.kind == "concurrency":
         return list(map(str, point.concurrencies))
     resolution = facts.head.resolve(point)
@@ -87,7 +93,7 @@ def _values(facts: Facts, claim: Claim, point: Point) -> list[str]:
     return [] if value is None else [f"{value:g}"]
 
 
-def _agree(claim: Claim, said: str, actual: str) -> bool:
+def _agree(claim: "Claim", said: str, actual: str) -> bool:
     if claim.kind == "image":
         # A claim may leave out the registry, the digest, or the end of the digest.
         said, actual = (

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from fnmatch import translate
 from functools import lru_cache
 
+_WILDCARD = re.compile(r"[*?\[]")
+
 
 def any_of(patterns: Iterable[str]) -> re.Pattern[str]:
     """One expression whose `match` accepts what any of the patterns does."""
@@ -22,8 +24,10 @@ def those_that_fit(texts: Iterable[str], patterns: Iterable[str]) -> Iterator[st
 @lru_cache(maxsize=1024)
 def _fitting(patterns: tuple[str, ...]) -> Callable[[str], bool]:
     """The points of a tree ask about the same few names again and again."""
-    match = _compiled(patterns).match
-    return lru_cache(maxsize=4096)(lambda text: match(text) is not None)
+    # Most patterns are plain names, and compiling takes longer than all their matching.
+    names = frozenset(each for each in patterns if not _WILDCARD.search(each))
+    match = _compiled(tuple(each for each in patterns if each not in names)).match
+    return lru_cache(maxsize=4096)(lambda text: text in names or match(text) is not None)
 
 
 @lru_cache(maxsize=1024)

@@ -12,7 +12,8 @@ def gpus_named(text: str, policy: CookbookPolicy) -> frozenset[str]:
     words = set(re.findall(r"[a-z0-9]+", re.sub(r"\b\d+x(?=[a-z])", "", text.lower())))
     if models := {word for word in words if re.fullmatch(policy.gpu_pattern, word)}:
         return frozenset(policy.gpu_aliases.get(model, model) for model in models)
-    families = [members(word, policy) for word in words]
+    known = {family.lower() for families in policy.gpus.values() for family in families}
+    families = [members(word, policy) for word in words & known]
     narrowest = (one for one in families if not any(o and o < one for o in families))
     return frozenset().union(*narrowest)
 

@@ -172,6 +172,8 @@ def _examples(
 def _mentions(
     text: str, where: Location, gpus: frozenset[str], engine: str, policy: CookbookPolicy
 ) -> Iterator[Mention]:
+    if "`" not in text:
+        return
     about = _narrowed(gpus, text, policy)
     for sentence in _SENTENCE_END.split(text):
         own = gpus_named(sentence, policy) or about

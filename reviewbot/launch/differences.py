@@ -1,7 +1,7 @@
 """How two resolutions of one point differ."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any, Literal
@@ -246,14 +246,12 @@ def _own_variables(
 
 
 def _recipe(resolution: Resolution) -> Values:
-    return {
-        name: value
-        for name, value in _flattened("", resolution.recipe or {}, None).items()
-        if name not in _RECIPE_BOOKKEEPING and not _is_in_launch(name.split("."))
-    }
+    values = _flattened("", resolution.recipe or {}, None, _is_in_launch)
+    return {name: value for name, value in values.items() if name not in _RECIPE_BOOKKEEPING}
 
 
-def _is_in_launch(keys: list[str]) -> bool:
+def _is_in_launch(name: str) -> bool:
+    keys = name.split(".")
     if keys[0] in ("roles", "backend"):
         return not _RECIPE_LAUNCH_KEYS.isdisjoint(keys[1:3])
     return keys[0] == "environment"
@@ -278,13 +276,17 @@ def _opaque_differences(
             yield Difference("unknown", gap.reason, None, None, gap.where)
 
 
-def _flattened(name: str, value: Any, where: Location | None) -> Values:
+def _flattened(
+    name: str, value: Any, where: Location | None, is_left_out: Callable[[str], bool] | None = None
+) -> Values:
+    if is_left_out and is_left_out(name):
+        return {}
     if not isinstance(value, Mapping):
         return {name: (_written(value), where)}
     values: Values = {}
     for key, item in value.items():
         at = value.at(key) if isinstance(value, YamlMap) else where
-        values |= _flattened(f"{name}.{key}" if name else str(key), item, at)
+        values |= _flattened(f"{name}.{key}" if name else str(key), item, at, is_left_out)
     return values
 
 

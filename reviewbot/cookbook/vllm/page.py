@@ -1,7 +1,7 @@
 """A recipe file, and a Markdown page of the older site."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
@@ -10,6 +10,7 @@ from reviewbot.cookbook.prose import Prose, read_prose
 from reviewbot.cookbook.vllm import builder, schema, selections
 from reviewbot.errors import Unreadable
 from reviewbot.evidence.sources import Source
+from reviewbot.launch.model import Launch
 from reviewbot.location import Location
 from reviewbot.policy.cookbook import CookbookPolicy
 from reviewbot.yamlfile import YamlMap
@@ -23,6 +24,8 @@ class RecipePage:
     source: Source
     path: str
     policy: CookbookPolicy
+    # By GPU and by the words that select them.
+    _launches: dict[tuple[str, str], Launch] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def address(self) -> str:
@@ -71,7 +74,10 @@ class RecipePage:
                     if spread and not wanted.multinode:
                         continue
                     for choice, label in selections.with_options(recipe, site, layout, wanted):
-                        launch = builder.build(recipe, choice).launch(ENGINE, choice.role, where)
+                        if (name, label) not in self._launches:
+                            words = builder.build(recipe, choice)
+                            self._launches[name, label] = words.launch(ENGINE, choice.role, where)
+                        launch = self._launches[name, label]
                         yield Command(launch, checkpoint, frozenset([name]), label, spread)
 
 

@@ -1,5 +1,6 @@
 """`reviewbot backtest`."""
 
+import gc
 import sys
 from dataclasses import replace
 from datetime import date
@@ -66,6 +67,7 @@ def command(
         for index, merge in enumerate(bar):
             if index % _MERGES_KEPT == 0:
                 repository.forget()
+                gc.collect()
             facts = _facts(repository, merge, Outside(offline, sources))
             chosen = replace(facts, policy=candidate or facts.policy, as_of=as_of or facts.as_of)
             # A check that only the second policy has cannot run under the first.

@@ -1,13 +1,17 @@
 """What a point would really run. Any string here may have unknown parts (see `unknown`)."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from functools import cached_property, wraps
+from typing import Any, Concatenate, Literal, ParamSpec, TypeVar, cast
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.errors import BrokenFile, ServiceError, Unreadable
 from reviewbot.launch.effects.model import Effect
 from reviewbot.location import Location
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 Role = Literal["agg", "prefill", "decode"]
 Aspect = Literal["server", "effects", "client"]
@@ -39,6 +43,23 @@ class Launch:
 
     def variable_at(self, name: str) -> Location:
         return self.env_at.get(name, self.where)
+
+    @cached_property
+    def _derived(self) -> dict[object, Any]:
+        return {}
+
+
+def per_launch(compute: Callable[Concatenate[Launch, P], T]) -> Callable[Concatenate[Launch, P], T]:
+    """Compute once for a launch and the other arguments. Most checks ask, each for every point."""
+
+    @wraps(compute)
+    def remembered(launch: Launch, /, *args: P.args, **named: P.kwargs) -> T:
+        key, derived = (compute, args, *named.items()), launch._derived
+        if key not in derived:
+            derived[key] = compute(launch, *args, **named)
+        return cast(T, derived[key])
+
+    return remembered
 
 
 @dataclass(frozen=True)

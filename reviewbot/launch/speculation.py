@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 
 from reviewbot.identity import Identity
 from reviewbot.launch.flags.checkpoints import hub_id, is_hub_id
 from reviewbot.launch.flags.model import Doubt, Setting, Settings
 from reviewbot.launch.flags.settings import settings_of
 from reviewbot.launch.flags.values import items_of
-from reviewbot.launch.model import Launch, Resolution
+from reviewbot.launch.model import Launch, Resolution, per_launch
 from reviewbot.launch.unknown import is_known
 from reviewbot.location import Location
 from reviewbot.policy.flags import SpeculationFlags
@@ -80,7 +79,7 @@ def launch_speculation(launch: Launch, model_prefix: str, policy: Policy) -> Spe
     return _speculation(launch, model_prefix, Identity(policy))
 
 
-@lru_cache(maxsize=16_384)
+@per_launch
 def _speculation(launch: Launch, model_prefix: str, rules: Identity[Policy]) -> Speculation | None:
     policy = rules.of
     names = speculation_flags(launch, policy)

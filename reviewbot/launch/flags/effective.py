@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.identity import Identity
 from reviewbot.launch.flags.model import Setting, Settings
 from reviewbot.launch.flags.settings import settings_of
-from reviewbot.launch.model import Launch, Resolution
+from reviewbot.launch.model import Launch, Resolution, per_launch
 from reviewbot.launch.unknown import OPEN, choices, is_known
 from reviewbot.patterns import fits
 from reviewbot.policy.flags import FlagsPolicy
@@ -27,23 +26,19 @@ class Server:
 
 def servers_of(resolution: Resolution, policy: FlagsPolicy) -> list[Server]:
     """Every launch, once for each value that a branch on a host fact may leave in it."""
-    return list(_servers(resolution.point, resolution.launches, Identity(policy)))
+    point, flags = resolution.point, Identity(policy)
+    return [server for launch in resolution.launches for server in _servers(launch, point, flags)]
 
 
-# Most checks ask, each for every point.
-@lru_cache(maxsize=16_384)
-def _servers(
-    point: Point, launches: tuple[Launch, ...], flags: Identity[FlagsPolicy]
-) -> Sequence[Server]:
+@per_launch
+def _servers(written: Launch, point: Point, flags: Identity[FlagsPolicy]) -> Sequence[Server]:
     policy = flags.of
     return [
         Server(launch, _with_image(settings_of(launch, policy, point.model), launch, point, policy))
-        for written in launches
         for launch in possible_launches(written)
     ]
 
 
-@lru_cache(maxsize=16_384)
 def possible_launches(launch: Launch) -> Sequence[Launch]:
     """Launches that between them take every value of every choice, though not every mixture."""
     texts = [*launch.argv, *launch.env.values(), *launch.files.values()]

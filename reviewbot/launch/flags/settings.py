@@ -12,7 +12,7 @@ from reviewbot.launch.flags.model import Doubt, Setting, Settings
 from reviewbot.launch.flags.spelling import Spelling
 from reviewbot.launch.flags.values import json_pairs, variable_value, yaml_pairs
 from reviewbot.launch.flags.words import Flag, split_flags
-from reviewbot.launch.model import Launch
+from reviewbot.launch.model import Launch, per_launch
 from reviewbot.launch.unknown import OPEN, spelled
 from reviewbot.location import Location
 from reviewbot.policy.flags import FlagsPolicy
@@ -31,7 +31,7 @@ def _spelling(policy: Identity[FlagsPolicy], engine: str) -> Spelling:
     return Spelling(policy.of, engine)
 
 
-@lru_cache(maxsize=16_384)
+@per_launch
 def _settings(launch: Launch, spelling: Spelling, model: str) -> Settings:
     if not model:
         places = launch.argv_at + (launch.where,) * (len(launch.argv) - len(launch.argv_at))

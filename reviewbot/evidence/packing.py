@@ -7,6 +7,7 @@ one runs no code. It is no stored format: `fingerprint` ties it to the code that
 import datetime
 import hashlib
 import io
+import os
 import pickle
 import sys
 import zlib
@@ -70,6 +71,7 @@ def unpacked(content: bytes, classes: Iterable[type], stand_ins: Mapping[Any, An
 def _code() -> bytes:
     """The version number would not do, since it stays the same from one commit to the next."""
     digest = hashlib.sha256(f"{sys.version} {yaml.__version__}".encode())
-    for path in sorted(map(str, Path(__file__).parents[1].rglob("*.py"))):
-        digest.update(Path(path).read_bytes())
+    for folder, _, names in sorted(os.walk(Path(__file__).parents[1])):
+        for name in sorted(name for name in names if name.endswith(".py")):
+            digest.update(Path(folder, name).read_bytes())
     return digest.digest()

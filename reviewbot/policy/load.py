@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from functools import cache
-from importlib import resources
 from pathlib import Path
 
 import msgspec
 
+import reviewbot_policies
 from reviewbot.errors import BrokenFile, InputError
 from reviewbot.location import Location
 from reviewbot.policy.model import Policy
@@ -16,7 +16,7 @@ from reviewbot.yamlfile import YamlMap, overlay, parse_yaml
 DEFAULT = "inferencex"
 REPOSITORY_POLICY = ".github/reviewbot.yaml"
 
-_SHIPPED = Path(str(resources.files("reviewbot_policies")))
+_SHIPPED = Path(reviewbot_policies.__file__).parent
 
 # The bytes of a file, or None when there is no such file.
 Reader = Callable[[str], bytes | None]

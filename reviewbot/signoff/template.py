@@ -1,8 +1,8 @@
 """The checklist that a sign-off is copied from."""
 
 from dataclasses import dataclass
-from importlib.resources import files
 from itertools import dropwhile, groupby, takewhile
+from pathlib import Path
 
 from reviewbot.benchmarks.project import Project
 from reviewbot.errors import BrokenFile
@@ -29,7 +29,7 @@ class Template:
 
 def own_checklist_page() -> str:
     """reviewbot's wording of the checklist, for a repository that has none."""
-    return files(__package__).joinpath(PAGE_NAME).read_text(encoding="utf-8")
+    return Path(__file__).with_name(PAGE_NAME).read_text(encoding="utf-8")
 
 
 def template_of(project: Project) -> Template:

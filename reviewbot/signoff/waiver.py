@@ -7,7 +7,7 @@ it, and failing that among the sentences that belong to no other statement.
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from importlib import resources
+from pathlib import Path
 
 from reviewbot.markup import Line, urls_in, visible_lines, without_urls
 
@@ -82,7 +82,7 @@ def parse_waiver(path: str, text: str, own_repositories: Collection[str]) -> Wai
 
 
 def waiver_template() -> str:
-    return (resources.files(__package__) / "waiver.md").read_text(encoding="utf-8")
+    return Path(__file__).with_name("waiver.md").read_text(encoding="utf-8")
 
 
 def started_waiver(number: int, configs: Sequence[str], patches: Sequence[str]) -> str:

@@ -24,15 +24,50 @@ PULL_REQUESTS = 30
 COPIES = 10
 # Its recipe is on the cookbook page that takes longest to evaluate.
 SLOWEST_PAGE_PULL_REQUEST = 2428
-# A run this long is far from the median, and the cache is a small part of it.
-NOT_REPEATED_SECONDS = 20
+PARTS = ("help", "cookbook", "check", "audit", "scale")
 REVIEWBOT = str(Path(sys.executable).with_name("reviewbot"))
 
 
 @dataclass(frozen=True)
 class Cost:
     seconds: float
+    # Of the largest process.
     megabytes: float
+
+
+@dataclass(frozen=True)
+class Bench:
+    repository: GitRepository
+    project: Project
+    sources: Sequence[str]
+    repeats: int
+    folder: Path
+
+    def yardstick(self) -> float:
+        """Taken between the runs that it is compared with, since a machine's speed drifts."""
+        project = self.project
+        paths = [*project.masters, project.path(project.policy.layout.changelog)]
+        texts = [project.tree.text(path) or "" for path in paths]
+        started = time.perf_counter()
+        for text in texts:
+            yaml.safe_load(text)
+        return time.perf_counter() - started
+
+    def empty_cache(self) -> None:
+        os.environ["REVIEWBOT_CACHE"] = tempfile.mkdtemp(dir=self.folder)
+
+    @property
+    def without_recipe_match(self) -> tuple[str, str]:
+        return "--only", ",".join(self.project.policy.checks.keys() - {"recipe-match"})
+
+    def check(self, merge: Merge, *options: str) -> Cost:
+        change = ("--base", merge.parent, "--head", merge.commit, "--pr", str(merge.number))
+        clone = self.repository.folder
+        return measured("check", "--repo", clone, *change, "--offline", *self.sources, *options)
+
+    def audit(self, clone: str, commit: str) -> Cost:
+        options = ("--offline", *self.without_recipe_match)
+        return measured("audit", "--repo", clone, "--ref", commit, *options)
 
 
 def measured(*args: str) -> Cost:
@@ -50,27 +85,51 @@ def typical(costs: Sequence[Cost]) -> Cost:
     return Cost(statistics.median(c.seconds for c in costs), max(c.megabytes for c in costs))
 
 
-def yardstick(project: Project, repeats: int) -> float:
-    paths = [*project.masters, project.path(project.policy.layout.changelog)]
-    texts = [project.tree.text(path) or "" for path in paths]
-    times = []
-    for _ in range(repeats):
-        started = time.perf_counter()
-        for text in texts:
-            yaml.safe_load(text)
-        times.append(time.perf_counter() - started)
-    return statistics.median(times)
+def show(name: str, cost: Cost, units: Sequence[float] = ()) -> None:
+    line = f"{name:46}{cost.seconds:7.2f} s {cost.megabytes:5.0f} MB"
+    if units:
+        unit = statistics.median(units)
+        line += f" {cost.seconds / unit:6.2f} Y, with Y = {unit:.2f} s"
+        line += f" ({min(units):.2f} to {max(units):.2f})"
+    click.echo(line)
 
 
-def check_cost(clone: str, merge: Merge, options: Sequence[str]) -> Cost:
-    change = ("--base", merge.parent, "--head", merge.commit, "--pr", str(merge.number))
-    return measured("check", "--repo", clone, *change, "--offline", *options)
+def time_cookbook(bench: Bench) -> None:
+    history = merges(bench.repository, bench.project.tree.commit)
+    merge = next(merge for merge in history if merge.number == SLOWEST_PAGE_PULL_REQUEST)
+    bench.empty_cache()
+    show("check on the slowest page, empty cache", bench.check(merge))
+    pairs = [
+        (bench.check(merge), bench.check(merge, *bench.without_recipe_match))
+        for _ in range(3 * bench.repeats)
+    ]
+    show("  again", typical([whole for whole, _ in pairs]))
+    show("  again without recipe-match", typical([rest for _, rest in pairs]))
 
 
-def warm_cost(clone: str, merge: Merge, options: Sequence[str]) -> Cost:
-    """The second of two runs, so that the cookbook cache is warm."""
-    first = check_cost(clone, merge, options)
-    return first if first.seconds > NOT_REPEATED_SECONDS else check_cost(clone, merge, options)
+def time_checks(bench: Bench) -> None:
+    """In order from an empty cache, as a reviewer would meet them."""
+    bench.empty_cache()
+    first, again, units = [], [], []
+    for merge in merges(bench.repository, bench.project.tree.commit)[-PULL_REQUESTS:]:
+        first.append(bench.check(merge))
+        units.append(bench.yardstick())
+        again.append(typical([bench.check(merge) for _ in range(bench.repeats)]))
+    for name, costs in (("the first time", first), ("again", again)):
+        show(f"check of {len(costs)} pull requests {name}, median", typical(costs), units)
+        show("  the slowest", max(costs, key=lambda cost: cost.seconds), units)
+
+
+def time_audit(bench: Bench, name: str, clone: str, commit: str) -> tuple[Cost, Cost]:
+    bench.empty_cache()
+    units = [bench.yardstick()]
+    first, runs = bench.audit(clone, commit), []
+    for _ in range(bench.repeats):
+        units.append(bench.yardstick())
+        runs.append(bench.audit(clone, commit))
+    show(f"{name}, empty cache", first, units)
+    show("  again", typical(runs), units)
+    return first, typical(runs)
 
 
 def enlarged(repository: GitRepository, project: Project, folder: Path) -> str:
@@ -91,44 +150,37 @@ def enlarged(repository: GitRepository, project: Project, folder: Path) -> str:
     return scratch.run("commit-tree", scratch.run("write-tree"), "-m", "Repeat every config")
 
 
+def time_scale(bench: Bench, once: tuple[Cost, Cost]) -> None:
+    large = bench.folder / "large.git"
+    commit = enlarged(bench.repository, bench.project, large)
+    tenfold = time_audit(bench, f"audit of {COPIES} times the configs", str(large), commit)
+    first, again = (many.seconds / few.seconds for many, few in zip(tenfold, once, strict=True))
+    click.echo(f"That is {first:.1f} times the time with an empty cache, and {again:.1f} again.")
+
+
 @click.command()
 @click.argument("clone", type=click.Path(exists=True, file_okay=False))
 @click.option("--source", "given", multiple=True, help="Passed on to `check`.")
 @click.option("--repeats", default=3, show_default=True)
-def main(clone: str, given: tuple[str, ...], repeats: int) -> None:
-    repository, policy = GitRepository(clone), shipped_policy()
-    project = find_project(repository.tree(repository.resolve(REFERENCE)), policy)
-    unit = yardstick(project, repeats)
-    click.echo(f"Y = {unit:.2f} s")
-
-    def show(name: str, cost: Cost) -> None:
-        figures = f"{cost.seconds:6.2f} s {cost.seconds / unit:6.2f} Y {cost.megabytes:5.0f} MB"
-        click.echo(f"{name:38}{figures}")
-
+@click.option("--part", "parts", multiple=True, type=click.Choice(PARTS), default=PARTS)
+def main(clone: str, given: tuple[str, ...], repeats: int, parts: tuple[str, ...]) -> None:
+    repository = GitRepository(clone)
+    project = find_project(repository.tree(repository.resolve(REFERENCE)), shipped_policy())
+    # An installed reviewbot has its bytecode; an editable one must be allowed to write it.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as folder:
-        os.environ["REVIEWBOT_CACHE"] = f"{folder}/cache"
-        # An installed reviewbot has its bytecode; an editable one must be allowed to write it.
-        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-        show("--help", typical([measured("--help") for _ in range(5 * repeats)]))
         sources = [f"--source={source}" for source in given]
-        others = ("--only", ",".join(policy.checks.keys() - {"recipe-match"}))
-        history = merges(repository, project.tree.commit)
-        slow = next(merge for merge in history if merge.number == SLOWEST_PAGE_PULL_REQUEST)
-        show("check on the slowest page, cold", check_cost(clone, slow, sources))
-        for name, options in (("warm", sources), ("without recipe-match", (*sources, *others))):
-            show(f"  {name}", typical([check_cost(clone, slow, options) for _ in range(5)]))
-        costs = [warm_cost(clone, merge, sources) for merge in history[-PULL_REQUESTS:]]
-        show(f"check, median of {len(costs)} pull requests", typical(costs))
-        show("check, the slowest of them", max(costs, key=lambda cost: cost.seconds))
-        audit = ("audit", "--offline", *others)
-        once = measured(*audit, "--repo", clone, "--ref", REFERENCE)
-        show("audit without recipe-match", once)
-        large = Path(folder, "large.git")
-        tenfold = measured(
-            *audit, "--repo", str(large), "--ref", enlarged(repository, project, large)
-        )
-        show(f"audit of {COPIES} times the configs", tenfold)
-        click.echo(f"That is {tenfold.seconds / once.seconds:.1f} times the time.")
+        bench = Bench(repository, project, sources, repeats, Path(folder))
+        if "help" in parts:
+            show("--help", typical([measured("--help") for _ in range(5 * repeats)]))
+        if "cookbook" in parts:
+            time_cookbook(bench)
+        if "check" in parts:
+            time_checks(bench)
+        if "audit" in parts or "scale" in parts:
+            once = time_audit(bench, "audit without recipe-match", clone, REFERENCE)
+            if "scale" in parts:
+                time_scale(bench, once)
 
 
 if __name__ == "__main__":

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 import msgspec
 
-import reviewbot_policies
 from reviewbot.errors import BrokenFile, InputError
 from reviewbot.location import Location
 from reviewbot.policy.model import Policy
@@ -16,7 +16,8 @@ from reviewbot.yamlfile import YamlMap, overlay, parse_yaml
 DEFAULT = "inferencex"
 REPOSITORY_POLICY = ".github/reviewbot.yaml"
 
-_SHIPPED = Path(reviewbot_policies.__file__).parent
+# The folder `policies`, which has this name only once it is installed.
+_SHIPPED = Path(import_module("reviewbot_policies").__path__[0])
 
 # The bytes of a file, or None when there is no such file.
 Reader = Callable[[str], bytes | None]

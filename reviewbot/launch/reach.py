@@ -60,7 +60,7 @@ def possible_readers(snapshot: Snapshot, paths: Iterable[str]) -> list[Point]:
     project, points = snapshot.project, snapshot.points
     changed = [path for path in paths if not _is_declaration(project, path)]
     pages = [path for path in changed if path.endswith(".md")]
-    pending = [path for path in changed if path not in pages] + _page_users(project, pages)
+    pending = [path for path in changed if path not in pages] + _page_users(snapshot, pages)
     seen, skus = set(pending), {point.sku for point in points}
     found: set[Point] = set()
     links = _links(project) if pending else {}
@@ -89,12 +89,12 @@ def _is_declaration(project: Project, path: str) -> bool:
     return path in project.masters or project.matches(path, changelog)
 
 
-def _page_users(project: Project, pages: Sequence[str]) -> list[str]:
+def _page_users(snapshot: Snapshot, pages: Sequence[str]) -> list[str]:
     """A script can source a Markdown file like any other. Most only name one in a message."""
-    if not pages:
+    if not pages or not snapshot.outside.ledger.covers("scripts that read Markdown"):
         return []
     names = "|".join(re.escape(posixpath.basename(page)) for page in pages)
-    return _holding(project, "", rf"(?m)^(?!{_MESSAGE}).*(?:{names})", only_scripts=True)
+    return _holding(snapshot.project, "", rf"(?m)^(?!{_MESSAGE}).*(?:{names})", only_scripts=True)
 
 
 def _is_library(project: Project, path: str) -> bool:

@@ -10,14 +10,18 @@ from pathlib import Path
 
 import pytest
 
-from tests.gate.scene import FAULTY_SIGNOFF, MAIN, SIGNOFF
+from reviewbot.evidence.bundle import read_bundle
+from reviewbot.evidence.ledger import Ledger
+from tests.gate.scene import FAULTY_SIGNOFF, MAIN, SIGNOFF, bump
 from tests.support.github.server import TOKEN, Reply
 from tests.support.repo import MASTER, RECIPE
 
 MAX_TYPICAL_REQUESTS = 40
 # The figure in docs/performance.md.
 TYPICAL_REQUESTS = 21
-STORED_BUNDLE = Path(__file__).with_name("bundle-v1.json")
+# Each was saved by a release, and must never be saved anew.
+BUNDLES = Path(__file__).with_name("bundles")
+STORED_BUNDLE = BUNDLES / "v1-checklist.json"
 
 
 def test_it_only_prints_unless_asked_to_post(scene):
@@ -149,6 +153,22 @@ def test_a_bundle_of_the_first_version_still_replays(scene):
         ("codeowner", "pass"),
         ("checklist", "fail"),
     ]
+
+
+@pytest.mark.parametrize("name", ["v1-changed-page.json", "v1-two-launchers.json"])
+def test_a_replay_asks_nothing_that_the_saving_release_did_not(scene, name):
+    ran = scene.run("replay", BUNDLES / name, "--format", "json")
+    assert ran.json == json.loads((BUNDLES / name).read_bytes())["verdict"]
+    assert ran.json["verdict"] == "pass"
+
+
+def test_a_new_bundle_replays_the_inquiries_that_earlier_ones_lack(scene, tmp_path):
+    scene.start(bump() | {"docs/notes.md": "Notes\n"}).sign()
+    live = scene.verify("--save", tmp_path / "bundle")
+    assert scene.run("replay", tmp_path / "bundle") == live
+    saved = Ledger(read_bundle(tmp_path / "bundle").answers, sealed=True)
+    assert saved.covers("scripts that read Markdown")
+    assert not saved.covers("something of a later release")
 
 
 def test_a_replay_says_when_it_departs_from_the_saved_verdict(scene, tmp_path):

@@ -84,6 +84,8 @@ def trace_submission(
     present = [each for each in launchers if project.tree.is_file(each.path)]
     if not present:
         return None
+    if not outside.ledger.covers("every launcher of a recipe"):
+        present = present[:1]
     first, *rest = (
         _traced(project, point, each, eval_only) for each in distinct_launchers(project, present)
     )

@@ -24,10 +24,11 @@ def in_parallel(jobs: Sequence[Job]) -> Iterator[tuple[int, bytes]]:
     if count < 2:
         return
     import multiprocessing
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+    from concurrent.futures import ProcessPoolExecutor
 
-    # A sandbox may refuse semaphores or processes, and may kill a worker.
-    with suppress(OSError, NotImplementedError, BrokenExecutor):
+    others = set(multiprocessing.active_children())
+    # A sandbox may refuse semaphores, processes or threads, and may kill a worker.
+    with suppress(OSError, RuntimeError):
         pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _start, (jobs,))
         try:
             futures = [pool.submit(_do, number) for number in range(len(jobs))]
@@ -36,6 +37,9 @@ def in_parallel(jobs: Sequence[Job]) -> Iterator[tuple[int, bytes]]:
                 if future.exception() is None:
                     yield number, future.result()
         finally:
+            # A pool that started only in part never stops its workers, and Python would wait.
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.kill()
             pool.shutdown(cancel_futures=True)
 
 

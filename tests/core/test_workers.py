@@ -59,6 +59,28 @@ def test_a_process_with_threads_is_not_forked():
     assert printed(code) == "[]\n"
 
 
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        "forks = [os.fork, lambda: open('/')]; os.fork = lambda: forks.pop(0)()",
+        "threading.Thread.start = refuse",
+    ],
+    ids=["second process", "thread"],
+)
+def test_a_pool_that_starts_only_in_part_leaves_no_worker_to_wait_for(refusal):
+    code = f"""
+        import threading
+        me, start = os.getpid(), threading.Thread.start
+        def refuse(thread):
+            if os.getpid() == me:
+                raise RuntimeError("can't start new thread")
+            start(thread)
+        {refusal}
+        print(list(in_parallel([bytes, bytes])))
+    """
+    assert printed(code) == "[]\n"
+
+
 def test_workers_end_when_their_parent_is_killed():
     # They hold the output open, so a survivor would run into the timeout.
     code = """

@@ -6,7 +6,10 @@ from collections.abc import Iterable, Iterator
 from reviewbot.markup import Line
 
 # Some mail programs put what is answered below its headers, with no `>` before it.
-_MAIL_HEADER = re.compile(r"\*{0,2}(?:From|发件人):.*\S@")
+_MAIL_HEADER = re.compile(
+    r"\*{0,2}(?:From|发件人):.*[\s<\[*:][\w.+*-]{1,64}@[\w*-]{1,63}(?:\.[\w*-]{1,63}){0,8}"
+    r"\.[A-Za-z*]{2,24}(?![\w./:-])"
+)
 _CODE_SPAN = re.compile(r"`[^`]*`")
 
 
@@ -17,8 +20,9 @@ def with_quotes_marked(lines: Iterable[Line]) -> Iterator[Line]:
         if line.kind != "prose":
             yield line
             continue
-        tags = _CODE_SPAN.sub("", line.text).lower()
+        words = _CODE_SPAN.sub("", line.text)
+        tags = words.lower()
         depth += tags.count("<blockquote")
-        is_mail = is_mail or bool(_MAIL_HEADER.match(line.text))
+        is_mail = is_mail or bool(_MAIL_HEADER.match(words))
         yield line._replace(kind="quote") if depth or is_mail else line
         depth = max(depth - tags.count("</blockquote"), 0)

@@ -108,8 +108,10 @@ def test_ticks_that_are_quoted_are_not_the_repliers(body):
         f"<blockquote>\n\n- [ ] Another's item\n</blockquote>\n\n{CLEAN}",
         f"The `<blockquote>` is gone.\nFrom: @nvidia-owner\n\n{CLEAN}",
         CLEAN.replace("have:\n", "have:\n<blockquote>\n"),
+        f"From: engine/server@sha256:0a1b2c\n\n{CLEAN}",
+        f"From: recipes@v1.2.post1, by `bot@example.org`\n\n{CLEAN}",
     ],
-    ids=["quote above", "look-alikes", "indented"],
+    ids=["quote above", "look-alikes", "indented", "image", "commit"],
 )
 def test_the_signers_own_ticks_count_beside_a_quote(body):
     assert reading(body) == reading(CLEAN)

@@ -15,6 +15,8 @@ from reviewbot.location import Location
 MAX_DEPTH = 100
 MAX_VALUES = 2_000_000
 MAX_CHARACTERS = 64_000_000
+# Python cannot print a much longer one, and takes quadratic time to read one in base 60.
+MAX_NUMBER_LENGTH = 1_000
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _MERGE = object()
@@ -170,11 +172,14 @@ class _Builder:
         return self.plain_scalars[text]
 
     def construct(self, tag: str, event: Any) -> Any:
+        kind = tag.rpartition(":")[2]
+        if kind in ("int", "float") and len(event.value) > MAX_NUMBER_LENGTH:
+            reason = f"a number longer than the limit of {MAX_NUMBER_LENGTH:,} characters"
+            raise BrokenFile(reason, self.where(event))
         node = yaml.ScalarNode(tag, event.value, event.start_mark, event.end_mark)
         try:
             return self.loader.construct_object(node, deep=True)
         except (ValueError, KeyError, AttributeError, IndexError, OverflowError):
-            kind = tag.rpartition(":")[2]
             reason = f"not valid YAML: {event.value[:40]!r} is not a possible {kind}"
             raise BrokenFile(reason, self.where(event)) from None
 

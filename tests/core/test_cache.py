@@ -232,3 +232,8 @@ def test_a_parsed_file_comes_back_with_its_lines_and_types(monkeypatch):
     assert kept == expected
     assert kept.data.places == expected.data.places
     assert kept.data["list"].places == expected.data["list"].places
+
+
+def test_a_document_with_nan_equals_itself_in_a_later_run():
+    text = "odd: .NaN\nlist:\n" + "- item\n" * 1000
+    assert documents.cached_yaml(text, "x.yaml") == documents.cached_yaml(text, "x.yaml")

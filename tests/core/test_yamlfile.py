@@ -42,6 +42,8 @@ def test_a_repeated_key_is_recorded():
         ("a: 1\nb: 2026-13-45", 2, "not a possible timestamp"),
         ("a: 1\nb: \x00", 2, "not valid YAML"),
         ("a: !!python/name:os.system ''", 1, "not valid YAML"),
+        pytest.param("a: 0x" + "f" * 5000, 1, "limit of 1,000 characters", id="hexadecimal"),
+        pytest.param("a: 1" + ":1" * 5000, 1, "limit of 1,000 characters", id="base 60"),
         ("? [a]\n: 1", 1, "must be a scalar"),
     ],
 )

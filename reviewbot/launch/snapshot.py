@@ -70,8 +70,9 @@ class Snapshot:
         """A hint that these will be resolved, so that several cores can work on them."""
         if not self.cached:
             return
-        waiting = (point for point in points if (point, eval_only) not in self._resolved)
-        configs = dict.fromkeys(p.config for p in waiting if p in self.points_of(p.config))
+        waiting = [point for point in points if (point, eval_only) not in self._resolved]
+        ours = {p for config in {p.config for p in waiting} for p in self.points_of(config)}
+        configs = dict.fromkeys(point.config for point in waiting if point in ours)
         batches = [Batch(self.project, self.outside, self.points_of(c), eval_only) for c in configs]
         for resolution in resolutions_of(batches):
             self._resolved[resolution.point, eval_only] = resolution

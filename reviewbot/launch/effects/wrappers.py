@@ -43,8 +43,10 @@ def wrapped(command: Command) -> Iterator[Command]:
         return
     env, cwd = dict(command.env), command.cwd
     if name == "env":
-        if words.has("-i", "--ignore-environment") or rest[:1] == ["-"]:
-            env, rest = {}, rest[rest[:1] == ["-"] :]
+        if rest[:1] == ["-"]:
+            env, rest = {}, rest[1:]
+        if words.has("-i", "--ignore-environment"):
+            env = {}
         for variable in words.values("-u", "--unset"):
             env.pop(variable, None)
         cwd = absolute(words.value("-C", "--chdir") or ".", cwd)

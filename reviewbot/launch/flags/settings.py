@@ -23,7 +23,8 @@ def settings_of(launch: Launch, policy: FlagsPolicy, model: str = "") -> Setting
 
     `model` is the hub id that a local model folder stands for, when the caller knows it.
     """
-    return _settings(launch, _spelling(Identity(policy), launch.engine), model)
+    spelling = _spelling(Identity(policy), launch.engine)
+    return _with_hub_id(launch, spelling, model) if model else _as_given(launch, spelling)
 
 
 @lru_cache(maxsize=64)
@@ -32,13 +33,16 @@ def _spelling(policy: Identity[FlagsPolicy], engine: str) -> Spelling:
 
 
 @per_launch
-def _settings(launch: Launch, spelling: Spelling, model: str) -> Settings:
-    if not model:
-        places = launch.argv_at + (launch.where,) * (len(launch.argv) - len(launch.argv_at))
-        given = _arguments(launch.argv, places, tuple(launch.files.items()), spelling)
-        env, env_at = tuple(launch.env.items()), tuple(launch.env_at.items())
-        return given.overlaid(_variables(env, env_at, launch.where, spelling))
-    settings = _settings(launch, spelling, "")
+def _as_given(launch: Launch, spelling: Spelling) -> Settings:
+    places = launch.argv_at + (launch.where,) * (len(launch.argv) - len(launch.argv_at))
+    given = _arguments(launch.argv, places, tuple(launch.files.items()), spelling)
+    env, env_at = tuple(launch.env.items()), tuple(launch.env_at.items())
+    return given.overlaid(_variables(env, env_at, launch.where, spelling))
+
+
+@per_launch
+def _with_hub_id(launch: Launch, spelling: Spelling, model: str) -> Settings:
+    settings = _as_given(launch, spelling)
     local = settings.value("model")
     if not local or is_hub_id(local):
         return settings

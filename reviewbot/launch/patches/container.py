@@ -30,7 +30,6 @@ class Container:
     def __init__(self, project: Project, effects: Sequence[Effect], servers: Sequence[Launch]):
         self.project = project
         self.policy = project.policy.patches
-        self.servers = servers
         self._given = tuple(effect for effect in effects if effect.place == "server")
         self._loaded_from = frozenset(path for server in servers for path in _code_paths(server))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from reviewbot.location import Location
@@ -52,7 +53,7 @@ class Point:
     def runner(self) -> str:
         return str(self.fields["runner"])
 
-    @property
+    @cached_property
     def sku(self) -> str:
         return sku_of(self.runner)
 

@@ -86,7 +86,8 @@ class _Comparison:
     def of_config(self, config: str) -> ConfigChange:
         old, new = self.before.points_of(config), self.after.points_of(config)
         is_same = [point.fields for point in old] == [point.fields for point in new]
-        if is_same and self.suspects.isdisjoint(new) and _same_home(old, new):
+        # Most suspects turn out to read nothing that changed.
+        if is_same and _same_home(old, new) and not any(map(self.reads_change, new)):
             return ConfigChange(config, (), (), (), ())
         pairs, removed, added = _paired(_runs(old), _runs(new))
         kept = tuple(dict.fromkeys((now.point, then.point) for then, now in pairs))

@@ -14,6 +14,8 @@ PackageClass = Literal["clients", "frontends", "sidecars", "engines", "utilities
 _CLASSES: tuple[PackageClass, ...] = ("clients", "frontends", "sidecars", "engines", "utilities")
 # The name in `torch==2.9`, `sgl_kernel-0.3-cp312.whl`, `libnccl.so.2` or `vllm.git`.
 _NAME = re.compile(r"[a-z0-9]+(?:[-_]+[a-z][a-z0-9]*)*")
+# That of `flashinfer.python==1`, but not that of `aiperf.git@main`.
+_DOT_IN_NAME = re.compile(r"(?<=[a-z])\.(?!git@)(?=[a-z]+[=<>~!@\[ ])")
 
 
 def lies_in(path: str, folders: tuple[str, ...]) -> bool:
@@ -28,7 +30,7 @@ def package_class(word: str, policy: PatchesPolicy) -> PackageClass | None:
 
 @lru_cache(maxsize=4096)
 def _package_class(word: str, policy: Identity[PatchesPolicy]) -> PackageClass | None:
-    found = _NAME.match(re.sub(r"(?<=[a-z])\.(?=[a-z]+(?:[=<>~!@\[ ]))", "-", word.lower()))
+    found = _NAME.match(_DOT_IN_NAME.sub("-", word.lower()))
     name = re.sub(r"[-_]+", "-", found[0]) if found else ""
     for kind in _CLASSES:
         patterns = getattr(policy.of.packages, kind)

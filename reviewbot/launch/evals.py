@@ -16,7 +16,7 @@ Drift = tuple[Setting | None, Setting | None]
 def eval_drift(benchmarked: Resolution, evaluated: Resolution, policy: Policy) -> Iterator[Drift]:
     """Every difference but simulated acceptance and the context length."""
     for launch in benchmarked.launches:
-        twin = _twin(launch, evaluated)
+        twin = _twin(launch, benchmarked, evaluated)
         if twin and _command(launch) != _command(twin):
             ours, theirs = (
                 settings_of(one, policy.flags, benchmarked.point.model) for one in (launch, twin)
@@ -30,15 +30,19 @@ def _command(launch: Launch) -> object:
     return launch.engine, launch.image, launch.argv, [*launch.env.items()], launch.files
 
 
-def _twin(launch: Launch, evaluated: Resolution) -> Launch | None:
+def _twin(launch: Launch, benchmarked: Resolution, evaluated: Resolution) -> Launch | None:
     """The launch of the same role, under the same launcher if there is one."""
-    same_role = [one for one in evaluated.launches if one.role == launch.role]
-    candidates = [one for one in same_role if one.launcher == launch.launcher] or same_role
-    candidates = candidates or list(evaluated.launches)
-    if len(candidates) == 1:
-        return candidates[0]
+    peers, candidates = _peers(launch, benchmarked), _peers(launch, evaluated)
     # A role may start several times, such as once for each node.
+    if len(peers) == len(candidates):
+        return next(twin for peer, twin in zip(peers, candidates, strict=True) if peer is launch)
     return max(candidates, key=lambda one: len(set(one.argv) & set(launch.argv)), default=None)
+
+
+def _peers(launch: Launch, resolution: Resolution) -> list[Launch]:
+    same_role = [one for one in resolution.launches if one.role == launch.role]
+    same_launcher = [one for one in same_role if one.launcher == launch.launcher]
+    return same_launcher or same_role or list(resolution.launches)
 
 
 def _image(launch: Launch) -> Setting:

@@ -92,6 +92,15 @@ def test_evals_test_the_benchmarked_server(benchmarked, evaluated, status):
     assert result.status == status, said(result)
 
 
+@pytest.mark.parametrize(("tuning", "status"), [("0", "pass"), ("$EVAL_ONLY", "warn")])
+def test_each_node_is_compared_with_the_same_node_in_evals(tuning, status):
+    other_node = f'NODE_RANK=1 TUNED={tuning} vllm serve "$MODEL" --spec-method mtp --spec-tokens 3'
+    files = project(f"{other_node} &\nexport NODE_RANK=0") | model_list()
+    result = submitted("architecture", files)
+    assert result.status == status, said(result)
+    assert "NODE_RANK" not in said(result)
+
+
 def test_a_shared_file_answers_for_what_it_introduces():
     base = project(flags="--hf-overrides.index_topk_freq 4")
     head = edited(base, LIBRARY, "wait_for", "export SGLANG_GLM_NEXTN_MOE_PTPC=1\nwait_for")

@@ -33,19 +33,19 @@ def test_jobs_run_in_other_processes_and_come_back_in_order():
     code = """
         me = os.getpid()
         jobs = [lambda n=n: f"{n} {os.getpid() != me}".encode() for n in range(3)]
-        print(list(in_parallel(jobs)))
+        print(in_parallel(jobs))
     """
     assert printed(code) == "[(0, b'0 True'), (1, b'1 True'), (2, b'2 True')]\n"
 
 
 def test_a_job_that_raises_is_left_to_the_caller():
-    assert printed("print(list(in_parallel([lambda: 1 / 0, bytes])))") == "[(1, b'')]\n"
+    assert printed("print(in_parallel([lambda: 1 / 0, bytes]))") == "[(1, b'')]\n"
 
 
 def test_the_jobs_of_workers_that_die_are_left_to_the_caller():
     code = """
         import time
-        print(list(in_parallel([lambda: time.sleep(1) or os._exit(1)] * 5)))
+        print(in_parallel([lambda: time.sleep(1) or os._exit(1)] * 5))
     """
     assert printed(code) == "[]\n"
 
@@ -54,29 +54,51 @@ def test_a_process_with_threads_is_not_forked():
     code = """
         import threading
         threading.Thread(target=threading.Event().wait, daemon=True).start()
-        print(list(in_parallel([bytes, bytes])))
+        print(in_parallel([bytes, bytes]))
     """
     assert printed(code) == "[]\n"
 
 
-@pytest.mark.parametrize(
-    "refusal",
-    [
-        "forks = [os.fork, lambda: open('/')]; os.fork = lambda: forks.pop(0)()",
-        "threading.Thread.start = refuse",
-    ],
-    ids=["second process", "thread"],
-)
-def test_a_pool_that_starts_only_in_part_leaves_no_worker_to_wait_for(refusal):
-    code = f"""
+def test_one_worker_does_all_jobs_when_a_second_is_refused():
+    code = """
+        forks = [os.fork, lambda: open("/")]
+        os.fork = lambda: forks.pop(0)()
+        print(in_parallel([bytes, bytes]))
+    """
+    assert printed(code) == "[(0, b''), (1, b'')]\n"
+
+
+def test_the_jobs_of_workers_that_are_refused_a_thread_are_left_to_the_caller():
+    code = """
         import threading
-        me, start = os.getpid(), threading.Thread.start
         def refuse(thread):
-            if os.getpid() == me:
-                raise RuntimeError("can't start new thread")
-            start(thread)
-        {refusal}
-        print(list(in_parallel([bytes, bytes])))
+            raise RuntimeError("can't start new thread")
+        threading.Thread.start = refuse
+        print(in_parallel([bytes, bytes]))
+    """
+    assert printed(code) == "[]\n"
+
+
+def test_a_worker_that_dies_halfway_through_its_result_loses_only_that_job():
+    code = """
+        from multiprocessing.connection import Connection
+        def cut_short():
+            Connection._send = lambda pipe, data: os.write(pipe.fileno(), data[:6]) and os._exit(1)
+            return bytes(100)
+        print(in_parallel([cut_short, bytes, bytes]))
+    """
+    assert printed(code) == "[(1, b''), (2, b'')]\n"
+
+
+def test_an_interrupt_stops_the_workers():
+    code = """
+        import multiprocessing, signal, time
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        me = os.getpid()
+        try:
+            in_parallel([lambda: time.sleep(600), lambda: os.kill(me, 2) or time.sleep(600)])
+        except KeyboardInterrupt:
+            print(multiprocessing.active_children())
     """
     assert printed(code) == "[]\n"
 
@@ -87,7 +109,7 @@ def test_workers_end_when_their_parent_is_killed():
         import time
         me = os.getpid()
         print("started", flush=True)
-        list(in_parallel([lambda: time.sleep(600), lambda: os.kill(me, 9) or time.sleep(600)]))
+        in_parallel([lambda: time.sleep(600), lambda: os.kill(me, 9) or time.sleep(600)])
     """
     assert printed(code) == "started\n"
 

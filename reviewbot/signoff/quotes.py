@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator
 from reviewbot.markup import Line
 
 # Some mail programs put what is answered below its headers, with no `>` before it.
-_MAIL_HEADER = re.compile(
-    r"\*{0,2}(?:From|发件人):.*[\s<\[*:][\w.+*-]{1,64}@[\w*-]{1,63}(?:\.[\w*-]{1,63}){0,8}"
-    r"\.[A-Za-z*]{2,24}(?![\w./:-])"
-)
+_MAIL_HEADER = re.compile(r"\*{0,2}(?:From|发件人):")
+# GitHub masks an address with stars. `image@sha256:…` and `repository@v1.2` are none.
+_ADDRESS = re.compile(r"\S@(?:[\w*-]{1,63}\.){1,8}(?:[A-Za-z*]{2,24}|xn--[\w-]{1,59})(?![\w./:-])")
 _CODE_SPAN = re.compile(r"`[^`]*`")
 
 
@@ -23,6 +22,6 @@ def with_quotes_marked(lines: Iterable[Line]) -> Iterator[Line]:
         words = _CODE_SPAN.sub("", line.text)
         tags = words.lower()
         depth += tags.count("<blockquote")
-        is_mail = is_mail or bool(_MAIL_HEADER.match(words))
+        is_mail = is_mail or bool(_MAIL_HEADER.match(line.text) and _ADDRESS.search(words))
         yield line._replace(kind="quote") if depth or is_mail else line
         depth = max(depth - tags.count("</blockquote"), 0)

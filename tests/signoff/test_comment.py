@@ -103,6 +103,20 @@ def test_ticks_that_are_quoted_are_not_the_repliers(body):
 
 
 @pytest.mark.parametrize(
+    "header",
+    [
+        "From: Owner &lt;owner@example.org&gt;",
+        "From:owner@example.org",
+        "发件人:owner@example.org",
+        "**From:** Owner (o'wner@mail.example.org)",
+        "From: Owner <owner@example.xn--p1ai>",
+    ],
+)
+def test_a_mails_sender_is_known_in_any_spelling(header):
+    assert not is_signoff(f"Thanks!\n\n{header}\nSubject: Re: Refresh\n\n{CLEAN}")
+
+
+@pytest.mark.parametrize(
     "body",
     [
         f"<blockquote>\n\n- [ ] Another's item\n</blockquote>\n\n{CLEAN}",

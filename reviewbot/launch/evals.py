@@ -33,6 +33,8 @@ def _command(launch: Launch) -> object:
 def _twin(launch: Launch, benchmarked: Resolution, evaluated: Resolution) -> Launch | None:
     """The launch of the same role, under the same launcher if there is one."""
     peers, candidates = _peers(launch, benchmarked), _peers(launch, evaluated)
+    if same := [one for one in candidates if _command(one) == _command(launch)]:
+        return same[0]
     # A role may start several times, such as once for each node.
     if len(peers) == len(candidates):
         return next(twin for peer, twin in zip(peers, candidates, strict=True) if peer is launch)

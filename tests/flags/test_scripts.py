@@ -101,6 +101,16 @@ def test_each_node_is_compared_with_the_same_node_in_evals(tuning, status):
     assert "NODE_RANK" not in said(result)
 
 
+def test_servers_may_start_in_another_order_in_evals():
+    before = """
+    lossy() { VLLM_ROCM_QUICK_REDUCE_QUANTIZATION=INT4 vllm serve "$MODEL" --port 1 & }
+    plain() { vllm serve "$MODEL" --port 2 & }
+    if [ "$EVAL_ONLY" = true ]; then plain; lossy; else lossy; plain; fi
+    """
+    result = submitted("architecture", project(before) | model_list())
+    assert result.status != "fail", said(result)
+
+
 def test_a_shared_file_answers_for_what_it_introduces():
     base = project(flags="--hf-overrides.index_topk_freq 4")
     head = edited(base, LIBRARY, "wait_for", "export SGLANG_GLM_NEXTN_MOE_PTPC=1\nwait_for")

@@ -45,6 +45,8 @@ PATCHES = [
     f"pip install 'git+{FORK}/sglang@aiperf#subdirectory=python'",
     f"pip install 'aiperf @ git+{FORK}/vllm'",
     f"pip install git+{FORK}/speedups",
+    f"pip install git+{FORK}/dynamo.git@fix/aiperf",
+    f"pip install git+{FORK}/LMCache.git@fix/aiperf",
     f"pip install git+{FORK}/dynamo.git@abc123",
     f"pip install 'git+{FORK}/sglang.git@fast/aiperf'",
     f"pip install 'git+{FORK}/triton.git@main#egg=aiperf'",

@@ -15,6 +15,7 @@ from reviewbot.policy.patches import PatchesPolicy
 _NAMED_SOURCE = re.compile(r"([\w.-]+)(?:\[[^\]]*\])?\s*@\s*(\S.*)")
 _GITHUB = re.compile(r"(?:git\+)?https://github\.com/(?P<owner>[^/]+)/[^/@#]+(?P<rest>.*)")
 _RELEASE_TAG = re.compile(r"(\.git)?@v?\d+(\.\d+)+[\w.]*(#.*)?")
+_SERVING: tuple[PackageClass, ...] = ("engines", "sidecars", "frontends")
 
 
 class Package(NamedTuple):
@@ -34,8 +35,9 @@ def package_of(effect: Effect, container: Container) -> Package:
     words = [named[1] if named else "", *reversed(re.split(r"/|egg=", path))]
     kinds = [package_class(word, policy) for word in words]
     kind = next((kind for kind in kinds if kind not in (None, "utilities")), None)
-    # A branch or a folder named after a client must not hide the engine that it is in.
-    return Package("engines" if kind == "clients" and "engines" in kinds else kind, source)
+    # A branch or a folder named after a client must not hide the package that it is in.
+    serving = [each for each in _SERVING if each in kinds]
+    return Package(serving[0] if kind == "clients" and serving else kind, source)
 
 
 def gravity_of_package(effect: Effect, container: Container) -> Gravity:

@@ -43,6 +43,16 @@ def test_limit_is_named(script, limit):
 
 
 @pytest.mark.parametrize(
+    "use",
+    ["n=${#s}", "n=${s:+1}", "n=${a[$u]}", "n=${#a[@]}", "n=${#a[0]}", "a[$u]=1", 'unset "a[$u]"'],
+)
+def test_reading_a_long_value_costs_steps_although_the_result_is_short(use):
+    script = 'u=$(probe); s=$(printf %{}s x); a=("$s"); for i in $(seq 200); do {}; done'
+    assert interpret(script.format(10, use)).error is None
+    assert "steps" in interpret(script.format(200_000, use)).error.reason
+
+
+@pytest.mark.parametrize(
     "condition",
     [
         "[[ $text =~ ^(a+)+$ ]]",

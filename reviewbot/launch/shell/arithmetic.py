@@ -10,7 +10,7 @@ from reviewbot.launch.shell.context import Shell
 from reviewbot.launch.shell.limits import MAX_NESTING, past
 from reviewbot.launch.shell.state import ASSOCIATIVE, as_array
 from reviewbot.launch.shell.values import masked
-from reviewbot.launch.shell.variables import element, lookup, scalar, store, with_element
+from reviewbot.launch.shell.variables import lookup, one_of, scalar, store, with_element
 from reviewbot.launch.unknown import OPEN, choices, either, unknown
 
 _TOKEN = re.compile(
@@ -129,7 +129,10 @@ class _Calculation:
         if key is None:
             return None
         shell = self.shell
-        text = scalar(shell, name) if key == "" else element(as_array(lookup(shell, name)[0]), key)
+        if key == "":
+            text = scalar(shell, name)
+        else:
+            text = one_of(shell, as_array(lookup(shell, name).value), key)
         if text and OPEN in text:
             self.unknowns.append(f" with {name}={text}")
             return None
@@ -147,7 +150,9 @@ class _Calculation:
         if key in ("", None):
             store(self.shell, name, text)
         elif key is not None:
-            store(self.shell, name, with_element(lookup(self.shell, name).value, key, text))
+            array = with_element(lookup(self.shell, name).value, key, text)
+            self.shell.handle_words(len(array))
+            store(self.shell, name, array)
         return value if sign in ("++", "--") else new
 
 

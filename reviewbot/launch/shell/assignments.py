@@ -69,8 +69,9 @@ def unset(shell: Shell, argv: Sequence[str]) -> None:
             state.functions = {key: value for key, value in state.functions.items() if key != name}
         elif bracket:
             key, array = key_of(shell, name, index), as_array(lookup(shell, name).value)
-            kept = {k: either([v, ""]) if key is None else v for k, v in array.items() if k != key}
-            store(shell, name, kept)
+            shell.handle_words(len(array))
+            kept = {k: v for k, v in array.items() if k != key}
+            store(shell, name, _with_any_set(shell, array, "") if key is None else kept)
         elif "r" not in lookup(shell, name).flags:
             state.variables.pop(name if "-n" in argv else referred(shell, name), None)
     state.status = 0
@@ -106,12 +107,19 @@ def _with_index(shell: Shell, name: str, index: str, text: str, appends: bool) -
     array, key = as_array(lookup(shell, name).value), key_of(shell, name, index)
     shell.handle_words(len(array))
     if key is None:
-        maybe = {k: either([v, text]) for k, v in array.items()}
+        maybe = _with_any_set(shell, array, text)
         is_keyed = ASSOCIATIVE in lookup(shell, name).flags
         return maybe | {index if is_keyed else len(array): Spread(either(["", text]))}
     text = array.get(key, "") + text if appends else text
     shell.handle(len(text))
     return with_element(array, key, text)
+
+
+def _with_any_set(shell: Shell, array: Array, text: str) -> Array:
+    """After an element whose subscript is unknown has been set to `text`."""
+    shell.spend(len(array))
+    shell.handle(sum(len(item) + len(text) for item in array.values()))
+    return {key: either([item, text]) for key, item in array.items()}
 
 
 def _array(shell: Shell, start: Array, elements: list[Element], is_keyed: bool) -> Array:

@@ -11,7 +11,7 @@ from reviewbot.launch.shell.patterns import Unsupported, replaced, trimmed
 from reviewbot.launch.shell.state import ASSOCIATIVE, MAYBE_UNSET, as_array
 from reviewbot.launch.shell.syntax import Parameter, Word
 from reviewbot.launch.shell.values import Spread, is_empty, mapped
-from reviewbot.launch.shell.variables import element, lookup, scalar, store
+from reviewbot.launch.shell.variables import all_of, lookup, one_of, scalar, store
 from reviewbot.launch.unknown import OPEN, choices, either, unknown
 
 _SUBSCRIPTED = re.compile(r"(\w+)\[(.+)\]")
@@ -74,14 +74,13 @@ def _value(shell: Shell, name: str, index: str | None) -> Value:
     if index is None:
         return scalar(shell, name)
     if name in "@*":
-        return list(shell.state.arguments)
+        return all_of(shell, shell.state.arguments)
     array = as_array(lookup(shell, name).value)
     if index in ("@", "*"):
-        return list(array.values())
-    key = key_of(shell, name, index)
-    return (
-        unknown(f"element {index} of {[*array.values()]}") if key is None else element(array, key)
-    )
+        return all_of(shell, array.values())
+    if (key := key_of(shell, name, index)) is None:
+        return unknown(f"element {index} of {all_of(shell, array.values())}")
+    return one_of(shell, array, key)
 
 
 def _listed(shell: Shell, part: Parameter, index: str | None) -> tuple[list[str]] | None:

@@ -1,6 +1,7 @@
 """Reading and setting variables by name."""
 
 import re
+from collections.abc import Collection
 
 from reviewbot.launch.shell.context import Shell
 from reviewbot.launch.shell.processes import status_text
@@ -42,7 +43,21 @@ def lookup(shell: Shell, name: str) -> Variable:
 
 def scalar(shell: Shell, name: str) -> str | None:
     value = lookup(shell, name)[0]
-    return value.get(0) if isinstance(value, dict) else value
+    text = value.get(0) if isinstance(value, dict) else value
+    # Reading is accounted for, since what is made of a long value may be short.
+    shell.handle(len(text or ""))
+    return text
+
+
+def all_of(shell: Shell, items: Collection[str]) -> list[str]:
+    shell.handle(len(items) + sum(map(len, items)))
+    return list(items)
+
+
+def one_of(shell: Shell, array: Array, key: int | str) -> str | None:
+    item = element(array, key)
+    shell.handle(len(array) + len(item or ""))
+    return item
 
 
 def element(array: Array, key: int | str) -> str | None:

@@ -33,12 +33,13 @@ class Ledger:
             raise _FAILURES[answer["failure"]](answer["reason"], where)
         return cast(T, msgspec.convert(answer["value"], shape, str_keys=True))
 
+    def can_answer(self, question: str) -> bool:
+        return not self.sealed or question in self.answers
+
     def covers(self, inquiry: str) -> bool:
         """Whether to follow an inquiry for which bundles of earlier releases hold no evidence."""
         question = f"inquiry into {inquiry}"
-        if not self.sealed:
-            self.answers[question] = {"value": True}
-        return question in self.answers
+        return self.can_answer(question) and self.ask(question, lambda: True, bool)
 
 
 def _answer(fetch: Callable[[], object]) -> dict[str, Any]:

@@ -239,7 +239,7 @@ class GitHubPullRequest:
 
     def _ask_if_saved(self, question: str, fetch: Callable[[], T], shape: Any) -> T | None:
         """For a question that the earliest bundles do not hold."""
-        if self._ledger.sealed and f"github {question}" not in self._ledger.answers:
+        if not self._ledger.can_answer(f"github {question}"):
             return None
         return self._ask(question, fetch, shape)
 

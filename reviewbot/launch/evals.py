@@ -16,8 +16,10 @@ Drift = tuple[Setting | None, Setting | None]
 def eval_drift(benchmarked: Resolution, evaluated: Resolution, policy: Policy) -> Iterator[Drift]:
     """Every difference but simulated acceptance and the context length."""
     for launch in benchmarked.launches:
-        twin = _twin(launch, benchmarked, evaluated)
-        if twin and _command(launch) != _command(twin):
+        candidates = _peers(launch, evaluated)
+        if _command(launch) in map(_command, candidates):
+            continue
+        if twin := _twin(launch, _peers(launch, benchmarked), candidates):
             ours, theirs = (
                 settings_of(one, policy.flags, benchmarked.point.model) for one in (launch, twin)
             )
@@ -30,11 +32,7 @@ def _command(launch: Launch) -> object:
     return launch.engine, launch.image, launch.argv, [*launch.env.items()], launch.files
 
 
-def _twin(launch: Launch, benchmarked: Resolution, evaluated: Resolution) -> Launch | None:
-    """The launch of the same role, under the same launcher if there is one."""
-    peers, candidates = _peers(launch, benchmarked), _peers(launch, evaluated)
-    if same := [one for one in candidates if _command(one) == _command(launch)]:
-        return same[0]
+def _twin(launch: Launch, peers: list[Launch], candidates: list[Launch]) -> Launch | None:
     # A role may start several times, such as once for each node.
     if len(peers) == len(candidates):
         return next(twin for peer, twin in zip(peers, candidates, strict=True) if peer is launch)
@@ -42,6 +40,7 @@ def _twin(launch: Launch, benchmarked: Resolution, evaluated: Resolution) -> Lau
 
 
 def _peers(launch: Launch, resolution: Resolution) -> list[Launch]:
+    """Those of the same role, under the same launcher if there are any."""
     same_role = [one for one in resolution.launches if one.role == launch.role]
     same_launcher = [one for one in same_role if one.launcher == launch.launcher]
     return same_launcher or same_role or list(resolution.launches)

@@ -11,6 +11,8 @@ from reviewbot.policy.patches import PatchesPolicy
 
 PackageClass = Literal["clients", "frontends", "sidecars", "engines", "utilities"]
 
+STACK_CLASSES: tuple[PackageClass, ...] = ("engines", "sidecars", "frontends")
+
 _CLASSES: tuple[PackageClass, ...] = ("clients", "frontends", "sidecars", "engines", "utilities")
 # The name in `torch==2.9`, `sgl_kernel-0.3-cp312.whl`, `libnccl.so.2` or `vllm.git`.
 _NAME = re.compile(r"[a-z0-9]+(?:[-_]+[a-z][a-z0-9]*)*")
@@ -45,7 +47,7 @@ def words_in(expression: str) -> list[str]:
 
 
 def names_the_stack(words: Iterable[str], policy: PatchesPolicy) -> bool:
-    return any(package_class(w, policy) in ("engines", "sidecars", "frontends") for w in words)
+    return any(package_class(w, policy) in STACK_CLASSES for w in words)
 
 
 @cache

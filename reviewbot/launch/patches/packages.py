@@ -8,14 +8,13 @@ from reviewbot.launch.effects.model import Effect
 from reviewbot.launch.effects.paths import is_url
 from reviewbot.launch.patches.container import Container
 from reviewbot.launch.patches.model import GRAVITY_OF, Gravity
-from reviewbot.launch.patches.names import PackageClass, lies_in, package_class
+from reviewbot.launch.patches.names import STACK_CLASSES, PackageClass, lies_in, package_class
 from reviewbot.launch.unknown import OPEN, spelled
 from reviewbot.policy.patches import PatchesPolicy
 
 _NAMED_SOURCE = re.compile(r"([\w.-]+)(?:\[[^\]]*\])?\s*@\s*(\S.*)")
 _GITHUB = re.compile(r"(?:git\+)?https://github\.com/(?P<owner>[^/]+)/[^/@#]+(?P<rest>.*)")
 _RELEASE_TAG = re.compile(r"(\.git)?@v?\d+(\.\d+)+[\w.]*(#.*)?")
-_SERVING: tuple[PackageClass, ...] = ("engines", "sidecars", "frontends")
 
 
 class Package(NamedTuple):
@@ -36,7 +35,7 @@ def package_of(effect: Effect, container: Container) -> Package:
     kinds = [package_class(word, policy) for word in words]
     kind = next((kind for kind in kinds if kind not in (None, "utilities")), None)
     # A branch or a folder named after a client must not hide the package that it is in.
-    serving = [each for each in _SERVING if each in kinds]
+    serving = [each for each in STACK_CLASSES if each in kinds]
     return Package(serving[0] if kind == "clients" and serving else kind, source)
 
 

@@ -70,8 +70,10 @@ def unset(shell: Shell, argv: Sequence[str]) -> None:
         elif bracket:
             key, array = key_of(shell, name, index), as_array(lookup(shell, name).value)
             shell.handle_words(len(array))
-            kept = {k: v for k, v in array.items() if k != key}
-            store(shell, name, _with_any_set(shell, array, "") if key is None else kept)
+            if key is None:
+                store(shell, name, _with_any_set(shell, array, ""))
+            else:
+                store(shell, name, {k: v for k, v in array.items() if k != key})
         elif "r" not in lookup(shell, name).flags:
             state.variables.pop(name if "-n" in argv else referred(shell, name), None)
     state.status = 0

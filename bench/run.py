@@ -31,7 +31,6 @@ REVIEWBOT = str(Path(sys.executable).with_name("reviewbot"))
 @dataclass(frozen=True)
 class Cost:
     seconds: float
-    # Of the largest process.
     megabytes: float
 
 
@@ -108,28 +107,21 @@ def time_cookbook(bench: Bench) -> None:
 
 
 def time_checks(bench: Bench) -> None:
-    """In order from an empty cache, as a reviewer would meet them."""
+    """In order, as a reviewer would meet them."""
     bench.empty_cache()
-    first, again, units = [], [], []
+    costs, units = [], []
     for merge in merges(bench.repository, bench.project.tree.commit)[-PULL_REQUESTS:]:
-        first.append(bench.check(merge))
+        costs.append(bench.check(merge))
         units.append(bench.yardstick())
-        again.append(typical([bench.check(merge) for _ in range(bench.repeats)]))
-    for name, costs in (("the first time", first), ("again", again)):
-        show(f"check of {len(costs)} pull requests {name}, median", typical(costs), units)
-        show("  the slowest", max(costs, key=lambda cost: cost.seconds), units)
+    show(f"check of {len(costs)} pull requests, median", typical(costs), units)
+    show("  the slowest", max(costs, key=lambda cost: cost.seconds), units)
 
 
-def time_audit(bench: Bench, name: str, clone: str, commit: str) -> tuple[Cost, Cost]:
-    bench.empty_cache()
-    units = [bench.yardstick()]
-    first, runs = bench.audit(clone, commit), []
-    for _ in range(bench.repeats):
-        units.append(bench.yardstick())
-        runs.append(bench.audit(clone, commit))
-    show(f"{name}, empty cache", first, units)
-    show("  again", typical(runs), units)
-    return first, typical(runs)
+def time_audit(bench: Bench, name: str, clone: str, commit: str) -> Cost:
+    before = bench.yardstick()
+    cost = bench.audit(clone, commit)
+    show(name, cost, [before, bench.yardstick()])
+    return cost
 
 
 def enlarged(repository: GitRepository, project: Project, folder: Path) -> str:
@@ -150,12 +142,11 @@ def enlarged(repository: GitRepository, project: Project, folder: Path) -> str:
     return scratch.run("commit-tree", scratch.run("write-tree"), "-m", "Repeat every config")
 
 
-def time_scale(bench: Bench, once: tuple[Cost, Cost]) -> None:
+def time_scale(bench: Bench, once: Cost) -> None:
     large = bench.folder / "large.git"
     commit = enlarged(bench.repository, bench.project, large)
     tenfold = time_audit(bench, f"audit of {COPIES} times the configs", str(large), commit)
-    first, again = (many.seconds / few.seconds for many, few in zip(tenfold, once, strict=True))
-    click.echo(f"That is {first:.1f} times the time with an empty cache, and {again:.1f} again.")
+    click.echo(f"That is {tenfold.seconds / once.seconds:.1f} times the time.")
 
 
 @click.command()

@@ -43,7 +43,6 @@ def applies(facts: Facts) -> bool:
 def judge(facts: Facts) -> Iterator[Finding]:
     yield from judge_launches(facts, partial(_launch, facts))
     tested = [item for item in affected(facts) if item.submitted and item.head.launches]
-    facts.head.prepare((item.point for item in tested), eval_only=True)
     for item in tested:
         yield from (replace(one, points=(item.point,)) for one in _evals(facts, item))
 

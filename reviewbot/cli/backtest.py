@@ -10,7 +10,6 @@ import click
 from reviewbot.cli import options
 from reviewbot.engine.backtest import Replayed, judged
 from reviewbot.engine.registry import selected_ids
-from reviewbot.evidence.documents import cached_yaml
 from reviewbot.evidence.git import GitRepository
 from reviewbot.evidence.history import Merge, merges, require_history, source_as_of
 from reviewbot.evidence.outside import Outside
@@ -52,7 +51,7 @@ def command(
 
     Git holds no sign-offs and no runs, so the checks that need them are skipped.
     """
-    repository = GitRepository(repo, parse=cached_yaml)
+    repository = GitRepository(repo)
     branch = ref or default_branch(repository)
     tip = repository.resolve(branch)
     if ref is None:
@@ -93,5 +92,4 @@ def _facts(repository: GitRepository, merge: Merge, outside: Outside) -> Facts:
         head_tree=head,
         outside=replace(outside, sources=sources),
         number=merge.number,
-        cached=True,
     )

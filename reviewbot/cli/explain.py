@@ -70,7 +70,6 @@ def _launches(facts: Facts, keys: Sequence[str], words: str | None, format_name:
         ]
         if not points:
             raise InputError(f"no point's label has the words `{words}`")
-    snapshot.prepare(points)
     resolutions = list(map(snapshot.resolve, points))
     if format_name == "text":
         return launches_text(resolutions, facts.policy)

@@ -12,7 +12,6 @@ import click
 
 from reviewbot.errors import ReviewbotError, ServiceError
 from reviewbot.report.escape import printable, without_commands
-from reviewbot.stack import with_room
 
 REJECTED = 1
 BAD_INPUT = 2
@@ -93,7 +92,7 @@ def run() -> NoReturn:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # A run builds many small objects and frees few, so frequent collections find nothing.
     gc.set_threshold(20_000, 200, 10)
-    code = with_room(main)
+    code = main()
     # Nor is there any point in looking for garbage as the process ends.
     gc.freeze()
     sys.exit(code)

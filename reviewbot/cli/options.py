@@ -11,7 +11,6 @@ from reviewbot.cli.main import OUTAGE, REJECTED
 from reviewbot.engine.finding import Status
 from reviewbot.engine.verdict import Verdict
 from reviewbot.errors import InputError
-from reviewbot.evidence.documents import cached_yaml
 from reviewbot.evidence.git import GitRepository
 from reviewbot.evidence.outside import LocalSource, Outside
 from reviewbot.evidence.tree import Tree
@@ -131,7 +130,7 @@ def local_facts(
     """The facts of a change in a clone."""
     if signoff and not signer:
         raise InputError("--signoff needs --signer, the login of its author")
-    repository = GitRepository(repo, parse=cached_yaml)
+    repository = GitRepository(repo)
     if head is None and pr and repository.is_bare:
         head = f"refs/pull/{pr}/head"
     branch = base or default_branch(repository)
@@ -153,7 +152,6 @@ def local_facts(
         signoff=SignoffText(decode_saved(signoff.read()), signer.removeprefix("@"))
         if signoff and signer
         else None,
-        cached=True,
     )
 
 
@@ -166,12 +164,12 @@ def commit_facts(
     sources: Sources,
 ) -> Facts:
     """The facts of one commit, in which every config counts as submitted."""
-    repository = GitRepository(repo, parse=cached_yaml)
+    repository = GitRepository(repo)
     tree = _tree(repository, ref)
     chosen = load_policy(policy, tree.read)
     outside = _outside(chosen, offline, sources)
     day = as_of or today()
-    return Facts(chosen, day, repository, tree, tree, tree, outside, audit=True, cached=True)
+    return Facts(chosen, day, repository, tree, tree, tree, outside, audit=True)
 
 
 def _outside(policy: Policy, offline: bool, sources: Sources) -> Outside:

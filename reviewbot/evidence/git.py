@@ -3,14 +3,14 @@
 import os
 import subprocess
 import weakref
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import IO, cast
 
 from reviewbot.errors import InputError, ServiceError, Unreadable
 from reviewbot.evidence.tree import MAX_FILE_BYTES, Entry, Tree
-from reviewbot.yamlfile import Document, parse_yaml
+from reviewbot.yamlfile import Document
 
 TIMEOUT_SECONDS = 300
 
@@ -67,21 +67,13 @@ def git(
 class GitRepository:
     """A bare or ordinary clone, possibly partial. `env` is added to every git call."""
 
-    def __init__(
-        self,
-        folder: str | os.PathLike[str],
-        env: Mapping[str, str] | None = None,
-        *,
-        parse: Callable[[str, str], Document] = parse_yaml,
-    ):
+    def __init__(self, folder: str | os.PathLike[str], env: Mapping[str, str] | None = None):
         self.folder = os.fspath(folder)
         self.env = env
-        self._parse = parse
         self._trees: dict[str, Tree] = {}
         self._contents: dict[str, bytes | None] = {}
         self._parsed: dict[tuple[str, str], Document] = {}
-        # By process id, since a forked worker must not talk to its parent's.
-        self._readers: dict[int, subprocess.Popen[bytes]] = {}
+        self._reader: subprocess.Popen[bytes] | None = None
         try:
             self.is_bare = self.run("rev-parse", "--is-bare-repository") == "true"
         except GitError as error:
@@ -135,7 +127,7 @@ class GitRepository:
                 head, _, path = record.partition("\t")
                 mode, _, blob = head.split(" ")
                 entries[path] = Entry(mode, blob)
-            self._trees[commit] = Tree(commit, entries, self, self._parsed, parse=self._parse)
+            self._trees[commit] = Tree(commit, entries, self, self._parsed)
         return self._trees[commit]
 
     def forget(self) -> None:
@@ -185,12 +177,11 @@ class GitRepository:
             stderr=subprocess.DEVNULL,
             env=git_environment(self.env),
         )
-        weakref.finalize(self, _stop, process, os.getpid())
+        weakref.finalize(self, _stop, process)
         return process
 
     def _read_object(self, blob: str) -> bytes | None:
-        owner = os.getpid()
-        reader = self._readers[owner] = self._readers.get(owner) or self._start_reader()
+        reader = self._reader = self._reader or self._start_reader()
         requests, replies = cast(IO[bytes], reader.stdin), cast(IO[bytes], reader.stdout)
         with suppress(BrokenPipeError):
             requests.write(f"{blob}\n".encode())
@@ -199,7 +190,8 @@ class GitRepository:
         if len(header) == 3 and int(header[2]) <= MAX_FILE_BYTES:
             return replies.read(int(header[2]) + 1)[:-1]
         # Starting again is quicker than draining a huge blob, and revives a git that died.
-        _stop(self._readers.pop(owner), owner)
+        _stop(reader)
+        self._reader = None
         if len(header) == 3:
             return None
         if self._promisor:
@@ -207,8 +199,7 @@ class GitRepository:
         raise Unreadable(f"the clone lacks the content of blob {blob[:12]}")
 
 
-def _stop(process: "subprocess.Popen[bytes]", owner: int) -> None:
-    if owner == os.getpid():
-        process.kill()
-        with suppress(BrokenPipeError), process:
-            pass
+def _stop(process: "subprocess.Popen[bytes]") -> None:
+    process.kill()
+    with suppress(BrokenPipeError), process:
+        pass

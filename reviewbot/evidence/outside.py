@@ -20,5 +20,3 @@ class Outside:
     # By lower-case `owner/name`.
     sources: Mapping[str, LocalSource] = field(default_factory=dict)
     ledger: Ledger = field(default_factory=Ledger)
-    # The name and ref of an upstream repository, each time that one is asked for.
-    opened: list[tuple[str, str | None]] = field(default_factory=list, init=False, repr=False)

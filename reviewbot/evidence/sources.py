@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache, cached_property, lru_cache
 
-from reviewbot.errors import Skipped, Unreadable
+from reviewbot.errors import Unreadable
 from reviewbot.evidence.git import GitRepository
 from reviewbot.evidence.github.port import UpstreamPull
 from reviewbot.evidence.ledger import Ledger
@@ -45,7 +45,6 @@ def open_source(outside: Outside, name: str, ref: str | None = None) -> Source:
     if not _NAME.fullmatch(name) or (ref is not None and not _REF.fullmatch(ref)):
         raise Unreadable(f"`{name}@{ref or 'HEAD'}` does not name a repository and a ref")
     name, ledger = name.lower(), outside.ledger
-    outside.opened.append((name, ref))
     # Lazily: a replay has neither the clone nor the network.
     origin = cache(lambda: _origin(outside, name))
     question = f"source {name} commit of {ref or 'HEAD'}"
@@ -56,18 +55,6 @@ def open_source(outside: Outside, name: str, ref: str | None = None) -> Source:
 
     recorded = _Recorded(ledger, f"source {name}@{commit}", unrecorded)
     return Source(commit, recorded, recorded, name=name, ledger=ledger, unrecorded=unrecorded)
-
-
-def standing(outside: Outside, name: str, ref: str | None) -> str:
-    """Text that is the same for two runs only if they see the same files in this source."""
-    try:
-        commit = open_source(outside, name, ref).commit
-    except (Unreadable, Skipped) as error:
-        return repr(error)
-    reads = (f"source {name}@{commit} ", f"source {name} blob ")
-    answers = outside.ledger.answers.items()
-    failed = (said for asked, said in answers if "failure" in said and asked.startswith(reads))
-    return " ".join([commit, *map(repr, failed)])
 
 
 def source_at(outside: Outside, name: str, moment: datetime) -> Source | None:

@@ -2,7 +2,7 @@
 
 import posixpath
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Protocol
@@ -48,7 +48,6 @@ class Tree:
     blobs: Blobs
     # Keyed by path and blob, so that the trees of one repository can share it.
     parsed: dict[tuple[str, str], Document] = field(default_factory=dict)
-    parse: Callable[[str, str], Document] = field(default=parse_yaml, kw_only=True)
 
     @cached_property
     def folders(self) -> Set[str]:
@@ -141,7 +140,7 @@ class Tree:
         if blob is None:
             return None
         if (path, blob) not in self.parsed:
-            self.parsed[path, blob] = self.parse(strict_text(self.read(path) or b"", path), path)
+            self.parsed[path, blob] = parse_yaml(strict_text(self.read(path) or b"", path), path)
         return self.parsed[path, blob]
 
 

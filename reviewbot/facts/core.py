@@ -48,8 +48,6 @@ class Facts:
     github: "PullRequest | None" = None
     # An audit has no change: every config at the head counts as submitted.
     audit: bool = False
-    # As `Snapshot.cached`.
-    cached: bool = False
     memo: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
@@ -77,7 +75,7 @@ class Facts:
         key = (Snapshot, tree.commit)
         if key not in self.memo:
             project = find_project(tree, self.policy)
-            self.memo[key] = Snapshot(project, self.outside, cached=self.cached)
+            self.memo[key] = Snapshot(project, self.outside)
         return cast(Snapshot, self.memo[key])
 
 

@@ -87,7 +87,6 @@ def submitted_points(facts: Facts) -> tuple[Point, ...]:
     head, changed = facts.head, frozenset(facts.changed)
     edited = {key for key, entry in head.configs.items() if facts.base.configs.get(key) != entry}
     suspects = reachable(facts.base, head, facts.changed)
-    head.prepare(suspects)
     for point in suspects:
         if point.config not in edited and head.resolve(point).source in changed:
             edited.add(point.config)
@@ -108,7 +107,6 @@ def affected(facts: Facts) -> tuple[Affected, ...]:
     earlier = {now: then for change in changes for now, then in change.kept}
     reached = {point for change in changes for each in change.changed for point in each.points}
     reached |= {run.point for change in changes for run in change.added}
-    facts.head.prepare(point for point in facts.head.points if point in submitted)
     return tuple(
         Affected(point, point in submitted, earlier.get(point), facts)
         for point in facts.head.points

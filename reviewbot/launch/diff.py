@@ -58,9 +58,6 @@ def compare(
     paths = narrowed(before.project, after.project, changed)
     touched = with_folders(paths, before.project.tree, after.project.tree)
     comparison = _Comparison(before, after, frozenset(changed), touched, suspects)
-    after.prepare(point for point in after.points if point in suspects)
-    readers = (c for c in configs if any(map(comparison.reads_change, after.points_of(c))))
-    before.prepare(point for config in readers for point in before.points_of(config))
     found = map(comparison.of_config, configs)
     return tuple(change for change in found if change.added or change.removed or change.changed)
 

@@ -1,6 +1,6 @@
 """The points of one commit and their launches, each worked out when first asked for."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -10,7 +10,6 @@ from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.project import Project
 from reviewbot.errors import BrokenFile
 from reviewbot.evidence.outside import Outside
-from reviewbot.launch.batch import Batch, resolutions_of
 from reviewbot.launch.model import Resolution
 from reviewbot.launch.resolve import resolve_point
 from reviewbot.yamlfile import YamlMap
@@ -21,9 +20,6 @@ class Snapshot:
     project: Project
     outside: Outside
     _resolved: dict[tuple[Point, bool], Resolution] = field(default_factory=dict, repr=False)
-    # Whether launches may come from the cache and from other processes. Nothing that is recorded
-    # or published may, since the files behind them would be missing from its evidence.
-    cached: bool = field(default=False, kw_only=True)
 
     @cached_property
     def masters(self) -> Masters:
@@ -60,19 +56,6 @@ class Snapshot:
 
     def resolve(self, point: Point, eval_only: bool = False) -> Resolution:
         if (point, eval_only) not in self._resolved:
-            self.prepare([point], eval_only)
-        if (point, eval_only) not in self._resolved:
             found = resolve_point(self.project, point, self.outside, eval_only)
             self._resolved[point, eval_only] = found
         return self._resolved[point, eval_only]
-
-    def prepare(self, points: Iterable[Point], eval_only: bool = False) -> None:
-        """A hint that these will be resolved, so that several cores can work on them."""
-        if not self.cached:
-            return
-        waiting = [point for point in points if (point, eval_only) not in self._resolved]
-        ours = {p for config in {p.config for p in waiting} for p in self.points_of(config)}
-        configs = dict.fromkeys(point.config for point in waiting if point in ours)
-        batches = [Batch(self.project, self.outside, self.points_of(c), eval_only) for c in configs]
-        for resolution in resolutions_of(batches):
-            self._resolved[resolution.point, eval_only] = resolution

@@ -11,7 +11,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["reviewbot.launch"]):
-    from reviewbot.launch.scripts.machine import Machine
+    from reviewbot.launch.bash_launchers.host import Host
     from reviewbot.launch.shell.children import run_script
     from reviewbot.launch.shell.files import Disk, File
     from reviewbot.launch.shell.interpreter import follow, make_shell
@@ -30,7 +30,7 @@ PRELUDE = "s='x y' n=3 a=(p 'q r') u=$(probe); probe && c=1 || c=2; f() { echo \
 def one_input(data: bytes) -> None:
     script = File(PRELUDE + without_marks(data.decode(errors="replace")), START)
     state = State({}, "/", {"/fuzz.sh": script, "output": File("")})
-    shell = make_shell(Machine(POLICY), Disk([]), state, START)
+    shell = make_shell(Host(POLICY), Disk([]), state, START)
     shell.descriptors = {1: "output"}
     follow(shell, partial(run_script, shell, ["/fuzz.sh"]))
 

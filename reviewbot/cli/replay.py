@@ -8,6 +8,7 @@ from reviewbot.cli import options
 from reviewbot.cli.verify import conclude
 from reviewbot.evidence.bundle import read_bundle
 from reviewbot.gate.record import is_as_saved, replayed
+from reviewbot.text import counted
 
 
 @click.command("replay")
@@ -17,7 +18,12 @@ from reviewbot.gate.record import is_as_saved, replayed
 def command(file: Path, format_name: str) -> None:
     """Judge the evidence in FILE, which `verify --save` or the gate wrote, without any network."""
     bundle = read_bundle(file)
-    ruling = replayed(bundle)
+    ruling, unread = replayed(bundle)
+    if unread:
+        options.say(
+            f"The bundle lacks {counted(unread, 'file')} that this release reads, whose content "
+            "was not judged. `reviewbot verify` judges the whole pull request."
+        )
     if not is_as_saved(ruling, bundle):
         options.say(
             f"This verdict differs from the one that reviewbot {bundle.release} saved, "

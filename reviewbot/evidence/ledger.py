@@ -20,6 +20,8 @@ class Ledger:
 
     answers: dict[str, dict[str, Any]] = field(default_factory=dict)
     sealed: bool = False
+    # The blobs that a replay wanted, and that the saving release had no reason to read.
+    unread: set[str] = field(default_factory=set)
 
     def ask(self, question: str, fetch: Callable[[], T], shape: Any) -> T:
         """What `fetch` returned or raised the first time. `shape` is the type that it returns."""
@@ -35,11 +37,6 @@ class Ledger:
 
     def can_answer(self, question: str) -> bool:
         return not self.sealed or question in self.answers
-
-    def covers(self, inquiry: str) -> bool:
-        """Whether to follow an inquiry for which bundles of earlier releases hold no evidence."""
-        question = f"inquiry into {inquiry}"
-        return self.can_answer(question) and self.ask(question, lambda: True, bool)
 
 
 def _answer(fetch: Callable[[], object]) -> dict[str, Any]:

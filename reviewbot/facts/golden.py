@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 from reviewbot.benchmarks.golden import Golden, golden_of
 from reviewbot.facts.core import Facts
+from reviewbot.launch.bash_launchers.injection import REQUESTED_LENGTH
 from reviewbot.launch.flags.effective import Server, servers_of
 from reviewbot.launch.flags.model import Doubt, Setting
 from reviewbot.launch.model import Resolution
-from reviewbot.launch.recipes.injection import REQUESTED_LENGTH, drafting_of
+from reviewbot.launch.recipes.injection import drafting_of
 from reviewbot.launch.recipes.reference import additional_settings
 from reviewbot.launch.recipes.resolve import recipe_of
 from reviewbot.launch.recipes.servers import launch_of, with_passed_through

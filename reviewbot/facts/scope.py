@@ -8,9 +8,9 @@ from reviewbot.benchmarks.expand import cluster_of
 from reviewbot.benchmarks.master import BrokenConfig
 from reviewbot.benchmarks.point import Point
 from reviewbot.facts.core import Facts, fact
+from reviewbot.launch.bash_launchers.reach import possible_readers, reachable
 from reviewbot.launch.diff import ConfigChange, compare
 from reviewbot.launch.model import Resolution
-from reviewbot.launch.reach import possible_readers, reachable
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,14 +24,15 @@ def bundle_of(request: Request, ruling: Ruling, ledger: Ledger) -> Bundle:
     return Bundle(release=release, request=request, verdict=verdict, answers=ledger.answers)
 
 
-def replayed(bundle: Bundle) -> Ruling:
+def replayed(bundle: Bundle) -> tuple[Ruling, int]:
+    """With the number of files that the bundle lacks, and that were taken to be empty."""
     request, ledger = bundle.request, Ledger(bundle.answers, sealed=True)
     # The sealed ledger lets no question through to this client.
     api, address = Api(Host()), Address(request.repository, request.number)
     try:
         pull = find_pull(api, address, ledger)
         with visiting(api, pull, Outside(request.offline, ledger=ledger)) as visit:
-            return decide(visit, request)
+            return decide(visit, request), len(ledger.unread)
     except (msgspec.ValidationError, Unreadable) as error:
         raise InputError(f"the bundle is damaged: {error}") from None
 

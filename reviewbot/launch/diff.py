@@ -7,8 +7,8 @@ from typing import NamedTuple
 from reviewbot.benchmarks.expand import WORKER_BLOCKS
 from reviewbot.benchmarks.point import Point
 from reviewbot.evidence.tree import Tree, changed_paths
+from reviewbot.launch.bash_launchers.reach import narrowed, reachable
 from reviewbot.launch.differences import Difference, differences, launch_differences, point_values
-from reviewbot.launch.reach import narrowed, reachable
 from reviewbot.launch.snapshot import Snapshot
 
 _SHAPE = ("num-worker", "tp", "pp", "ep", "dcp-size", "pcp-size", "dp-attn")

@@ -3,7 +3,7 @@
 import pytest
 
 from reviewbot.facts.scope import launch_changes
-from reviewbot.launch.reach import reachable
+from reviewbot.launch.bash_launchers.reach import reachable
 from tests.support.repo import CONFIG, MASTER, PROJECT, RECIPE, Link, edited, facts_of, judge
 from tests.support.scripts import LIBRARY, SCRIPT, project
 

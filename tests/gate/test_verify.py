@@ -10,8 +10,6 @@ from pathlib import Path
 
 import pytest
 
-from reviewbot.evidence.bundle import read_bundle
-from reviewbot.evidence.ledger import Ledger
 from tests.gate.scene import FAULTY_SIGNOFF, MAIN, SIGNOFF, bump
 from tests.support.github.server import TOKEN, Reply
 from tests.support.repo import MASTER, RECIPE
@@ -162,13 +160,11 @@ def test_a_replay_asks_nothing_that_the_saving_release_did_not(scene, name):
     assert ran.json["verdict"] == "pass"
 
 
-def test_a_new_bundle_replays_the_inquiries_that_earlier_ones_lack(scene, tmp_path):
+def test_a_replay_says_when_the_bundle_lacks_files_and_only_then(scene, tmp_path):
+    assert "The bundle lacks" in scene.run("replay", BUNDLES / "v1-two-launchers.json").err
     scene.start(bump() | {"docs/notes.md": "Notes\n"}).sign()
     live = scene.verify("--save", tmp_path / "bundle")
     assert scene.run("replay", tmp_path / "bundle") == live
-    saved = Ledger(read_bundle(tmp_path / "bundle").answers, sealed=True)
-    assert saved.covers("scripts that read Markdown")
-    assert not saved.covers("something of a later release")
 
 
 def test_a_replay_says_when_it_departs_from_the_saved_verdict(scene, tmp_path):

@@ -15,6 +15,7 @@ class History:
 
     def __init__(self, clone: Clone, ledger: Ledger) -> None:
         self._clone = clone
+        self._ledger = ledger
         self._ask = ledger.ask
         self._trees: dict[str, Tree] = {}
         self._contents: dict[str, bytes | None] = {}
@@ -36,9 +37,12 @@ class History:
         return self._trees[commit]
 
     def read(self, blob: str) -> bytes | None:
+        question = f"git blob {blob}"
+        if not self._ledger.can_answer(question):
+            self._ledger.unread.add(blob)
+            return b""
         if blob not in self._contents:
-            content = self._ask(f"git blob {blob}", lambda: self._clone.read(blob), bytes | None)
-            self._contents[blob] = content
+            self._contents[blob] = self._ask(question, lambda: self._clone.read(blob), bytes | None)
         return self._contents[blob]
 
     def prefetch(self, blobs: Iterable[str]) -> None:

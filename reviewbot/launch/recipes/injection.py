@@ -1,7 +1,7 @@
-"""Simulated acceptance, as upstream's launchers write it into a recipe."""
+"""Simulated acceptance, as upstream's launcher writes it into a recipe."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 from reviewbot.benchmarks.golden import Drafting, Golden, golden_of
@@ -10,14 +10,11 @@ from reviewbot.benchmarks.project import Project
 from reviewbot.errors import BrokenFile
 from reviewbot.launch.flags.settings import settings_of
 from reviewbot.launch.model import Launch
-from reviewbot.launch.recipes.reference import Assignment
 from reviewbot.launch.recipes.schema import Recipe, Worker, text_of
 from reviewbot.launch.recipes.servers import written_launch
 from reviewbot.launch.speculation import Speculation, launch_speculation, speculation_flags
 from reviewbot.location import Location
 from reviewbot.policy.model import Policy
-
-REQUESTED_LENGTH = "SYNTHETIC_ACCEPTANCE_LENGTH"
 
 # Settings by the names of `launch.flags`. None removes one.
 Changes = Mapping[str, object]
@@ -40,7 +37,7 @@ def _selecting_speculation(recipe: Recipe, point: Point, policy: Policy) -> Spec
     """What selects the curve: the decode role, else the aggregated one, before injection."""
     by_role = {worker.role: worker for worker in recipe.workers}
     worker = by_role.get("decode") or by_role.get("agg")
-    return _speculation(worker, point, policy) if worker else None
+    return written_speculation(worker, point, policy) if worker else None
 
 
 def golden_to_inject(project: Project, point: Point, recipe: Recipe) -> Golden | None:
@@ -57,46 +54,16 @@ def golden_to_inject(project: Project, point: Point, recipe: Recipe) -> Golden |
 def with_golden(
     launch: Launch, worker: Worker, point: Point, golden: Golden | None, policy: Policy
 ) -> Launch:
-    """Schema 2: a drafting role gets the golden value, and what was written by hand goes."""
-    speculation = _speculation(worker, point, policy)
+    """A drafting role gets the golden value, and what was written by hand goes."""
+    speculation = written_speculation(worker, point, policy)
     if speculation and speculation.adaptive:
         return launch
     if speculation and golden and golden.value and golden.where:
-        return _changed(launch, simulating(launch, golden.value, policy), golden.where)
-    return _changed(launch, _not_simulating(launch, worker, policy), launch.where)
+        return with_settings(launch, simulating(launch, golden.value, policy), golden.where)
+    return with_settings(launch, _not_simulating(launch, worker, policy), launch.where)
 
 
-def with_requested_length(
-    launches: Sequence[Launch],
-    recipe: Recipe,
-    point: Point,
-    settings: Mapping[str, Assignment],
-    policy: Policy,
-) -> list[Launch]:
-    """Schema 1: the row asks for a length with `SYNTHETIC_ACCEPTANCE` and its `_LENGTH`."""
-    switch = settings.get("SYNTHETIC_ACCEPTANCE")
-    if switch is None or switch.value.strip().lower() != "true":
-        return list(launches)
-    text, where = settings.get(REQUESTED_LENGTH) or ("", switch.where)
-    try:
-        length = float(text)
-    except ValueError:
-        reason = f"`SYNTHETIC_ACCEPTANCE=true` needs a number in `{REQUESTED_LENGTH}`"
-        raise BrokenFile(reason, where) from None
-    # For SGLang the injector extends each environment block, whether or not its role drafts.
-    chosen = [
-        bool(worker.env if worker.engine == "sglang" else _speculation(worker, point, policy))
-        for worker in recipe.workers
-    ]
-    if not any(chosen):
-        raise BrokenFile("`SYNTHETIC_ACCEPTANCE=true`, but the recipe does not draft", switch.where)
-    return [
-        _changed(launch, simulating(launch, length, policy), where) if is_chosen else launch
-        for launch, is_chosen in zip(launches, chosen, strict=True)
-    ]
-
-
-def _speculation(worker: Worker, point: Point, policy: Policy) -> Speculation | None:
+def written_speculation(worker: Worker, point: Point, policy: Policy) -> Speculation | None:
     return launch_speculation(written_launch(worker), point.model_prefix, policy)
 
 
@@ -129,7 +96,7 @@ def _not_simulating(launch: Launch, worker: Worker, policy: Policy) -> Changes:
     return changes
 
 
-def _changed(launch: Launch, changes: Changes, where: Location) -> Launch:
+def with_settings(launch: Launch, changes: Changes, where: Location) -> Launch:
     if not changes:
         return launch
     env, env_at = dict(launch.env), dict(launch.env_at)

@@ -6,16 +6,14 @@ from reviewbot.benchmarks.point import FIXED_LENGTH, Point
 from reviewbot.benchmarks.project import Project
 from reviewbot.errors import BrokenFile, Unreadable
 from reviewbot.evidence.outside import Outside
-from reviewbot.launch.differences import launch_differences
 from reviewbot.launch.model import Gap, Launch, Resolution, gap_of
 from reviewbot.launch.recipes.choice import choose, drafts
 from reviewbot.launch.recipes.container import container_effects, named_files, unread_code
 from reviewbot.launch.recipes.fragments import completed, refuse_bound_keys, shared_block_path
-from reviewbot.launch.recipes.injection import golden_to_inject, with_golden, with_requested_length
-from reviewbot.launch.recipes.origin import Origin, find_origin
+from reviewbot.launch.recipes.injection import golden_to_inject, with_golden
+from reviewbot.launch.recipes.origin import Origin, in_project, unread_origin
 from reviewbot.launch.recipes.processes import client_of, sidecars_of
 from reviewbot.launch.recipes.reference import (
-    Assignment,
     Reference,
     additional_settings,
     find_reference,
@@ -24,7 +22,6 @@ from reviewbot.launch.recipes.schema import Recipe
 from reviewbot.launch.recipes.servers import launch_of, with_passed_through
 from reviewbot.launch.recipes.setup import run_setups
 from reviewbot.launch.recipes.variants import parse_recipe_file
-from reviewbot.location import Location
 from reviewbot.yamlfile import YamlMap
 
 
@@ -46,80 +43,44 @@ def has_eval_recipe(project: Project, point: Point) -> bool:
 
 
 def resolve_recipe(
-    project: Project, point: Point, outside: Outside, *, eval_only: bool = False
+    project: Project, point: Point, outside: Outside, reference: Reference, eval_only: bool
 ) -> Resolution:
-    """What cannot be worked out is a gap of the result, never an exception."""
-    reference = find_reference(project, point, eval_only)
-    if reference is None:
-        return Resolution(point, gaps=(Gap("server", "the row names no recipe", point.where),))
-    shared = shared_block_path(project, point) if reference.is_fragment else None
-    known = Resolution(
-        point, reference.path, reads=frozenset({reference.path, shared or ""} - {""})
-    )
-    try:
-        origin = find_origin(project, point, outside, reference, eval_only)
-    except Unreadable as error:
-        return _stopped(known, error, reference)
-    resolution = _resolved(known, project, outside, reference, origin, shared, eval_only)
-    for other in origin.others:
-        theirs = _resolved(known, project, outside, reference, other, shared, eval_only)
-        resolution = _joined(resolution, theirs, (other.submission or reference).where)
-    return resolution
+    origin = in_project(project, unread_origin(project, reference), reference)
+    return resolve_from(project, point, outside, reference, origin, eval_only)
 
 
-def _resolved(
-    known: Resolution,
+def resolve_from(
     project: Project,
+    point: Point,
     outside: Outside,
     reference: Reference,
     origin: Origin,
-    shared: str | None,
     eval_only: bool,
 ) -> Resolution:
-    pins = (origin.pin,) if origin.pin else ()
-    reads = known.reads | origin.reads
-    known = replace(known, source=origin.path, pins=pins, gaps=origin.gaps, reads=reads)
+    """What cannot be worked out is a gap of the result, never an exception."""
+    shared = shared_block_path(project, point) if reference.is_fragment else None
+    pins, reads = (
+        (origin.pin,) if origin.pin else (),
+        origin.reads.union([shared] if shared else []),
+    )
+    known = Resolution(point, origin.path, pins=pins, gaps=origin.gaps, reads=reads)
     if origin.text is None:
         return known
     try:
         recipe = _chosen(project, known.point, reference, origin, shared)
         known = replace(known, variant=recipe.variant, recipe=recipe.data)
-        known = _with_launches(known, project, origin, recipe, eval_only)
+        known = _with_launches(known, project, recipe, eval_only)
         known = _with_processes(known, project, recipe)
         return _with_effects(known, project, outside, origin, recipe)
     except Unreadable as error:
-        return _stopped(known, error, reference)
+        return stopped(known, error, reference)
 
 
-def _stopped(known: Resolution, error: Unreadable, reference: Reference) -> Resolution:
+def stopped(known: Resolution, error: Unreadable, reference: Reference) -> Resolution:
     """What has been read stays, so that an edit to any of it is seen."""
     gaps = (*known.gaps, gap_of(error, reference.where))
     reads = known.reads.union([error.where.path] if error.where else [])
     return replace(known, launches=(), gaps=gaps, reads=reads)
-
-
-def _joined(ours: Resolution, theirs: Resolution, where: Location) -> Resolution:
-    """With what another launcher does. One that surely fails runs nothing to judge."""
-    ours = replace(ours, reads=ours.reads | theirs.reads)
-    if any(gap.broken and gap.aspect == "server" for gap in theirs.gaps):
-        return ours
-    gaps = [*ours.gaps, *theirs.gaps]
-    if any(launch_differences(ours, theirs)):
-        gaps.append(Gap("server", "the label's launchers start different servers", where))
-    if ours.clients and theirs.clients and _clients(ours) != _clients(theirs):
-        gaps.append(Gap("client", "the label's launchers start different clients", where))
-    pins = {(pin.repository, pin.ref) for pin in ours.pins}
-    return replace(
-        ours,
-        effects=tuple(dict.fromkeys([*ours.effects, *theirs.effects])),
-        gaps=tuple(dict.fromkeys(gaps)),
-        pins=(*ours.pins, *(pin for pin in theirs.pins if (pin.repository, pin.ref) not in pins)),
-        data_files=ours.data_files | theirs.data_files,
-    )
-
-
-def _clients(resolution: Resolution) -> object:
-    return [(client.argv, client.env) for client in resolution.clients]
 
 
 def _chosen(
@@ -135,7 +96,7 @@ def _chosen(
 
 
 def _with_launches(
-    known: Resolution, project: Project, origin: Origin, recipe: Recipe, eval_only: bool
+    known: Resolution, project: Project, recipe: Recipe, eval_only: bool
 ) -> Resolution:
     point, policy, reads = known.point, project.policy, known.reads
     launches: list[Launch] = [launch_of(w, recipe, point, policy.recipes) for w in recipe.workers]
@@ -148,26 +109,11 @@ def _with_launches(
             with_golden(launch, worker, point, golden, policy)
             for launch, worker in zip(launches, recipe.workers, strict=True)
         ]
-    elif not eval_only and (origin.submission is None or origin.submission.injected):
-        settings = _settings(point, origin)
-        launches = with_requested_length(launches, recipe, point, settings, policy)
     launches = [
         with_passed_through(launch, worker, recipe)
         for launch, worker in zip(launches, recipe.workers, strict=True)
     ]
     return replace(known, launches=tuple(launches), reads=reads)
-
-
-def _settings(point: Point, origin: Origin) -> dict[str, Assignment]:
-    """The variables at submission: the row's own, unless a launcher script changed them."""
-    written = additional_settings(point)
-    if origin.submission is None:
-        return written
-    at = origin.submission.where
-    return {
-        name: written[name] if written.get(name, (None,))[0] == value else Assignment(value, at)
-        for name, value in origin.submission.env.items()
-    }
 
 
 def _with_processes(known: Resolution, project: Project, recipe: Recipe) -> Resolution:
@@ -185,13 +131,10 @@ def _with_processes(known: Resolution, project: Project, recipe: Recipe) -> Reso
 def _with_effects(
     known: Resolution, project: Project, outside: Outside, origin: Origin, recipe: Recipe
 ) -> Resolution:
-    submission, policy = origin.submission, project.policy.recipes
-    if submission is None:
-        requested = additional_settings(known.point).get("SRTCTL_SETUP_SCRIPT")
-    else:
-        requested = Assignment(submission.setup_script or "", submission.where)
-    requested = requested if requested and requested.value else None
-    effects = list(submission.effects if submission else ())
+    staging, policy = origin.staging, project.policy.recipes
+    asked = additional_settings(known.point).get("SRTCTL_SETUP_SCRIPT")
+    requested = staging.setup_script if staging else asked if asked and asked.value else None
+    effects = list(staging.effects if staging else ())
     data_files = frozenset(named_files(project, recipe))
     gaps, reads = list[Gap](), {*known.reads, *data_files}
     for setup in run_setups(project, outside, origin, recipe, known.launches, requested):

@@ -18,7 +18,7 @@ from reviewbot.launch.recipes.schema import Recipe, text_of
 from reviewbot.launch.unknown import spelled
 
 if TYPE_CHECKING:
-    from reviewbot.launch.scripts.setup import Setup
+    from reviewbot.launch.recipes.container_shell import Setup
 
 
 def run_setups(
@@ -45,7 +45,7 @@ def _find_and_run(
 ) -> "Setup":
     policy, name = project.policy.recipes, f"the setup script `{spelled(script.value)}`"
     env = tuple(launch.env.items())
-    copied = tuple(origin.submission.configs.items()) if origin.submission else ()
+    copied = tuple(origin.staging.files.items()) if origin.staging else ()
     setup = _run(project, None, script, env, copied)
     if setup.found and not setup.gaps:
         return setup
@@ -63,7 +63,7 @@ def _find_and_run(
     if setup.found:
         return replace(setup, gaps=setup.gaps + gaps)
     # Under a launcher script, srt-slurm prints a warning and carries on.
-    if origin.submission:
+    if origin.staging:
         return replace(setup, gaps=gaps)
     reason = f"{absent} or in {described(origin.pin, policy)}"
     return replace(setup, gaps=(Gap("effects", reason, script.where, broken=True),))
@@ -78,7 +78,7 @@ def _run(
     copied: tuple[tuple[str, Script], ...],
 ) -> "Setup":
     # Imported here so that a recipe without a setup script does not load the interpreter.
-    from reviewbot.launch.scripts.setup import Folder, run_setup_script
+    from reviewbot.launch.recipes.container_shell import Folder, run_setup_script
 
     policy = project.policy.recipes
     shipped = [Folder("/configs", checkout, "configs", f"{policy.repository}:")] if checkout else []

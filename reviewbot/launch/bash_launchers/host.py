@@ -1,16 +1,14 @@
 """The host of a job: Slurm, Docker, and the containers that they start."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
 from typing import NamedTuple
 
+from reviewbot.launch.bash_launchers.entries import Entry, docker_entry, slurm_entry
 from reviewbot.launch.effects.model import Effect, Place
 from reviewbot.launch.effects.options import parse
 from reviewbot.launch.effects.paths import absolute, is_under, last_part
-from reviewbot.launch.scripts.entries import Entry, docker_entry, slurm_entry
-from reviewbot.launch.scripts.workflow import provided
+from reviewbot.launch.machine import JOB, image_variables, intercept_common, provided
 from reviewbot.launch.shell.children import fresh_state, started
 from reviewbot.launch.shell.context import Shell
 from reviewbot.launch.shell.files import File, View
@@ -23,24 +21,7 @@ from reviewbot.policy.scripts import ScriptsPolicy
 
 MAX_RANKS = 32
 
-JOB = {name: unknown(f"${name}") for name in ("SLURM_JOB_ID", "SLURM_JOBID", "SLURMD_NODENAME")}
-_PLACERS = ("numactl", "taskset", "nice", "chrt")
-_PLACEMENT = re.compile(r"-.*|[\d,-]+|0x\w+|all")
 _IMAGE_BUILDERS = ("mksquashfs", "docker build", "docker commit", "docker cp", "enroot export")
-
-
-def image_variables(policy: ScriptsPolicy) -> Variables:
-    names = ("PATH", *policy.image_variables)
-    return provided({name: unknown(f"${name}") for name in names} | {"HOME": "/root"})
-
-
-def _deactivate(shell: Shell) -> None:
-    """What the function of that name in a virtual environment's `activate` does."""
-    variables = shell.state.variables
-    if (environment := variables.pop("VIRTUAL_ENV", None)) and (path := variables.get("PATH")):
-        rest = str(path.value).replace(f"{environment.value}/bin:", "", 1)
-        variables["PATH"] = path._replace(value=rest)
-    shell.state.status = 0
 
 
 @dataclass(eq=False)
@@ -62,7 +43,7 @@ class Recorded(NamedTuple):
 
 
 @dataclass
-class Machine:
+class Host:
     policy: ScriptsPolicy
     container: Container | None = None
     containers: list[Container] = field(default_factory=list)
@@ -97,14 +78,8 @@ class Machine:
             reason = f"the image as `{' '.join(argv[:2])}` leaves it"
             self.record(shell, Effect("opaque", "server", reason, " ".join(argv), shell.where))
             shell.state.status = None
-        elif program == "deactivate":
-            _deactivate(shell)
         else:
-            if program in _PLACERS:
-                # The wrapper is no word of the server's, but it does change how the server runs.
-                options = " ".join(takewhile(_PLACEMENT.fullmatch, argv[1:]))
-                shell.report("run", program, options)
-            return False
+            return intercept_common(shell, argv)
         return True
 
     def enter(self, shell: Shell, entry: Entry) -> None:

@@ -9,21 +9,20 @@ from functools import partial
 from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.project import Project
 from reviewbot.errors import Unreadable
-from reviewbot.evidence.outside import Outside
-from reviewbot.launch.effects.model import Effect, Script
-from reviewbot.launch.effects.options import parse
-from reviewbot.launch.effects.paths import absolute, is_under, last_part
-from reviewbot.launch.model import Gap, Pin
-from reviewbot.launch.recipes.checkout import repository_at
-from reviewbot.launch.scripts.machine import Machine
-from reviewbot.launch.scripts.workflow import (
+from reviewbot.launch.bash_launchers.host import Host
+from reviewbot.launch.bash_launchers.workflow import (
     Launcher,
     distinct_launchers,
     job_shell,
-    job_variables,
     launchers_of,
     run_launcher,
 )
+from reviewbot.launch.effects.model import Effect, Script
+from reviewbot.launch.effects.options import parse
+from reviewbot.launch.effects.paths import absolute, is_under, last_part
+from reviewbot.launch.job import job_variables
+from reviewbot.launch.model import Gap, Pin
+from reviewbot.launch.recipes.checkout import repository_at
 from reviewbot.launch.shell.context import Shell
 from reviewbot.launch.shell.expansion import split_fields
 from reviewbot.launch.shell.files import File
@@ -61,8 +60,6 @@ class Submission:
     effects: tuple[Effect, ...] = ()
     gaps: tuple[Gap, ...] = ()
     reads: frozenset[str] = frozenset()
-    # Those of the label's other launchers that reach `srtctl apply`.
-    others: tuple["Submission", ...] = ()
 
     def edit(self, text: str) -> str:
         for call in self.edits:
@@ -76,23 +73,19 @@ class Submission:
         return text
 
 
-def trace_submission(
-    project: Project, point: Point, outside: Outside, eval_only: bool
-) -> Submission | None:
-    """Under the label's most common launcher, with the `others`; None if the tree has none."""
+def trace_submissions(project: Project, point: Point, eval_only: bool) -> list[Submission]:
+    """That of the label's most common launcher, then of the others that reach `srtctl apply`."""
     launchers = launchers_of(project, point.runner)
     present = [each for each in launchers if project.tree.is_file(each.path)]
     if not present:
-        return None
-    if not outside.ledger.covers("every launcher of a recipe"):
-        present = present[:1]
+        return []
     first, *rest = (
         _traced(project, point, each, eval_only) for each in distinct_launchers(project, present)
     )
     reads = first.reads.union(
         [project.runners_path], (each.path for each in launchers), *(each.reads for each in rest)
     )
-    return replace(first, reads=reads, others=tuple(each for each in rest if each.recipe_path))
+    return [replace(first, reads=reads), *(each for each in rest if each.recipe_path)]
 
 
 def _traced(project: Project, point: Point, launcher: Launcher, eval_only: bool) -> Submission:
@@ -121,7 +114,7 @@ class _Submitted(Exception):
 
 
 @dataclass
-class _Submitter(Machine):
+class _Submitter(Host):
     submissions: list[Submission] = field(default_factory=list)
     _pins: dict[str, Pin] = field(default_factory=dict)
     _fetched: str = ""

@@ -1,26 +1,24 @@
-"""The job that the workflow starts for a point: its machine, its variables and its launcher."""
+"""The job that the workflow starts for a point: its machine and its launcher."""
 
-import json
 import posixpath
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from reviewbot.benchmarks.expand import WORKER_BLOCKS
 from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.project import Project
 from reviewbot.launch.effects.model import Script
 from reviewbot.launch.effects.paths import WORKSPACE
+from reviewbot.launch.machine import provided
 from reviewbot.launch.shell.children import run_text
 from reviewbot.launch.shell.context import Shell, World
 from reviewbot.launch.shell.files import Disk, Folder
 from reviewbot.launch.shell.interpreter import make_shell
-from reviewbot.launch.shell.state import EXPORTED, State, Variable, Variables
-from reviewbot.launch.unknown import unknown, without_marks
+from reviewbot.launch.shell.state import State
+from reviewbot.launch.unknown import without_marks
 from reviewbot.yamlfile import YamlList, YamlMap
-
-_HOST = {"GITHUB_WORKSPACE": WORKSPACE, "HOME": "/runner/home", "PATH": unknown("$PATH")}
 
 
 class Launcher(NamedTuple):
@@ -61,27 +59,6 @@ def launcher_names(project: Project) -> list[str]:
     return [name[len("launch_") : -len(".sh")] for name in files if name.startswith("launch_")]
 
 
-def job_variables(project: Project, point: Point, eval_only: bool) -> dict[str, str]:
-    policy = project.policy.scripts
-    workflow = policy.workflow
-    values = {name: unknown(f"${name}") for name in policy.host_variables} | _HOST
-    values |= workflow.constants | (workflow.agentic if point.agentic else {})
-    values |= {workflow.renamed.get(name, name): text for name, text in _fields(point.fields, "")}
-    values["EVAL_ONLY"] = values["RUN_EVAL"] = _text(eval_only)
-    if point.multinode:
-        values["IS_MULTINODE"] = "true"
-        values["CONC_LIST"] = " ".join(map(str, point.concurrencies))
-        values["CONC"] = str(point.concurrencies[0]) if point.agentic else ""
-    elif isinstance(tp := point.fields.get("tp"), int):
-        values["GPU_COUNT"] = str(tp * point.fields.get("pp", 1) * point.fields.get("pcp-size", 1))
-    return values
-
-
-def provided(values: Mapping[str, str]) -> Variables:
-    """Exported variables that no file of the repository sets."""
-    return {name: _provided(value) for name, value in values.items()}
-
-
 def job_shell(project: Project, point: Point, world: World, values: Mapping[str, str]) -> Shell:
     disk = Disk([Folder(WORKSPACE, project.tree, project.root)])
     return make_shell(world, disk, State(provided(values), WORKSPACE), point.where)
@@ -95,26 +72,3 @@ def run_launcher(shell: Shell, project: Project, point: Point, launcher: Launche
             for setting, where in zip(settings, settings.places, strict=True):
                 run_text(shell, Script(without_marks(f"export {setting}"), where), "")
     shell.start(shell, ["bash", "./" + posixpath.relpath(launcher.path, project.root or ".")])
-
-
-@lru_cache(maxsize=4096)
-def _provided(value: str) -> Variable:
-    return Variable(value, EXPORTED)
-
-
-def _fields(fields: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
-    for key, value in fields.items():
-        name = prefix + str(key).upper().replace("-", "_")
-        if key in WORKER_BLOCKS and isinstance(value, Mapping):
-            yield from _fields(value, f"{name}_")
-        elif isinstance(value, Mapping):
-            yield name, _text(value.get("name", ""))
-            yield f"{name}_METADATA", _text(json.dumps(value, indent=2, default=str, skipkeys=True))
-        elif not isinstance(value, list):
-            yield name, _text(value)
-
-
-def _text(value: object) -> str:
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    return "" if value is None else without_marks(str(value))

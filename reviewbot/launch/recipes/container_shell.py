@@ -6,13 +6,14 @@ from functools import partial
 
 from reviewbot.benchmarks.project import Project
 from reviewbot.launch.effects.model import Effect, Place, Script
+from reviewbot.launch.machine import JOB, image_variables, intercept_common, provided
 from reviewbot.launch.model import Gap
-from reviewbot.launch.scripts.machine import JOB, Machine, image_variables
-from reviewbot.launch.scripts.workflow import provided
 from reviewbot.launch.shell.children import run_script
+from reviewbot.launch.shell.context import Shell
 from reviewbot.launch.shell.files import Disk, File, Folder, Overlay
 from reviewbot.launch.shell.interpreter import follow, make_shell
 from reviewbot.launch.shell.state import State
+from reviewbot.launch.shell.syntax import Function
 from reviewbot.launch.unknown import spelled
 from reviewbot.location import Location
 from reviewbot.text import shortened
@@ -28,9 +29,21 @@ class Setup:
     reads: frozenset[str] = frozenset()
 
 
-class _ServerContainer(Machine):
+class _ServerContainer:
+    def __init__(self) -> None:
+        self.effects: dict[Effect, None] = {}
+
+    def intercept(self, shell: Shell, argv: Sequence[str]) -> bool:
+        return intercept_common(shell, argv)
+
     def place(self) -> Place:
         return "server"
+
+    def record(self, shell: Shell, effect: Effect) -> None:
+        self.effects[effect] = None
+
+    def returned(self, shell: Shell, function: Function) -> None:
+        pass
 
 
 def run_setup_script(
@@ -43,12 +56,12 @@ def run_setup_script(
     files: Mapping[str, Script],
 ) -> Setup:
     """Run the first of `candidates` that exists. All paths are the container's."""
-    world, disk = _ServerContainer(project.policy.scripts), Disk(folders)
+    world, disk = _ServerContainer(), Disk(folders)
     overlay: Overlay = {path: File(file.text, file.origin) for path, file in files.items()}
     path = next((path for path in candidates if isinstance(disk.find(overlay, path), File)), None)
     if path is None:
         return Setup(False, reads=frozenset(disk.reads))
-    variables = image_variables(world.policy) | provided({**JOB, **env})
+    variables = image_variables(project.policy.scripts) | provided({**JOB, **env})
     shell = make_shell(world, disk, State(variables, "/", overlay), via[-1])
     shell.via = via
     gaps = []
@@ -57,5 +70,4 @@ def run_setup_script(
     elif shell.failure:
         message, where = shell.failure
         gaps.append(Gap("effects", f"the setup script fails: {shortened(spelled(message))}", where))
-    effects = dict.fromkeys(each.effect for each in world.recorded)
-    return Setup(True, tuple(effects), tuple(gaps), frozenset(disk.reads))
+    return Setup(True, tuple(world.effects), tuple(gaps), frozenset(disk.reads))

@@ -36,7 +36,7 @@ def reachable(before: Snapshot, after: Snapshot, changed: tuple[str, ...]) -> Se
     paths = narrowed(before.project, after.project, changed)
     found = set(possible_readers(after, paths))
     if after.project.runners_path in paths:
-        from reviewbot.launch.scripts.workflow import launchers_of
+        from reviewbot.launch.bash_launchers.workflow import launchers_of
 
         old, new = (partial(launchers_of, side.project) for side in (before, after))
         found.update(point for point in after.points if old(point.runner) != new(point.runner))
@@ -47,7 +47,7 @@ def narrowed(before: Project, after: Project, changed: Iterable[str]) -> set[str
     """The paths, with a library of which only functions changed replaced by their callers."""
     paths = set(changed)
     for library in [path for path in paths if _is_library(after, path)]:
-        from reviewbot.launch.shell.outline import altered_functions
+        from reviewbot.launch.bash_launchers.outline import altered_functions
 
         old, new = before.tree.text(library), after.tree.text(library)
         if old and new and (names := altered_functions(old, new)) is not None:
@@ -91,7 +91,7 @@ def _is_declaration(project: Project, path: str) -> bool:
 
 def _page_users(snapshot: Snapshot, pages: Sequence[str]) -> list[str]:
     """A script can source a Markdown file like any other. Most only name one in a message."""
-    if not pages or not snapshot.outside.ledger.covers("scripts that read Markdown"):
+    if not pages:
         return []
     names = "|".join(re.escape(posixpath.basename(page)) for page in pages)
     return _holding(snapshot.project, "", rf"(?m)^(?!{_MESSAGE}).*(?:{names})", only_scripts=True)
@@ -194,7 +194,7 @@ def _users(project: Project, path: str, only_scripts: bool) -> Iterator[str]:
     name = posixpath.basename(path)
     for user in _holding(project, path, re.escape(name), only_scripts):
         if _is_library(project, user):
-            from reviewbot.launch.shell.outline import functions_using
+            from reviewbot.launch.bash_launchers.outline import functions_using
 
             functions = functions_using(project.tree.text(user) or "", {name})
             yield from [user] if functions is None else _callers(project, user, functions)

@@ -7,20 +7,19 @@ from typing import TypeVar
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.project import Project
-from reviewbot.evidence.outside import Outside
-from reviewbot.launch.effects.paths import WORKSPACE
-from reviewbot.launch.model import Aspect, Gap, Launch, Process, Resolution
-from reviewbot.launch.scripts.entries import Entry
-from reviewbot.launch.scripts.observer import Observer
-from reviewbot.launch.scripts.workflow import (
+from reviewbot.launch.bash_launchers.entries import Entry
+from reviewbot.launch.bash_launchers.observer import Observer
+from reviewbot.launch.bash_launchers.workflow import (
     Launcher,
     distinct_launchers,
     job_shell,
-    job_variables,
     launcher_names,
     launchers_of,
     run_launcher,
 )
+from reviewbot.launch.effects.paths import WORKSPACE
+from reviewbot.launch.job import job_variables
+from reviewbot.launch.model import Aspect, Gap, Launch, Process, Resolution
 from reviewbot.launch.shell.context import Shell
 from reviewbot.launch.shell.files import File
 from reviewbot.launch.shell.interpreter import follow
@@ -31,9 +30,7 @@ from reviewbot.text import shortened
 _Started = TypeVar("_Started", Launch, Process)
 
 
-def resolve_script(
-    project: Project, point: Point, outside: Outside, *, eval_only: bool = False
-) -> Resolution:
+def resolve_script(project: Project, point: Point, eval_only: bool) -> Resolution:
     """Under every launcher of the point's label. One that surely fails runs nothing to judge."""
     launchers = launchers_of(project, point.runner)
     chosen = distinct_launchers(project, launchers) if launcher_names(project) else [None]

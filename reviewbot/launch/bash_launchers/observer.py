@@ -8,10 +8,10 @@ from functools import lru_cache
 from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.project import Project
 from reviewbot.evidence.registry import parse_image
+from reviewbot.launch.bash_launchers.host import Host
 from reviewbot.launch.effects.model import Effect
 from reviewbot.launch.effects.paths import last_part
 from reviewbot.launch.model import Launch, Process, Role
-from reviewbot.launch.scripts.machine import Machine
 from reviewbot.launch.shell.context import Shell
 from reviewbot.launch.shell.files import File
 from reviewbot.launch.shell.programs import run_program
@@ -27,7 +27,7 @@ _ENROOT_USER = re.compile(r"^[^/#:@]+@(?!sha256:)")
 
 
 @dataclass(kw_only=True)
-class Observer(Machine):
+class Observer(Host):
     project: Project
     point: Point
     launcher: str

@@ -1,0 +1,1 @@
+"""The retired layout, in which a bash script for each cluster launches every point."""

@@ -1,1 +1,0 @@
-"""From a point that runs bash scripts to its launches."""

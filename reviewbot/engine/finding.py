@@ -69,6 +69,10 @@ class Finding:
     where: Location | None = None
     points: tuple[Point, ...] = ()
     needs_maintainer: bool = False
+    # A hold that is a plain warning where the config already had it, even if it is submitted.
+    only_if_new: bool = False
+    # The check that reports this cause when several meet it. The others only say so.
+    owner: str = ""
     # A details line `Exception <check-id>: <reason>` turns this failure into a warning.
     exceptable: bool = False
     # Unverified because a service failed, or because another repository is out of reach.

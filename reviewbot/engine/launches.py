@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 
 from reviewbot.benchmarks.point import Point
-from reviewbot.engine.finding import TRY_AGAIN, Finding, Status
+from reviewbot.engine.finding import TRY_AGAIN, Cause, Finding, Status
 from reviewbot.facts.core import Facts
 from reviewbot.facts.scope import affected
 from reviewbot.launch.model import Aspect, Gap, Resolution
@@ -21,6 +22,12 @@ def judge_launches(
     only: Callable[[Point], bool] | None = None,
 ) -> Iterator[Finding]:
     """The rule's findings with their points, and an `unverified` one for each gap that matters."""
+
+    @cache
+    def had(config: str) -> set[Cause]:
+        earlier = map(facts.base.resolve, facts.base.points_of(config))
+        return {finding.cause for resolution in earlier for finding in rule(resolution)}
+
     for item in affected(facts):
         if only and not only(item.point):
             continue
@@ -32,6 +39,10 @@ def judge_launches(
             inherited |= {finding.cause for finding in findings if finding.message in refusals}
             findings = [_as_inherited(f) if f.cause in inherited else f for f in findings]
         for finding in findings:
+            if finding.only_if_new and facts.audit:
+                finding = replace(finding, needs_maintainer=False)
+            elif finding.only_if_new and finding.cause in had(item.point.config):
+                finding = _as_inherited(finding)
             yield replace(finding, points=(item.point,))
 
 
@@ -78,6 +89,7 @@ def _as_inherited(finding: Finding) -> Finding:
         status=Status.WARN,
         message=f"Already so before this pull request: {finding.message}",
         needs_maintainer=False,
+        only_if_new=False,
         exceptable=False,
         outage=False,
     )

@@ -6,13 +6,8 @@ from dataclasses import replace
 from reviewbot.engine.finding import Finding, Status
 from reviewbot.engine.launches import gap_finding
 from reviewbot.facts.core import Facts
-from reviewbot.facts.scope import (
-    client_changes,
-    harness_changes,
-    launch_changes,
-    launcher_changes,
-    new_entries,
-)
+from reviewbot.facts.harness import harness_changes
+from reviewbot.facts.scope import launch_changes, new_entries
 from reviewbot.launch.describe import difference_text, runs_text
 from reviewbot.launch.diff import Changed, ConfigChange
 from reviewbot.location import Location
@@ -36,7 +31,7 @@ def judge(facts: Facts) -> Iterator[Finding]:
         yield from _removed(facts, change)
         yield from _other_images(facts, change)
         yield from map(_altered, change.changed)
-    for path in sorted({*harness_changes(facts), *client_changes(facts), *launcher_changes(facts)}):
+    for path in harness_changes(facts):
         message = f"`{path}` takes part in every run, and what its change does cannot be read."
         fix = f"Change it in another pull request, or {_FULL_SWEEP}."
         yield Finding(Status.UNVERIFIED, message, fix, Location(path))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from reviewbot.benchmarks.models.model import Deprecation, Submission, submission_of
+from reviewbot.benchmarks.point import SCENARIOS
 from reviewbot.engine.finding import Finding, Status
 from reviewbot.engine.launches import gap_finding
 from reviewbot.engine.settings import doubt_findings
@@ -29,7 +30,9 @@ def judge(facts: Facts) -> Iterator[Finding]:
         yield Finding(Status.WARN, "The target branch has no MODELS.md to judge by.", fix)
         return
     for item in affected(facts):
-        if item.submitted:
+        if item.submitted and item.point.scenario not in SCENARIOS and not item.head.launches:
+            yield from (replace(gap_finding(gap), points=(item.point,)) for gap in item.head.gaps)
+        elif item.submitted:
             it = submission_of(item.point)
             findings = list(_deprecated(facts, item, it)) or _doubtful(facts, item, it)
             yield from (replace(finding, points=(item.point,)) for finding in findings)

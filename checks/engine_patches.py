@@ -6,6 +6,7 @@ from dataclasses import replace
 from reviewbot.engine.finding import Finding, Status, ask_maintainer
 from reviewbot.engine.launches import judge_launches
 from reviewbot.facts.core import Facts
+from reviewbot.facts.harness import harness_changes
 from reviewbot.facts.patches import (
     Patcher,
     is_linked,
@@ -14,7 +15,7 @@ from reviewbot.facts.patches import (
     unneeded_waivers,
     waiver_path,
 )
-from reviewbot.facts.scope import affected, harness_changes
+from reviewbot.facts.scope import affected
 from reviewbot.launch.patches.model import Alteration, Gravity
 from reviewbot.location import Location
 from reviewbot.signoff.waiver import Waiver

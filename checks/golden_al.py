@@ -97,6 +97,12 @@ def _fix(drafter: Drafter, value: float, point: Point, policy: Policy) -> str:
         return (
             f"Give the server {listed(f'`{name}={to}`' for name, to in needed if to is not None)}."
         )
+    launched = drafter.server.launch.env.get("THINKING_MODE", policy.golden.thinking_mode)
+    if launched != drafter.thinking_mode:
+        return (
+            f"The launcher simulates `{launched}`, but requests run as `{drafter.thinking_mode}`. "
+            "Leave thinking on in both."
+        )
     if point.fields.get("spec-decoding") == "none":
         return "Label the row `spec-decoding: mtp`: the launcher simulates no row labelled `none`."
     return (

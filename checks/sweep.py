@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from reviewbot.engine.finding import Finding, Link, Status, ask_maintainer
 from reviewbot.evidence.github.port import Run
 from reviewbot.facts.core import Facts
+from reviewbot.facts.harness import harness_changes
 from reviewbot.facts.runs import Pin, Sweep, pin, run_url, sweep, sweeps
 from reviewbot.facts.runs_currency import Weight, drift_since
 from reviewbot.facts.runs_reuse import suggested_command, unusable_labels
 from reviewbot.facts.runs_scope import changed_points, github, kinds_needed, naming, needs_sweep
-from reviewbot.facts.scope import harness_changes, new_entries
+from reviewbot.facts.scope import new_entries
 from reviewbot.location import Location
 from reviewbot.text import counted, listed, shortened
 

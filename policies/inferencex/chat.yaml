@@ -6,3 +6,4 @@ chat:
     --endpoint-type: [chat]
     --endpoint: ["*/chat/completions"]
   variable: USE_CHAT_TEMPLATE
+  request-variables: [AIPERF_EXTRA_INPUTS]

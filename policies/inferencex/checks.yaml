@@ -20,6 +20,7 @@ checks:
   metrics: {number: 17, starts: 2026-11-01}
   consistency: {number: 18, starts: 2026-11-01}
   model-precision: {number: 19, starts: 2026-11-04}
+  coverage: {number: 21}
 
 not-covered: >-
   code quality, NVIDIA's overview page (rule 16), evals against published results and backend

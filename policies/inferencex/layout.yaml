@@ -16,39 +16,45 @@ layout:
 
   # A changed file that matches these should be read by some point.
   benchmark-files: [benchmarks/*, runners/*, configs/srt-recipes/*]
-  inert-files: ["*.md", "*/deprecated/*", "*/speedbench/*", "*/test_*.py", "*/tests/*"]
+  inert-files: ["/*.md", "*/deprecated/*", "*/speedbench/*", "*/test_*.py", "*/tests/*", tests/*,
+                "*/conftest.py"]
   # Read on behalf of every recipe, although none names them.
   shared-files: [configs/srt-recipes/*]
-  # The benchmark clients. They are not interpreted, so an append-only change must leave them alone.
+
+  # The harness is upstream's code that reviewbot models instead of reading. A change to it, other
+  # than to comments, waits for a maintainer. These are its clients.
   client-files:
     - utils/bench_serving/*
     - infx/bench_serving/*
+    - infx/bench/*
     - benchmarks/*srt_agentic.sh
     - benchmarks/*agentic_srt.sh
     - benchmarks/*srt_fixed_sequence.sh
-  # What the Python launcher and its clients read on behalf of rows with an `srt-recipe`. Likewise.
+  # These are harness once a row has an `srt-recipe`: patterns, and folders whose own scripts are.
   launcher-files:
-    - benchmarks/benchmark_lib.sh
-    - benchmarks/*runtime_settings.sh
     - configs/srt-recipes/telemetry-*
     - runners/*
-
-  # Upstream code that reviewbot models instead of reading.
+  launcher-folders: [benchmarks, benchmarks/single_node, benchmarks/multi_node]
   harness:
-    - utils/matrix_logic/*
-    - utils/process_changelog.py
-    - infx/matrix/*
-    - infx/launch/*
-    - infx/srt_slurm/*
-    - infx/golden_al_distribution/*.py
-    - runners/inject_synthetic_acceptance.py
-    - runners/synthetic_injectors/*
+    - infx/*
+    - runners/srt-slurm/*
+    - experimental/video-generation/*
+    - /experimental/video-generation/*
+    - pyproject.toml
+    - uv.lock
+    - .python-version
     - utils/srt-slurm
     - utils/aiperf
     - /.gitmodules
-    - /.github/workflows/benchmark-tmpl.yml
-    - /.github/workflows/benchmark-multinode-tmpl.yml
+    - /.github/actions/*
+    - /.github/workflows/benchmark*
+    - /.github/workflows/collect-*
+    - /.github/workflows/e2e-tests.yml
     - /.github/workflows/run-sweep.yml
+    - utils/matrix_logic/*
+    - utils/process_changelog.py
+    - runners/inject_synthetic_acceptance.py
+    - runners/synthetic_injectors/*
 
   engines:
     vllm: vllm

@@ -45,6 +45,7 @@ patches:
     - /installed  # stands for the prefix that Python reports
     - /sgl-workspace
     - /vllm-workspace
+    - /video-package  # the harness's, on a video server's PYTHONPATH
     - /app
     - /code/tensorrt_llm
     - /lib

@@ -24,7 +24,36 @@ recipes:
   workspace-mount: /infmax-workspace
   agentic-client: srt_agentic.sh
   # Names in `benchmark.env` that the workflow binds, so that a fragment may not.
-  workflow-variables: [MODEL, TP, USE_CHAT_TEMPLATE]
+  workflow-variables:
+    [IMAGE, MODEL, MODEL_PREFIX, FRAMEWORK, PRECISION, DISAGG, ROUTER_METADATA, KV_P2P_TRANSFER,
+     CONC_LIST, ISL, OSL, MAX_MODEL_LEN, KV_OFFLOAD_BACKEND, KV_OFFLOAD_BACKEND_METADATA, POWER, TP,
+     EP_SIZE, PP_SIZE, DCP_SIZE, PCP_SIZE, DP_ATTENTION, GPU_COUNT, "PREFILL_*_SIZE",
+     "DECODE_*P_SIZE", "*_NUM_WORKERS", PREFILL_TP, DECODE_TP, PREFILL_EP, DECODE_EP, "*_DP_ATTN",
+     DECODE_CPU_DRAM_GB, DURATION, RANDOM_RANGE_RATIO, IS_AGENTIC, IS_MULTINODE, SCENARIO_TYPE,
+     RUN_EVAL, EVAL_ONLY, REQUIRE_POWER, USE_CHAT_TEMPLATE, SPEC_ALGORITHM, SPEC_DRAFT_MODEL,
+     RESULT_DIR, AGENTIC_OUTPUT_DIR, HF_HUB_CACHE, HUGGINGFACE_HUB_CACHE,
+     AIPERF_DATASET_MMAP_CACHE_DIR, ENABLE_AGENTX_POWER]
+  # A single-node variant sets these to say which points it is for.
+  multi-node-variables: [CONC, KV_OFFLOADING, TOTAL_CPU_DRAM_GB, SPEC_DECODING]
+  # A fragment may set these in no environment. Upstream adds scripts often, so one that is not
+  # listed is read both with the variable and without it.
+  bound-versions:
+    ROUTER_VERSION:
+      field: router
+      scripts: [vllm-router.sh, "*-tilert-*.sh", tokenspeed-nightly*.sh]
+    KV_OFFLOAD_BACKEND_VERSION:
+      field: kv-offload-backend
+      scripts: [vllm-mooncake.sh, lmcache-mp-rocm.sh]
+  # Set in every container to values that cannot be known: by name, and by the start of a name.
+  launcher-variables: [SPEC_ALGORITHM, SPEC_DRAFT_MODEL, AGENTIC_OUTPUT_DIR, HUGGINGFACE_HUB_CACHE]
+  ambient-variables: [SLURM_, SLURMD_, SRT_, SRTCTL_, PMI_, PMIX_]
+  # A row's `additional-settings` that the launcher acts on, and no server does.
+  launcher-settings: ["*CONFIG_FILE", IMAGE, "*_IMAGE", SRTCTL_SETUP_SCRIPT, SYNTHETIC_ACCEPTANCE*]
+  # The workflows export these to every job.
+  runtime-settings: benchmarks/runtime_settings.sh
+  multi-node-runtime-settings: benchmarks/multi_node/runtime_settings.sh
+  # The service that runs a video point's engine.
+  video-service: video-server
 
   commands:
     vllm:
@@ -55,6 +84,6 @@ recipes:
   dynamo-default-version: "0.8.0"
   dynamo-repository: https://github.com/ai-dynamo/dynamo.git
 
-  # Unknown keys are tolerated, but one with such a name, at the top of a recipe or in a role or an
-  # engine, may run code in the server's container. It leaves the container's state unverified.
-  code-keys: ["*preamble*", "*command*", "*entrypoint*", "*_script", "*_scripts", "*patch", "*patches"]
+  # An unknown key with such a name may run code, so `engine-patches` cannot judge its point.
+  code-keys: ["*preamble*", "*command*", "*entrypoint*", "*_script", "*_scripts", "*patch", "*patches",
+              host_setup]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
+from reviewbot.benchmarks.clusters import node_of
 from reviewbot.benchmarks.master import BrokenConfig
 from reviewbot.benchmarks.point import AGENTIC, FIXED_LENGTH, Point
 from reviewbot.benchmarks.project import Project
@@ -193,25 +194,6 @@ def _dram_gigabytes(
     node_gpus = _integer(node, "gpus-per-node")
     gpus = min(worker.get("tp", 1) * worker.get("pp", 1) * worker.get("pcp-size", 1), node_gpus)
     return int(mebibytes * 2**20 * Fraction(str(share)) * gpus / node_gpus / 10**9)
-
-
-def node_of(project: Project, runner: str) -> YamlMap | None:
-    """What `runners.yaml` says of one node under a runner label."""
-    node = _described(project, "hardware", runner)
-    return cluster_of(project, runner) if node is None else node
-
-
-def cluster_of(project: Project, runner: str) -> YamlMap | None:
-    """The label's entry under `clusters` in `runners.yaml`."""
-    return _described(project, "clusters", runner.removeprefix("cluster:"))
-
-
-def _described(project: Project, section: str, name: str) -> YamlMap | None:
-    document = project.tree.yaml(project.runners_path)
-    listing = document.data if document else None
-    nodes = listing.get(section) if isinstance(listing, YamlMap) else None
-    node = nodes.get(name) if isinstance(nodes, YamlMap) else None
-    return node if isinstance(node, YamlMap) else None
 
 
 def _agentic_name(fields: Mapping[str, Any], conc: int) -> str:

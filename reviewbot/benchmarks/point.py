@@ -10,6 +10,8 @@ from reviewbot.yamlfile import YamlMap
 
 AGENTIC = "agentic-coding"
 FIXED_LENGTH = "fixed-seq-len"
+VIDEO = "video-generation"
+SCENARIOS = (AGENTIC, FIXED_LENGTH, VIDEO)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +105,7 @@ def sku_of(runner: str) -> str:
 
 
 def _shape(block: Mapping[str, Any]) -> list[str]:
-    words = [f"tp{block['tp']}"] if "tp" in block else []
+    words = [f"{key}{block[key]}" for key in ("tp", "gpus") if key in block]
     for key in ("pp", "ep", "dcp-size", "pcp-size"):
         if block.get(key, 1) != 1:
             words.append(f"{key.removesuffix('-size')}{block[key]}")

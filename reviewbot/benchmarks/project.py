@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import cache, cached_property
+from functools import cache
 
 from reviewbot.errors import InputError
-from reviewbot.evidence.tree import SUBMODULE, Tree
+from reviewbot.evidence.tree import Tree
 from reviewbot.patterns import any_of
 from reviewbot.policy.model import Policy
 
@@ -41,16 +41,17 @@ class Project:
             path, layout.inert_files
         )
 
-    @cached_property
-    def launch_files(self) -> tuple[str, ...]:
-        """Where a launch may name another file: benchmark files, and any script in use."""
-        inert = self.policy.layout.inert_files
-        files = (path for path, entry in self.tree.entries.items() if entry.mode != SUBMODULE)
-        return tuple(
-            path
-            for path in sorted(files)
-            if self.is_benchmark_file(path)
-            or (path.endswith(".sh") and not self.matches(path, inert))
+    def is_declaration(self, path: str) -> bool:
+        """Whether it lists points, or asks for their sweep. No launch needs to read these."""
+        layout = self.policy.layout
+        changelog = (layout.changelog, f"{layout.changelog_folder}/*")
+        return path in self.masters or self.matches(path, changelog)
+
+    def is_recipe(self, path: str) -> bool:
+        recipes = self.policy.recipes
+        folders = (recipes.single_node_folder, recipes.multi_node_folder)
+        return self.matches(path, (f"{folder}/*.y*ml" for folder in folders)) and not self.matches(
+            path, [f"{recipes.setup_folder}/*"]
         )
 
     @property

@@ -11,7 +11,8 @@ from reviewbot.benchmarks.master import BrokenConfig
 from reviewbot.cli import options
 from reviewbot.errors import InputError
 from reviewbot.facts.core import Facts
-from reviewbot.facts.scope import launch_changes, untraced_files
+from reviewbot.facts.files import untraced_files
+from reviewbot.facts.scope import launch_changes
 from reviewbot.launch.diff import compare
 from reviewbot.report.escape import without_commands
 from reviewbot.report.json import SCHEMA, change_data, dumped
@@ -84,7 +85,7 @@ def _changes(facts: Facts, keys: Sequence[str], format_name: str) -> str:
         changes = compare(facts.base, facts.head, _matching(keys, known))
     else:
         changes = launch_changes(facts)
-    untraced = untraced_files(facts)
+    untraced = list(untraced_files(facts))
     for path in untraced:
         options.say(f"No benchmark point was traced to {path}.")
     if format_name == "text":

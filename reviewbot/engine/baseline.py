@@ -54,11 +54,20 @@ def read_baseline(content: bytes, name: str) -> Baseline:
 
 def only_new(verdict: Verdict, baseline: Baseline) -> Verdict:
     """A known cause is new again for a config that it has spread to."""
+    results = [_new_in(result, baseline) for result in verdict.results]
+    left = {finding.subject for result in results for finding in result.findings}
     return replace(
         verdict,
-        results=tuple(_new_in(result, baseline) for result in verdict.results),
+        results=tuple(_deferring_to(result, left) for result in results),
         notices=tuple(notice for notice in verdict.notices if notice not in baseline.notices),
     )
+
+
+def _deferring_to(result: Result, subjects: set[tuple[str, str]]) -> Result:
+    deferred = tuple(each for each in result.deferred if each.subject in subjects)
+    if deferred == result.deferred:
+        return result
+    return concluded(replace(result, deferred=deferred), result.findings, "Nothing new.")
 
 
 def _new_in(result: Result, baseline: Baseline) -> Result:

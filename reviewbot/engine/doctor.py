@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from reviewbot.engine.finding import Finding, Status
-from reviewbot.engine.launches import gap_finding
+from reviewbot.engine.launches import as_inherited, gap_finding, unlisted_finding
 from reviewbot.engine.run import result_of
 from reviewbot.engine.verdict import Result
 from reviewbot.errors import Skipped
@@ -13,6 +13,7 @@ from reviewbot.facts.models import model_list
 from reviewbot.facts.owners import codeowners
 from reviewbot.facts.policy import idle_entries
 from reviewbot.facts.signoff import template
+from reviewbot.facts.unlisted import unlisted_uses
 from reviewbot.location import Location
 from reviewbot.policy.load import shipped_policy
 from reviewbot.text import counted, listed, shortened
@@ -26,6 +27,7 @@ def diagnose(facts: Facts, repository: str | None) -> tuple[Result, ...]:
     examinations: dict[str, tuple[str, Callable[[Facts], Iterable[Finding]]]] = {
         "layout": ("Where things are", _layout),
         "points": ("Points that resolve", _points),
+        "coverage": ("Keys and components that are known", _coverage),
         "checklist": ("Checklist items that a check covers", _checklist),
         "models": ("The model list", _models),
         "owners": ("CODEOWNERS", _owners),
@@ -80,7 +82,13 @@ def _points(facts: Facts) -> Iterator[Finding]:
         yield Finding(Status.WARN, message, "`reviewbot explain` names it.", points=elsewhere)
     for gap, point in gaps:
         if not gap.external:
-            yield Finding(Status.WARN, gap.reason, gap_finding(gap).fix, gap.where, (point,))
+            fix = as_inherited(gap_finding(gap)).fix
+            yield Finding(Status.WARN, gap.reason, fix, gap.where, (point,))
+
+
+def _coverage(facts: Facts) -> Iterator[Finding]:
+    for use in unlisted_uses(facts):
+        yield as_inherited(unlisted_finding(use.unlisted, use.points), is_audit=True)
 
 
 def _checklist(facts: Facts) -> Iterator[Finding]:
@@ -127,9 +135,6 @@ def _policy(facts: Facts) -> Iterator[Finding]:
             yield Finding(Status.WARN, f"In `{key}`, nothing matches {names}", "Mend or remove it.")
         else:
             yield Finding(Status.SKIPPED, f"In the shipped `{key}`, nothing here matches {names}")
-    frameworks = {point.framework for point in facts.head.points}
-    for framework in sorted(frameworks - policy.layout.engines.keys()):
-        yield Finding(Status.WARN, f"The framework `{framework}` is not in `layout.engines`")
     known = {*policy.images.established_skus, *policy.images.new_skus}
     for sku in sorted({point.sku for point in facts.head.points} - known):
         yield Finding(Status.WARN, f"The hardware `{sku}` is in neither list of `images`")

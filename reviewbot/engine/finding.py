@@ -30,6 +30,10 @@ class Status(StrEnum):
 
 _RANKS = {status: rank for rank, status in enumerate(Status)}
 
+# The checks that own what is broken or cannot be read, and what is not known.
+CONSISTENCY = "consistency"
+COVERAGE = "coverage"
+
 TRY_AGAIN = "Try again when the service is back."
 
 Cause = tuple[Status, str, str]
@@ -85,6 +89,11 @@ class Finding:
     @property
     def cause(self) -> Cause:
         return cause_of(self.status, self.message, self.where.path if self.where else "")
+
+    @property
+    def subject(self) -> tuple[str, str]:
+        """The same for every check that meets this cause, whatever status it gives it."""
+        return self.message, self.where.path if self.where else ""
 
     @property
     def configs(self) -> list[str]:

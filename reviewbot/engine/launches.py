@@ -5,10 +5,18 @@ from dataclasses import replace
 from functools import cache
 
 from reviewbot.benchmarks.point import Point
-from reviewbot.engine.finding import TRY_AGAIN, Cause, Finding, Status
+from reviewbot.engine.finding import (
+    CONSISTENCY,
+    COVERAGE,
+    TRY_AGAIN,
+    Cause,
+    Finding,
+    Status,
+    ask_maintainer,
+)
 from reviewbot.facts.core import Facts
 from reviewbot.facts.scope import affected
-from reviewbot.launch.model import Aspect, Gap, Resolution
+from reviewbot.launch.model import Aspect, Gap, Resolution, Unlisted
 
 Rule = Callable[[Resolution], Iterable[Finding]]
 
@@ -26,7 +34,11 @@ def judge_launches(
     @cache
     def had(config: str) -> set[Cause]:
         earlier = map(facts.base.resolve, facts.base.points_of(config))
-        return {finding.cause for resolution in earlier for finding in rule(resolution)}
+        return {
+            finding.cause
+            for resolution in earlier
+            for finding in _findings(resolution, rule, needs)
+        }
 
     for item in affected(facts):
         if only and not only(item.point):
@@ -37,12 +49,13 @@ def judge_launches(
             # The words with which a launcher refuses a point may change, and are no news.
             refusals = _refusals(item.head) if _refusals(item.base) else ()
             inherited |= {finding.cause for finding in findings if finding.message in refusals}
-            findings = [_as_inherited(f) if f.cause in inherited else f for f in findings]
+            if item.has_unread_change:
+                inherited -= {one.cause for one in findings if one.status is Status.UNVERIFIED}
+            findings = [as_inherited(f) if f.cause in inherited else f for f in findings]
         for finding in findings:
-            if finding.only_if_new and facts.audit:
-                finding = replace(finding, needs_maintainer=False)
-            elif finding.only_if_new and finding.cause in had(item.point.config):
-                finding = _as_inherited(finding)
+            is_old = finding.only_if_new and finding.cause in had(item.point.config)
+            if is_old or (facts.audit and finding.owner == COVERAGE):
+                finding = as_inherited(finding, facts.audit)
             yield replace(finding, points=(item.point,))
 
 
@@ -54,7 +67,26 @@ def any_launch(facts: Facts, test: Callable[[Resolution], object]) -> bool:
     )
 
 
+def unlisted_finding(unlisted: Unlisted, points: tuple[Point, ...] = ()) -> Finding:
+    fix = ask_maintainer(COVERAGE)
+    if unlisted.entry:
+        fix += f" In the policy, adding {unlisted.entry} would settle it."
+    return Finding(
+        Status.WARN,
+        unlisted.reason,
+        fix,
+        unlisted.where,
+        points,
+        needs_maintainer=True,
+        owner=COVERAGE,
+    )
+
+
 def gap_finding(gap: Gap) -> Finding:
+    if gap.unlisted is not None and gap.where:
+        found = unlisted_finding(Unlisted(gap.reason, gap.unlisted, gap.where))
+        # With a server, the other rules still judge the point.
+        return replace(found, only_if_new=gap.aspect != "server")
     if gap.outage:
         fix = TRY_AGAIN
     elif gap.broken:
@@ -67,7 +99,13 @@ def gap_finding(gap: Gap) -> Finding:
     else:
         fix = "Write this part so that it can be read without running it, or ask a maintainer."
     return Finding(
-        Status.UNVERIFIED, gap.reason, fix, gap.where, outage=gap.outage, external=gap.external
+        Status.UNVERIFIED,
+        gap.reason,
+        fix,
+        gap.where,
+        outage=gap.outage,
+        external=gap.external,
+        owner=CONSISTENCY,
     )
 
 
@@ -81,13 +119,17 @@ def _refusals(resolution: Resolution) -> list[str]:
     return [gap.reason for gap in resolution.gaps if gap.broken and gap.aspect == "server"]
 
 
-def _as_inherited(finding: Finding) -> Finding:
+def as_inherited(finding: Finding, is_audit: bool = False) -> Finding:
+    """A warning that waits for nobody."""
     if not finding.status.is_problem:
         return finding
     return replace(
         finding,
         status=Status.WARN,
-        message=f"Already so before this pull request: {finding.message}",
+        message=finding.message
+        if is_audit
+        else f"Already so before this pull request: {finding.message}",
+        fix=finding.fix.removeprefix(ask_maintainer(COVERAGE)).strip(),
         needs_maintainer=False,
         only_if_new=False,
         exceptable=False,

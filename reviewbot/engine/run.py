@@ -7,17 +7,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from reviewbot.benchmarks.point import Point
+from reviewbot.engine.causes import said_once
 from reviewbot.engine.check import Check
-from reviewbot.engine.finding import TRY_AGAIN, Finding, Status, ask_maintainer
+from reviewbot.engine.finding import CONSISTENCY, TRY_AGAIN, Finding, Status, ask_maintainer
 from reviewbot.engine.registry import load_check, selected_ids
 from reviewbot.engine.verdict import Result, Verdict, concluded
 from reviewbot.errors import BrokenFile, InputError, ServiceError, Skipped, Unreadable
 from reviewbot.facts.core import Facts
-from reviewbot.facts.scope import launch_changes, untraced_files
+from reviewbot.facts.scope import launch_changes
 from reviewbot.launch.diff import ConfigChange
 from reviewbot.launch.unknown import spelled
+from reviewbot.location import Location
 from reviewbot.policy.model import CheckPolicy
-from reviewbot.text import listed, sentence, shortened
+from reviewbot.text import sentence, shortened
 
 
 def run_checks(facts: Facts, only: Collection[str] | None = None) -> Verdict:
@@ -25,10 +27,12 @@ def run_checks(facts: Facts, only: Collection[str] | None = None) -> Verdict:
     checks = {name: load_check(name) for name in selected_ids(facts.policy, only)}
     # Finding no project must stop the run, even if the chosen checks would not have looked.
     _ = facts.target, facts.head
-    results = tuple(_result(name, check, facts) for name, check in checks.items())
+    results = said_once([_result(name, check, facts) for name, check in checks.items()])
     # A run of a few checks that never looked at launches has no need to resolve them.
     has_launches = not facts.audit and (only is None or facts.knows(launch_changes))
     notices, changes = _about_launches(facts) if has_launches else ((), ())
+    said = [finding.message for result in results for finding in result.findings]
+    notices = tuple(one for one in notices if not any(sentence(one).endswith(m[1:]) for m in said))
     return Verdict(
         base=facts.target_tree.commit,
         head=facts.head_tree.commit,
@@ -42,15 +46,11 @@ def run_checks(facts: Facts, only: Collection[str] | None = None) -> Verdict:
 
 def _about_launches(facts: Facts) -> tuple[tuple[str, ...], tuple[ConfigChange, ...]]:
     try:
-        changes, untraced = launch_changes(facts), untraced_files(facts)
+        return (), launch_changes(facts)
     except InputError:
         raise
     except Exception as error:
         return (f"The changed launches could not be listed: {_failure(error, facts).message}",), ()
-    if not untraced:
-        return (), changes
-    files = listed((f"`{path}`" for path in untraced), most=12)
-    return (f"No benchmark point was traced to {files}, so no check has judged that.",), changes
 
 
 def _result(name: str, check: Check, facts: Facts) -> Result:
@@ -94,7 +94,7 @@ def result_of(passed: Result, judge: Callable[[Facts], Iterable[Finding]], facts
 
 def _failure(error: Exception, facts: Facts) -> Finding:
     if isinstance(error, BrokenFile) and error.where and error.where.path in facts.changed:
-        return Finding(Status.FAIL, error.reason, "Mend the file.", error.where)
+        return Finding(Status.FAIL, error.reason, "Mend the file.", error.where, owner=CONSISTENCY)
     if isinstance(error, ServiceError):
         fix = TRY_AGAIN
         return Finding(Status.UNVERIFIED, error.reason, fix, error.where, outage=True)
@@ -132,7 +132,11 @@ def _excepted(finding: Finding, name: str, facts: Facts) -> Finding:
 def _merged(findings: Iterable[Finding]) -> Iterator[Finding]:
     """One finding for each cause, with all of its points."""
     causes: dict[Finding, dict[Point, None]] = {}
+    firsts: dict[object, Location | None] = {}
     for finding in findings:
+        if finding.owner:
+            # Several rows may name one missing file, and the first stands for the rest.
+            finding = replace(finding, where=firsts.setdefault(finding.subject, finding.where))
         causes.setdefault(replace(finding, points=()), {}).update(dict.fromkeys(finding.points))
     for cause, points in causes.items():
         message, fix = sentence(spelled(cause.message)), sentence(spelled(cause.fix))

@@ -2,10 +2,19 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from reviewbot.engine.finding import Finding, Status
 from reviewbot.launch.diff import ConfigChange
-from reviewbot.text import counted
+from reviewbot.text import counted, listed
+
+
+class Deferral(NamedTuple):
+    """A cause that kept a check from judging, and that another one reports."""
+
+    check: str
+    status: Status
+    subject: tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -19,6 +28,7 @@ class Result:
     summary: str
     findings: tuple[Finding, ...] = ()
     advisory: bool = False
+    deferred: tuple[Deferral, ...] = ()
 
     @property
     def blocks(self) -> bool:
@@ -32,10 +42,19 @@ class Result:
 def concluded(result: Result, findings: Iterable[Finding], passed: str) -> Result:
     """`result` with these findings, worst first, and the status and summary that they give."""
     ordered = tuple(sorted(findings, key=lambda finding: finding.status.rank))
-    status = min([Status.PASS, *(each.status for each in ordered)], key=lambda each: each.rank)
-    worst = [finding.message for finding in ordered if finding.status is status] or [passed]
-    more = f" (And {counted(len(worst) - 1, 'more finding')}.)" if len(worst) > 1 else ""
-    return replace(result, status=status, summary=worst[0] + more, findings=ordered)
+    statuses = [
+        Status.PASS,
+        *(each.status for each in ordered),
+        *(d.status for d in result.deferred),
+    ]
+    status = min(statuses, key=lambda each: each.rank)
+    worst = [finding.message for finding in ordered if finding.status is status]
+    said = worst[:1]
+    if len(worst) > 1:
+        said.append(f"(And {counted(len(worst) - 1, 'more finding')}.)")
+    if checks := listed(dict.fromkeys(f"`{each.check}`" for each in result.deferred)):
+        said.append(f"Not judged in full, for a cause under {checks}.")
+    return replace(result, status=status, summary=" ".join(said) or passed, findings=ordered)
 
 
 @dataclass(frozen=True)

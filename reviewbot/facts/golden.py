@@ -1,5 +1,6 @@
 """The acceptance length that each server simulates, beside the one that it is held to."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -12,7 +13,7 @@ from reviewbot.launch.model import Resolution
 from reviewbot.launch.recipes.injection import drafting_of
 from reviewbot.launch.recipes.reference import additional_settings
 from reviewbot.launch.recipes.resolve import recipe_of
-from reviewbot.launch.recipes.servers import launch_of, with_passed_through
+from reviewbot.launch.recipes.servers import launch_of
 from reviewbot.launch.speculation import (
     Speculation,
     resolved_speculation,
@@ -48,7 +49,7 @@ def drafters(facts: Facts, resolution: Resolution) -> Iterator[Drafter]:
         speculation = resolved_speculation(resolution, server.launch, policy)
         if speculation is None:
             continue
-        mode = policy.golden.thinking_mode if is_injected else _thinking_mode(server, policy)
+        mode = _thinking_mode(server, resolution, policy)
         golden = golden_of(facts.target, drafting_of(speculation, point, mode))
         doubts = speculation.doubts
         if "draft_family" in golden.decided_by and not is_known(speculation.draft or ""):
@@ -81,15 +82,12 @@ def simulation_settings(resolution: Resolution, policy: Policy) -> Iterator[Sett
 
 
 def _as_written(resolution: Resolution, policy: Policy) -> Resolution:
-    """With the roles before the launcher strips them: the rule bans the settings themselves."""
+    """Also the roles before the launcher strips them: the rule bans the settings themselves."""
     recipe = recipe_of(resolution)
     if recipe is None or not recipe.has_roles:
         return resolution
-    written = (
-        with_passed_through(launch_of(one, recipe, resolution.point, policy.recipes), one, recipe)
-        for one in recipe.workers
-    )
-    return replace(resolution, launches=tuple(written))
+    written = (launch_of(one, recipe, resolution.point, policy.recipes) for one in recipe.workers)
+    return replace(resolution, launches=(*written, *resolution.launches))
 
 
 def _decoders(resolution: Resolution, policy: Policy) -> list[Server]:
@@ -98,9 +96,18 @@ def _decoders(resolution: Resolution, policy: Policy) -> list[Server]:
     return servers_of(replace(resolution, launches=launches), policy.flags)
 
 
-def _thinking_mode(server: Server, policy: Policy) -> str:
-    switches = server.settings.matching(policy.golden.thinking_switches)
-    is_off = switches and not any(switch.on for switch in switches)
+def _thinking_mode(server: Server, resolution: Resolution, policy: Policy) -> str:
+    """What the requests ask for, or else the server's default."""
+    keys = "|".join(re.escape(name.rpartition(".")[2]) for name in policy.golden.thinking_switches)
+    inputs = (
+        c.env.get(name, "") for c in resolution.clients for name in policy.chat.request_variables
+    )
+    asked = re.findall(rf"\b(?:{keys})\W+(\w+)", " ".join(inputs).lower())
+    switches = [word not in ("false", "0", "disabled") for word in asked]
+    switches = switches or [
+        one.on for one in server.settings.matching(policy.golden.thinking_switches)
+    ]
+    is_off = switches and not any(switches)
     return policy.golden.thinking_off_mode if is_off else policy.golden.thinking_mode
 
 

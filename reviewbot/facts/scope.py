@@ -1,16 +1,17 @@
 """What a pull request answers for."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from reviewbot.benchmarks.changelog import ChangelogEntry, added_entries
-from reviewbot.benchmarks.expand import cluster_of
 from reviewbot.benchmarks.master import BrokenConfig
 from reviewbot.benchmarks.point import Point
 from reviewbot.facts.core import Facts, fact
-from reviewbot.launch.bash_launchers.reach import possible_readers, reachable
+from reviewbot.facts.edits import only_comments_changed
 from reviewbot.launch.diff import ConfigChange, compare
 from reviewbot.launch.model import Resolution
+from reviewbot.launch.reach import reachable
+from reviewbot.launch.recipes.reference import find_reference
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,45 +31,15 @@ class Affected:
     def base(self) -> Resolution | None:
         return self.facts.base.resolve(self.base_point) if self.base_point else None
 
+    @cached_property
+    def has_unread_change(self) -> bool:
+        """If so, what cannot be read at the head is not the same as at the base."""
+        return not self.head.unread.isdisjoint(self.facts.changed)
+
 
 @fact
 def new_entries(facts: Facts) -> tuple[ChangelogEntry, ...]:
     return added_entries(facts.base.project, facts.head.project)
-
-
-@fact
-def harness_changes(facts: Facts) -> tuple[str, ...]:
-    """Changed files whose behaviour reviewbot models instead of reading."""
-    return _changed_among(facts, facts.policy.layout.harness)
-
-
-@fact
-def client_changes(facts: Facts) -> tuple[str, ...]:
-    return _changed_among(facts, facts.policy.layout.client_files)
-
-
-@fact
-def launcher_changes(facts: Facts) -> tuple[str, ...]:
-    """Changed files that reach existing recipe rows through a launcher which is not read."""
-    runners = {point.runner for point in facts.base.points if "srt-recipe" in point.fields}
-    if not runners:
-        return ()
-    paths = _changed_among(facts, facts.policy.layout.launcher_files)
-    if facts.head.project.runners_path in facts.changed and any(
-        cluster_of(facts.base.project, runner) != cluster_of(facts.head.project, runner)
-        for runner in runners
-    ):
-        return (*paths, facts.head.project.runners_path)
-    return paths
-
-
-def _changed_among(facts: Facts, patterns: tuple[str, ...]) -> tuple[str, ...]:
-    projects, inert = (facts.base.project, facts.head.project), facts.policy.layout.inert_files
-    return tuple(
-        path
-        for path in facts.changed
-        if any(p.matches(path, patterns) and not p.matches(path, inert) for p in projects)
-    )
 
 
 @fact
@@ -85,10 +56,14 @@ def submitted_points(facts: Facts) -> tuple[Point, ...]:
         return facts.head.points
     _require_readable_configs(facts)
     head, changed = facts.head, frozenset(facts.changed)
+    is_edited = cache(lambda path: path in changed and not only_comments_changed(facts, path))
     edited = {key for key, entry in head.configs.items() if facts.base.configs.get(key) != entry}
     suspects = reachable(facts.base, head, facts.changed)
     for point in suspects:
-        if point.config not in edited and head.resolve(point).source in changed:
+        evals = find_reference(head.project, point, eval_only=True)
+        if point.config not in edited and (
+            is_edited(head.resolve(point).source) or (evals and is_edited(evals.path))
+        ):
             edited.add(point.config)
     entries = new_entries(facts)
     return tuple(
@@ -112,24 +87,6 @@ def affected(facts: Facts) -> tuple[Affected, ...]:
         for point in facts.head.points
         if point in submitted or point in reached
     )
-
-
-@fact
-def untraced_files(facts: Facts) -> tuple[str, ...]:
-    """Changed benchmark files that no point reads, and that no check has therefore judged."""
-    project = facts.head.project
-    modelled = {*harness_changes(facts), *client_changes(facts)}
-    untraced = {
-        path
-        for path in facts.changed
-        if path in facts.head_tree.entries and project.is_benchmark_file(path)
-    } - modelled
-    for path in sorted(untraced):
-        for point in possible_readers(facts.head, [path]) if path in untraced else ():
-            untraced -= facts.head.resolve(point).reads
-            if path not in untraced:
-                break
-    return tuple(sorted(untraced))
 
 
 def _require_readable_configs(facts: Facts) -> None:

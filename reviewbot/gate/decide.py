@@ -12,14 +12,11 @@ from reviewbot.evidence.bundle import Request
 from reviewbot.evidence.github.visit import Visit
 from reviewbot.evidence.github.write import State
 from reviewbot.facts.core import Facts, SignoffText
+from reviewbot.facts.files import untraced_files
+from reviewbot.facts.harness import harness_changes
 from reviewbot.facts.owners import needs_signoff
-from reviewbot.facts.scope import (
-    client_changes,
-    harness_changes,
-    launch_changes,
-    launcher_changes,
-    untraced_files,
-)
+from reviewbot.facts.scope import launch_changes
+from reviewbot.facts.unlisted import unlisted_uses
 from reviewbot.gate.accept import ALL, Acceptances, acceptances, accepted_by, with_acceptances
 from reviewbot.gate.carry import drift_since
 from reviewbot.gate.facts import facts_of, policy_of, varied
@@ -116,8 +113,8 @@ def _judged(visit: Visit, request: Request, facts: Facts) -> Ruling:
 def _changes_launches(facts: Facts) -> bool:
     """Or might, through a file whose effect is not known."""
     try:
-        unread = (harness_changes, client_changes, launcher_changes)
-        return any(question(facts) for question in (*unread, launch_changes, untraced_files))
+        questions = (harness_changes, launch_changes, untraced_files, unlisted_uses)
+        return any(question(facts) for question in questions)
     except BrokenFile:
         return True
 

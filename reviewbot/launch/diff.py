@@ -1,18 +1,27 @@
 """What changes between two commits: points added, removed and launched differently."""
 
+import re
 from collections.abc import Hashable, Iterable, Sequence, Set
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from reviewbot.benchmarks.expand import WORKER_BLOCKS
 from reviewbot.benchmarks.point import Point
-from reviewbot.evidence.tree import Tree, changed_paths
-from reviewbot.launch.bash_launchers.reach import narrowed, reachable
+from reviewbot.evidence.tree import changed_paths
 from reviewbot.launch.differences import Difference, differences, launch_differences, point_values
+from reviewbot.launch.reach import reachable, touched_paths
 from reviewbot.launch.snapshot import Snapshot
+from reviewbot.launch.unlisted import is_inert
+from reviewbot.policy.coverage import CoveragePolicy, Place
 
-_SHAPE = ("num-worker", "tp", "pp", "ep", "dcp-size", "pcp-size", "dp-attn")
-_WORKLOAD = ("isl", "osl", "kv-offloading")
+_SHAPE = ("num-worker", "tp", "pp", "ep", "dcp-size", "pcp-size", "dp-attn", "gpus")
+_WORKLOAD = ("isl", "osl", "kv-offloading", "spec", "set")
+_PLACES: dict[str, tuple[Place, ...]] = {
+    "point": ("entry", "scenario", "row"),
+    "recipe": ("recipe",),
+    "cluster": ("cluster",),
+}
 
 
 class Run(NamedTuple):
@@ -55,21 +64,10 @@ def compare(
     else:
         configs = list(configs)
         suspects = {point for config in configs for point in after.points_of(config)}
-    paths = narrowed(before.project, after.project, changed)
-    touched = with_folders(paths, before.project.tree, after.project.tree)
+    touched = touched_paths(before, after, changed)
     comparison = _Comparison(before, after, frozenset(changed), touched, suspects)
     found = map(comparison.of_config, configs)
     return tuple(change for change in found if change.added or change.removed or change.changed)
-
-
-def with_folders(changed: Iterable[str], before: Tree, after: Tree) -> frozenset[str]:
-    """The changed paths, and the folders whose listing changed with them."""
-    paths = set(changed)
-    for path in list(paths):
-        if (path in before.entries) != (path in after.entries):
-            while path := path.rpartition("/")[0]:
-                paths.add(path)
-    return frozenset(paths)
 
 
 @dataclass(frozen=True)
@@ -84,24 +82,36 @@ class _Comparison:
         old, new = self.before.points_of(config), self.after.points_of(config)
         is_same = [point.fields for point in old] == [point.fields for point in new]
         # Most suspects turn out to read nothing that changed.
-        if is_same and _same_home(old, new) and not any(map(self.reads_change, new)):
+        if is_same and _same_home(old, new) and not any(map(self.reads_change, old, new)):
             return ConfigChange(config, (), (), (), ())
         pairs, removed, added = _paired(_runs(old), _runs(new))
         kept = tuple(dict.fromkeys((now.point, then.point) for then, now in pairs))
         grouped: dict[Difference, dict[Point, None]] = {}
         for now, then in kept:
             for difference in self.of_point(then, now):
-                grouped.setdefault(difference, {})[now] = None
+                if not _is_inert(difference, self.after.project.policy.coverage):
+                    grouped.setdefault(difference, {})[now] = None
         changed = tuple(Changed(key, tuple(points)) for key, points in grouped.items())
         return ConfigChange(config, tuple(added), tuple(removed), changed, kept)
 
-    def reads_change(self, point: Point) -> bool:
-        return point in self.suspects and not self.touched.isdisjoint(
-            self.after.resolve(point).reads
-        )
+    @cached_property
+    def has_deletions(self) -> bool:
+        return not self.changed <= self.after.project.tree.entries.keys()
+
+    def reads_change(self, then: Point, now: Point) -> bool:
+        if now not in self.suspects:
+            return False
+        # Only the base can have read a file that is gone.
+        sides = [(self.after, now)] + [(self.before, then)] * self.has_deletions
+        resolutions = (snapshot.resolve(point) for snapshot, point in sides)
+        return any(not self.touched.isdisjoint(one.reads | one.unread) for one in resolutions)
 
     def of_point(self, then: Point, now: Point) -> list[Difference]:
-        if then.fields == now.fields and _same_home([then], [now]) and not self.reads_change(now):
+        if (
+            then.fields == now.fields
+            and _same_home([then], [now])
+            and not self.reads_change(then, now)
+        ):
             return []
         old, new = self.before.resolve(then), self.after.resolve(now)
         if then.concurrencies == now.concurrencies:
@@ -118,8 +128,17 @@ def _same_home(old: Sequence[Point], new: Sequence[Point]) -> bool:
     return all(
         then.entry.get(key) == now.entry.get(key)
         for then, now in zip(old[:1], new[:1], strict=False)
-        for key in ("srt-recipe-dir", "multinode")
+        for key in {*then.entry, *now.entry} - {"scenarios"}
     )
+
+
+def _is_inert(difference: Difference, policy: CoveragePolicy) -> bool:
+    name, places = difference.name, _PLACES.get(difference.kind, ())
+    # The options of srun and sbatch are listed once, wherever they stand.
+    options = re.search(r"(?:srun_options|sbatch_directives)\.(.+)", name)
+    if options and places:
+        name, places = options[1], ("srun",)
+    return any(is_inert(name, place, policy) for place in places)
 
 
 def _without_echoes(found: list[Difference]) -> list[Difference]:

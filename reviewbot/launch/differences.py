@@ -9,11 +9,12 @@ from typing import Any, Literal
 from reviewbot.benchmarks.point import Point
 from reviewbot.launch.model import Launch, Process, Resolution
 from reviewbot.location import Location
-from reviewbot.yamlfile import YamlMap
+from reviewbot.yamlfile import YamlList, YamlMap
 
 Kind = Literal[
-    "point", "argument", "variable", "file", "effect", "client", "sidecar", "recipe", "unknown"
-]
+    "point", "argument", "variable", "file", "effect", "client", "sidecar", "recipe", "cluster",
+    "unknown",
+]  # fmt: skip
 
 # What names or counts a job, rather than shaping its run.
 _BOOKKEEPING = frozenset({"conc", "exp-name", "run-eval"})
@@ -51,11 +52,9 @@ def point_values(point: Point) -> Values:
         if key not in _BOOKKEEPING:
             where = point.row.places.get(key) or point.entry.places.get(key) or point.where
             values |= _flattened(str(key), value, where)
-    if "srt-recipe-dir" in point.entry:
-        values["srt-recipe-dir"] = (
-            _written(point.entry["srt-recipe-dir"]),
-            point.entry.at("srt-recipe-dir"),
-        )
+    for key, value in point.entry.items():
+        if value and key not in (*point.fields, "scenarios", "seq-len-configs"):
+            values |= _flattened(str(key), value, point.entry.at(key))
     return values
 
 
@@ -75,6 +74,7 @@ def differences(before: Resolution, after: Resolution, changed: Set[str]) -> lis
         *_compared("effect", _effects(before), _effects(after)),
         *_sidecar_differences(before, after, told),
         *_compared("recipe", _recipe(before), _recipe(after)),
+        *_compared("cluster", _clusters(before), _clusters(after)),
         *_client_differences(before, after, told),
         *_opaque_differences(before, after, changed),
     ]
@@ -250,6 +250,14 @@ def _recipe(resolution: Resolution) -> Values:
     return {name: value for name, value in values.items() if name not in _RECIPE_BOOKKEEPING}
 
 
+def _clusters(resolution: Resolution) -> Values:
+    values: Values = {}
+    for cluster in resolution.clusters:
+        for name, (value, where) in _flattened("", cluster, None).items():
+            values[name] = (f"{values[name][0]}, or {value}" if name in values else value, where)
+    return values
+
+
 def _is_in_launch(name: str) -> bool:
     keys = name.split(".")
     if keys[0] in ("roles", "backend"):
@@ -268,6 +276,10 @@ def _opaque_differences(
         elif path in before.data_files | after.data_files:
             was, now = ("present" if path in side.reads else None for side in (before, after))
             yield Difference("file", path, was, now, Location(path))
+    for path in sorted(((before.unread | after.unread) & changed) - {*touched}):
+        yield Difference(
+            "unknown", f"`{path}` may run, and is not read", None, None, Location(path)
+        )
     old, new = ({gap.reason for gap in side.gaps} for side in (before, after))
     for gap in (*after.gaps, *before.gaps):
         # What is missing or lies elsewhere is the same on both sides if it is named the same.
@@ -281,6 +293,8 @@ def _flattened(
 ) -> Values:
     if is_left_out and is_left_out(name):
         return {}
+    if isinstance(value, YamlList) and value and all(isinstance(one, Mapping) for one in value):
+        value = dict(enumerate(value))
     if not isinstance(value, Mapping):
         return {name: (_written(value), where)}
     values: Values = {}

@@ -84,6 +84,23 @@ class Gap:
     external: bool = False
     # A service failed, so trying again may close the gap.
     outage: bool = False
+    # It is of something that the policy does not list, so a maintainer decides. This is the
+    # policy entry that would settle it, and empty if none would.
+    unlisted: str | None = None
+
+
+@dataclass(frozen=True)
+class Unlisted:
+    """Something that a point uses, and that is neither understood nor known to be inert."""
+
+    reason: str
+    # The policy entry that would settle it; empty if none would.
+    entry: str
+    where: Location
+    # It is the same thing at another commit only with the same value, and in the same config or
+    # with the same `scope`, which is its file unless it says otherwise.
+    value: str = ""
+    scope: str = ""
 
 
 def gap_of(error: Unreadable, where: Location) -> Gap:
@@ -120,3 +137,8 @@ class Resolution:
     reads: frozenset[str] = frozenset()
     # Those of them that a recipe hands to a process, and whose meaning is not worked out.
     data_files: frozenset[str] = frozenset()
+    # Code that a server or a script may run, although it was not read.
+    unread: frozenset[str] = frozenset()
+    # What `runners.yaml` says of the point's clusters, as far as the point uses it.
+    clusters: tuple[Mapping[str, object], ...] = ()
+    unlisted: tuple[Unlisted, ...] = ()

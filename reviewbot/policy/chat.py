@@ -11,3 +11,5 @@ class ChatPolicy(Section):
     endpoints: dict[str, tuple[str, ...]]
     # The switch of a client that is a shell script.
     variable: str
+    # Variables that add fields to every request, such as the switch for thinking.
+    request_variables: tuple[str, ...]

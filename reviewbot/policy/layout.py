@@ -23,6 +23,7 @@ class LayoutPolicy(Section):
     shared_files: tuple[str, ...]
     client_files: tuple[str, ...]
     launcher_files: tuple[str, ...]
+    launcher_folders: tuple[str, ...]
     harness: tuple[str, ...]
     engines: dict[str, str]
     context_margin: int

@@ -7,6 +7,7 @@ from reviewbot.policy.chat import ChatPolicy
 from reviewbot.policy.checklist import ChecklistPolicy
 from reviewbot.policy.consistency import ConsistencyPolicy
 from reviewbot.policy.cookbook import CookbookPolicy
+from reviewbot.policy.coverage import CoveragePolicy
 from reviewbot.policy.drafts import DraftsPolicy
 from reviewbot.policy.flags import FlagsPolicy
 from reviewbot.policy.gate import GatePolicy
@@ -56,6 +57,7 @@ class Policy(Section):
     precision: PrecisionPolicy
     metrics: MetricsPolicy
     consistency: ConsistencyPolicy
+    coverage: CoveragePolicy
     cookbook: CookbookPolicy
     runs: RunsPolicy
     gate: GatePolicy

@@ -19,6 +19,14 @@ class SharedBlocks(Section):
     other: dict[str, str]
 
 
+class BoundVersion(Section):
+    """A variable that the launcher sets to a component's version, for the scripts that need it."""
+
+    # The field of the master config, and patterns of the scripts' names.
+    field: str
+    scripts: tuple[str, ...]
+
+
 class RecipesPolicy(Section):
     """How srt-slurm recipes become launches."""
 
@@ -33,6 +41,14 @@ class RecipesPolicy(Section):
     workspace_mount: str
     agentic_client: str
     workflow_variables: tuple[str, ...]
+    multi_node_variables: tuple[str, ...]
+    bound_versions: dict[str, BoundVersion]
+    launcher_variables: tuple[str, ...]
+    ambient_variables: tuple[str, ...]
+    launcher_settings: tuple[str, ...]
+    runtime_settings: str
+    multi_node_runtime_settings: str
+    video_service: str
     commands: dict[str, EngineCommands]
     connectors: dict[str, str]
     dynamo_default_version: str

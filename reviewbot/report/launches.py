@@ -28,6 +28,7 @@ def resolution_data(resolution: Resolution, policy: Policy) -> Json:
         "variant": resolution.variant,
         "launches": list(map(_launch_data, resolution.launches)),
         "clients": [{"argv": list(map(spelled, each.argv))} for each in resolution.clients],
+        "sidecars": [{"argv": list(map(spelled, each.argv))} for each in resolution.sidecars],
         "effects": [
             {"kind": e.kind, "place": e.place, "target": spelled(e.target), **place_data(e.where)}
             for e in dict.fromkeys(resolution.effects)
@@ -75,6 +76,9 @@ def _resolution_lines(resolution: Resolution, policy: Policy) -> Iterator[str]:
         f"first: {effect.kind} {shortened(spelled(effect.target))} ({effect.where})"
         for effect in resolution.effects
         if effect.place == "server"
+    ]
+    notes += [
+        f"beside it: {shortened(spelled(' '.join(each.argv)))}" for each in resolution.sidecars
     ]
     notes += [f"unresolved: {spelled(gap.reason)}" for gap in resolution.gaps]
     yield from (_comment(note) for note in dict.fromkeys(notes) if note)

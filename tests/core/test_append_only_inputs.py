@@ -35,7 +35,6 @@ def test_files_that_a_recipe_points_at(path, text, expected):
         {"benchmarks/benchmark_lib.sh": "replay() { :; }\n"},
         {"runners/srt-slurm/b200-lab.yaml": "mounts: {}\n"},
         {"infx/golden_al_distribution/lookup.py": "SCALE = 2\n"},
-        edited(PROJECT, "configs/runners.yaml", "8,", "8, env: {NCCL_ALGO: Tree},"),
     ],
 )
 def test_what_only_the_launcher_reads_is_unverified(changes):

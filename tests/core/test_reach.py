@@ -3,7 +3,7 @@
 import pytest
 
 from reviewbot.facts.scope import launch_changes
-from reviewbot.launch.bash_launchers.reach import reachable
+from reviewbot.launch.reach import reachable
 from tests.support.repo import CONFIG, MASTER, PROJECT, RECIPE, Link, edited, facts_of, judge
 from tests.support.scripts import LIBRARY, SCRIPT, project
 
@@ -57,7 +57,6 @@ def test_a_change_through_the_library_is_seen(calls, path, old, new):
     [
         (LIBRARY, "MODE=plain", "# A remark.\n\nMODE=plain"),
         (LIBRARY, "idle() {", "idle() { echo;"),
-        ("benchmarks/idle.sh", "IDLE=1", "IDLE=2"),
     ],
 )
 def test_what_a_point_cannot_call_does_not_reach_it(path, old, new):

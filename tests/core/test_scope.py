@@ -1,4 +1,5 @@
-from reviewbot.facts.scope import affected, launch_changes, untraced_files
+from reviewbot.facts.files import untraced_files
+from reviewbot.facts.scope import affected, launch_changes
 from tests.support.repo import MASTER, PROJECT, RECIPE, edited, facts_of, submitting
 
 SHARED = "configs/srt-recipes/agentic.yaml"
@@ -56,7 +57,7 @@ def test_points_are_added_and_removed_one_concurrency_at_a_time():
 def test_a_benchmark_file_that_no_point_reads_is_reported():
     stray = "benchmarks/single_node/stray.sh"
     head = {**edited(PROJECT, RECIPE, "0.85", "0.9"), stray: "true", "benchmarks/README.md": "Hi"}
-    assert untraced_files(facts_of(PROJECT, head)) == (stray,)
+    assert untraced_files(facts_of(PROJECT, head)) == {stray: "idle"}
 
 
 def test_a_row_that_starts_drafting_continues_its_points():

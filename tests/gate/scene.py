@@ -12,7 +12,7 @@ from tests.support.runs import THRESHOLDS, artifacts_of, job_names
 POLICY = ".github/reviewbot.yaml"
 CODEOWNERS = ".github/CODEOWNERS"
 CHECKLIST = "docs/PR_REVIEW_CHECKLIST.md"
-AMD_NOTES = "amd/notes.txt"
+AMD_NOTES = "amd/notes.md"
 
 ROLES = {
     "nvidia-owner": "write",

@@ -6,7 +6,7 @@ from tests.gate.scene import AMD_NOTES, CHECKLIST, MAIN, SIGNOFF, bump
 from tests.support.github.server import refusal
 from tests.support.repo import CHANGELOG, CONFIG, MASTER, RECIPE
 
-NOTES = "notes.txt"
+NOTES = "docs/notes.txt"
 LINES = MAIN[AMD_NOTES]
 OTHER_CONFIG = MAIN[MASTER].replace(CONFIG, "other-fp8-b200-sglang")
 

@@ -178,7 +178,7 @@ def test_what_was_read_before_an_error_is_remembered(monkeypatch, error):
     def fail(*_):
         raise error
 
-    monkeypatch.setattr("reviewbot.launch.recipes.resolve.run_setups", fail)
+    monkeypatch.setattr("reviewbot.launch.recipes.assembly.services_of", fail)
     resolution = resolved(launched(schema_one("sglang", {}), "v1.0", COPY))
     (gap,) = resolution.gaps
     assert (gap.broken, gap.outage) == (False, isinstance(error, ServiceError))

@@ -176,7 +176,7 @@ def test_a_linked_recipe_reads_its_target():
         ("roles: [", "not valid YAML"),
         (b"name: \xff", "not UTF-8"),
         ("roles: 3", "`roles` must be a mapping"),
-        ("roles: {encode: {}}", "is not a role"),
+        ("roles: {encode: {}}", "does not fit"),
         ("roles: {agg: {gpus: many}}", "whole number"),
         (dumped(aggregated(services=["x"])), "a service must be a mapping"),
         (dumped(aggregated(role={"extra_args": "--x"})), "must be a list"),

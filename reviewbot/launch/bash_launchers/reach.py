@@ -1,8 +1,8 @@
-"""Which points a change could reach, told without resolving them.
+"""Which of the points that launcher scripts start a change could reach, without resolving them.
 
-This only saves time. It follows the names of changed files and shell functions to the files that
-belong to few points (a benchmark script, a recipe, a launcher), and answers "any point" whenever
-that trail is lost.
+This only saves time. It follows the names of changed files and shell functions, but only for files
+that belong to few points: a benchmark script, a recipe or a launcher. Any other file that scripts
+can find reaches every point.
 """
 
 import posixpath
@@ -13,34 +13,34 @@ from functools import lru_cache, partial
 from reviewbot.benchmarks.expand import WORKER_BLOCKS
 from reviewbot.benchmarks.point import Point, sku_of
 from reviewbot.benchmarks.project import Project
-from reviewbot.evidence.tree import SYMLINK
+from reviewbot.evidence.tree import SUBMODULE, SYMLINK
 from reviewbot.launch.effects.paths import is_under
 from reviewbot.launch.recipes.reference import find_reference
-from reviewbot.launch.snapshot import Snapshot
 
 PointTest = Callable[[Point], bool]
 
 _SCRIPT = re.compile(r"(?P<prefix>[^_]+)_(?P<precision>[^_]+)_(?P<sku>[^_]+?)(_.*)?\.sh")
 _LAUNCHER = re.compile(r"launch_(?P<machine>.+)\.sh")
-_COMMENT_LINE = re.compile(rb"^[ \t]*#(?!!).*", re.MULTILINE)
-_MESSAGE = r'[ \t]*echo "(?:[^"`$\n]|\$(?!\())*+"(?: >&2)?$'
+_NOT_CODE = re.compile(
+    rb'^[ \t]*(?:#(?!!).*|echo "(?:[^"`$\n]|\$(?!\())*+"(?: >&2)?$)', re.MULTILINE
+)
+_MAY_BE_SHELL = re.compile(r"(?:\.sh|\.bash|/[\w-]+)$")
 _AGENTIC_FOLDER = "agentic"
 _RECIPE_KEYS = ("srt-recipe", "eval-srt-recipe")
 _YAML = (".yaml", ".yml")
 
 
-# A verdict asks twice: for the configs that are submitted, and for the launches that differ.
-@lru_cache(maxsize=1)
-def reachable(before: Snapshot, after: Snapshot, changed: tuple[str, ...]) -> Sequence[Point]:
-    """The points of `after` whose launch the changed paths may alter."""
-    paths = narrowed(before.project, after.project, changed)
-    found = set(possible_readers(after, paths))
-    if after.project.runners_path in paths:
+def reachable(
+    before: Project, after: Project, points: Sequence[Point], changed: Iterable[str]
+) -> set[Point]:
+    paths = narrowed(before, after, changed)
+    found = _possible_readers(after, points, paths)
+    if after.runners_path in paths:
         from reviewbot.launch.bash_launchers.workflow import launchers_of
 
-        old, new = (partial(launchers_of, side.project) for side in (before, after))
-        found.update(point for point in after.points if old(point.runner) != new(point.runner))
-    return [point for point in after.points if point in found]
+        old, new = (partial(launchers_of, side) for side in (before, after))
+        found.update(point for point in points if old(point.runner) != new(point.runner))
+    return found
 
 
 def narrowed(before: Project, after: Project, changed: Iterable[str]) -> set[str]:
@@ -55,46 +55,27 @@ def narrowed(before: Project, after: Project, changed: Iterable[str]) -> set[str
     return paths
 
 
-def possible_readers(snapshot: Snapshot, paths: Iterable[str]) -> list[Point]:
-    """The points that may read one of the paths."""
-    project, points = snapshot.project, snapshot.points
-    changed = [path for path in paths if not _is_declaration(project, path)]
-    pages = [path for path in changed if path.endswith(".md")]
-    pending = [path for path in changed if path not in pages] + _page_users(snapshot, pages)
+def _possible_readers(project: Project, points: Sequence[Point], paths: Set[str]) -> set[Point]:
+    pending = [path for path in paths if not project.is_declaration(path)]
     seen, skus = set(pending), {point.sku for point in points}
     found: set[Point] = set()
     links = _links(project) if pending else {}
     while pending:
         path = pending.pop()
         if _is_library(project, path) or _leads_elsewhere(project, path):
-            return list(points)
+            return set(points)
         owners = list(filter(_owner_test(project, path), points))
         # Any recipe may name a setup script, whatever its name or its other users suggest.
         is_owned = bool(owners) and not path.startswith(_setup_folder(project))
         is_recipe = is_owned and path.endswith(_YAML) and not _is_shared(project, path)
         users = [] if is_recipe else list(_users(project, path, only_scripts=is_owned))
-        if not owners and not users and project.is_benchmark_file(path):
-            owners = list(filter(_computed_name_test(project, path, skus), points))
+        if not is_owned and not _is_shared(project, path):
+            owners += filter(_computed_name_test(project, path, skus), points)
         found.update(owners)
-        users += (*_folder_users(project, path), *_aliases(links, path))
+        users += _aliases(links, path)
         pending += [user for user in users if user not in seen]
         seen.update(users)
-    return [point for point in points if point in found]
-
-
-def _is_declaration(project: Project, path: str) -> bool:
-    """A file that lists or describes points, and that no launch reads."""
-    layout = project.policy.layout
-    changelog = (layout.changelog, f"{layout.changelog_folder}/*")
-    return path in project.masters or project.matches(path, changelog)
-
-
-def _page_users(snapshot: Snapshot, pages: Sequence[str]) -> list[str]:
-    """A script can source a Markdown file like any other. Most only name one in a message."""
-    if not pages:
-        return []
-    names = "|".join(re.escape(posixpath.basename(page)) for page in pages)
-    return _holding(snapshot.project, "", rf"(?m)^(?!{_MESSAGE}).*(?:{names})", only_scripts=True)
+    return found
 
 
 def _is_library(project: Project, path: str) -> bool:
@@ -155,14 +136,29 @@ def _owner_test(project: Project, path: str) -> PointTest:
 
 
 def _computed_name_test(project: Project, path: str, skus: Collection[str]) -> PointTest:
-    """Who could read a file that nothing names."""
+    """Who could find a file by a glob, an import or a name that is put together."""
+    inside = path.removeprefix(project.root).lstrip("/")
+    top = inside.partition("/")[0].removesuffix(".py")
     script = _SCRIPT.fullmatch(posixpath.basename(path))
+    if path.startswith(_setup_folder(project)) or project.is_recipe(path):
+        return lambda point: point.multinode
     if script and script["sku"] in skus:
         # Launchers compute such a name from a point's fields, and no point has these.
         return lambda point: False
-    if "recipes/" in path:
-        return lambda point: point.multinode or find_reference(project, point) is not None
-    return lambda point: True
+    if project.matches(path, project.policy.layout.benchmark_files):
+        is_found = project.is_benchmark_file(path) or _is_spelled(
+            project, path.split("/")[-2], path
+        )
+    else:
+        # A server imports from its working folder, which is the project's.
+        is_found = inside in (f"{top}.py", f"{top}/__init__.py") or _is_spelled(project, top, path)
+    return lambda point: is_found
+
+
+def _is_spelled(project: Project, folder: str, path: str) -> bool:
+    """Whether a script names the folder, for a file that may be more than a page in it."""
+    end = r"/[\w./-]*[*$]" if path.endswith(".md") else r"(?![\w.-])"
+    return bool(_holding(project, path, rf"(?<![\w.-]){re.escape(folder)}{end}", True))
 
 
 def _row_names(point: Point, folder: str, name: str) -> bool:
@@ -202,16 +198,6 @@ def _users(project: Project, path: str, only_scripts: bool) -> Iterator[str]:
             yield user
 
 
-def _folder_users(project: Project, path: str) -> list[str]:
-    """A patch or a tuning beside the setup scripts may be reached by its folder, or by a glob."""
-    home = _setup_folder(project)
-    *folders, name = path.removeprefix(home).split("/")
-    if not path.startswith(home) or (name.endswith(".sh") and not folders):
-        return []
-    patterns = [rf"/{re.escape(folder)}(?![\w.-])" for folder in folders]
-    return _holding(project, path, "|".join([*patterns, r"(?<![\w}])/configs/[\w.-]*[*?$]"]))
-
-
 def _callers(project: Project, library: str, functions: Set[str]) -> list[str]:
     if not functions:
         return []
@@ -221,20 +207,37 @@ def _callers(project: Project, library: str, functions: Set[str]) -> list[str]:
 
 
 def _holding(project: Project, but: str, pattern: str, only_scripts: bool = False) -> list[str]:
-    """The files of launches that match outside their comment lines."""
-    tree, words = project.tree, re.compile(pattern.encode())
-    files = [
-        other
-        for other in project.launch_files
-        if other != but and not (only_scripts and other.endswith(_YAML))
+    """The files of launches that match outside their comments and messages."""
+    words = re.compile(pattern.encode())
+    return [
+        path
+        for path, code in _launch_files(project).items()
+        if path != but
+        and not (only_scripts and path.endswith(_YAML))
+        and (code is None or words.search(code))
     ]
-    tree.prefetch(files)
 
-    def holds(path: str) -> bool:
+
+@lru_cache(maxsize=2)
+def _launch_files(project: Project) -> dict[str, bytes | None]:
+    """The benchmark files, and any other script that they lead to. None is too large to read."""
+    tree, found = project.tree, dict[str, bytes | None]()
+    files = [path for path, entry in tree.entries.items() if entry.mode != SUBMODULE]
+    pending = sorted(filter(project.is_benchmark_file, files))
+    others = {path for path in files if _MAY_BE_SHELL.search(path)} - set(pending)
+    while pending:
+        tree.prefetch(pending)
         # A link's blob is its target, so links to a file count as well.
-        content = tree.blobs.read(tree.entries[path].id)
-        if content is None:
-            return True
-        return bool(words.search(content) and words.search(_COMMENT_LINE.sub(b"", content)))
+        contents = {path: tree.blobs.read(tree.entries[path].id) for path in pending}
+        fresh = {path: text and _NOT_CODE.sub(b"", text) for path, text in contents.items()}
+        found |= fresh
+        code = b"\n".join(text or b"" for path, text in fresh.items() if not path.endswith(_YAML))
+        pending = sorted(path for path in others if _may_start(code, path))
+        others -= set(pending)
+    return found
 
-    return list(filter(holds, files))
+
+def _may_start(code: bytes, path: str) -> bool:
+    """By its name, or by a pattern in its folder."""
+    folder, name = (re.escape(part) for part in f"/{path}".split("/")[-2:])
+    return re.search(rf"/{name}(?![\w.-])|{folder}/[\w.-]*[*?$]".encode(), code) is not None

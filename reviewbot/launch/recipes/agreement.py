@@ -43,7 +43,8 @@ def disagreements(resolution: Resolution, policy: FlagsPolicy) -> Iterator[Misma
     if wanted != found:
         yield Mismatch("roles", ", ".join(wanted), ", ".join(found), resolution.launches[0].where)
         return
-    for worker, launch in zip(recipe.workers, resolution.launches, strict=True):
+    # On a label with several clusters, the launches repeat.
+    for worker, launch in zip(recipe.workers, resolution.launches, strict=False):
         block, settings = blocks[worker.role], settings_of(launch, policy)
         # A row with an `srt-recipe` must at least give the `tp` that one replica has.
         is_loose = "srt-recipe" not in point.fields or (

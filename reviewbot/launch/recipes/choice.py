@@ -98,7 +98,7 @@ def _repeated_from_master(recipe: Recipe, point: Point) -> Iterator[Mismatch]:
 def _worker_mismatches(recipe: Recipe, point: Point, policy: Policy) -> Iterator[Mismatch]:
     (worker,), row = recipe.workers, point.fields
     if worker.engine != point.engine:
-        yield Mismatch("engine", point.engine, worker.engine, worker.options.at("type"))
+        yield Mismatch("engine", point.engine, worker.engine, worker.option("type")[1])
         return
     yield from count_mismatch("nodes", 1, worker.nodes)
     yield from count_mismatch("workers", 1, worker.workers)

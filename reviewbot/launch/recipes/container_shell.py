@@ -1,32 +1,33 @@
-"""A script that prepares a server's container, and so all of whose effects count."""
+"""Shell code that prepares a server's container, and so all of whose effects count."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field
 
 from reviewbot.benchmarks.project import Project
 from reviewbot.launch.effects.model import Effect, Place, Script
-from reviewbot.launch.machine import JOB, image_variables, intercept_common, provided
+from reviewbot.launch.machine import image_variables, intercept_common, provided
 from reviewbot.launch.model import Gap
-from reviewbot.launch.shell.children import run_script
+from reviewbot.launch.recipes.reference import Assignment
+from reviewbot.launch.shell.children import run_script, run_text
 from reviewbot.launch.shell.context import Shell
 from reviewbot.launch.shell.files import Disk, File, Folder, Overlay
 from reviewbot.launch.shell.interpreter import follow, make_shell
-from reviewbot.launch.shell.state import State
+from reviewbot.launch.shell.state import State, exported
 from reviewbot.launch.shell.syntax import Function
 from reviewbot.launch.unknown import spelled
-from reviewbot.location import Location
 from reviewbot.text import shortened
 
-__all__ = ["Folder", "Setup", "run_setup_script"]
+__all__ = ["Folder", "Setup", "run_in_container"]
 
 
 @dataclass(frozen=True)
 class Setup:
-    found: bool
+    found: bool = True
     effects: tuple[Effect, ...] = ()
     gaps: tuple[Gap, ...] = ()
     reads: frozenset[str] = frozenset()
+    # For the command that follows in the same shell.
+    exported: Mapping[str, Assignment] = field(default_factory=dict)
 
 
 class _ServerContainer:
@@ -46,28 +47,40 @@ class _ServerContainer:
         pass
 
 
-def run_setup_script(
+def run_in_container(
     project: Project,
+    code: Assignment,
     candidates: Sequence[str],
     folders: Sequence[Folder],
     *,
     env: Mapping[str, str],
-    via: tuple[Location, ...],
+    cwd: str,
     files: Mapping[str, Script],
 ) -> Setup:
-    """Run the first of `candidates` that exists. All paths are the container's."""
+    """Run the first of `candidates` that exists, or without any, `code` itself."""
     world, disk = _ServerContainer(), Disk(folders)
     overlay: Overlay = {path: File(file.text, file.origin) for path, file in files.items()}
     path = next((path for path in candidates if isinstance(disk.find(overlay, path), File)), None)
-    if path is None:
+    if candidates and path is None:
         return Setup(False, reads=frozenset(disk.reads))
-    variables = image_variables(project.policy.scripts) | provided({**JOB, **env})
-    shell = make_shell(world, disk, State(variables, "/", overlay), via[-1])
-    shell.via = via
+    variables = image_variables(project.policy.scripts) | provided(env)
+    shell = make_shell(world, disk, State(variables, cwd, overlay), code.where)
+    shell.via, shell.ambient = (code.where,), project.policy.recipes.ambient_variables
+    left: dict[str, Assignment] = {}
+
+    def run() -> None:
+        if path:
+            run_script(shell, [path])
+            return
+        run_text(shell, Script(code.value, code.where), "")
+        for name, (value, _, where) in exported(shell.state.variables).items():
+            if where and isinstance(value, str):
+                left[name] = Assignment(str(value), where)
+
     gaps = []
-    if error := follow(shell, partial(run_script, shell, [path])):
+    if error := follow(shell, run):
         gaps.append(Gap("effects", error.reason, error.where))
     elif shell.failure:
         message, where = shell.failure
         gaps.append(Gap("effects", f"the setup script fails: {shortened(spelled(message))}", where))
-    return Setup(True, tuple(world.effects), tuple(gaps), frozenset(disk.reads))
+    return Setup(True, tuple(world.effects), tuple(gaps), frozenset(disk.reads), left)

@@ -40,7 +40,9 @@ def _selecting_speculation(recipe: Recipe, point: Point, policy: Policy) -> Spec
     return written_speculation(worker, point, policy) if worker else None
 
 
-def golden_to_inject(project: Project, point: Point, recipe: Recipe) -> Golden | None:
+def golden_to_inject(
+    project: Project, point: Point, recipe: Recipe, thinking_mode: str
+) -> Golden | None:
     """None for a point that the launcher does not simulate."""
     policy = project.policy
     if not point.agentic or point.fields.get("spec-decoding", "none") == "none":
@@ -48,7 +50,7 @@ def golden_to_inject(project: Project, point: Point, recipe: Recipe) -> Golden |
     speculation = _selecting_speculation(recipe, point, policy)
     if speculation is None or speculation.adaptive:
         return None
-    return golden_of(project, drafting_of(speculation, point, policy.golden.thinking_mode))
+    return golden_of(project, drafting_of(speculation, point, thinking_mode))
 
 
 def with_golden(

@@ -1,27 +1,25 @@
 """From a point that names a recipe to what it would run."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
-from reviewbot.benchmarks.point import FIXED_LENGTH, Point
+from reviewbot.benchmarks.clusters import clusters_of
+from reviewbot.benchmarks.point import SCENARIOS, Point
 from reviewbot.benchmarks.project import Project
-from reviewbot.errors import BrokenFile, Unreadable
+from reviewbot.errors import Unreadable
 from reviewbot.evidence.outside import Outside
-from reviewbot.launch.model import Gap, Launch, Resolution, gap_of
-from reviewbot.launch.recipes.choice import choose, drafts
-from reviewbot.launch.recipes.container import container_effects, named_files, unread_code
+from reviewbot.launch.model import Gap, Resolution, gap_of
+from reviewbot.launch.recipes.assembly import Assembly
+from reviewbot.launch.recipes.choice import choose
 from reviewbot.launch.recipes.fragments import completed, refuse_bound_keys, shared_block_path
-from reviewbot.launch.recipes.injection import golden_to_inject, with_golden
+from reviewbot.launch.recipes.job import job_of, staged_job
 from reviewbot.launch.recipes.origin import Origin, in_project, unread_origin
-from reviewbot.launch.recipes.processes import client_of, sidecars_of
-from reviewbot.launch.recipes.reference import (
-    Reference,
-    additional_settings,
-    find_reference,
-)
+from reviewbot.launch.recipes.reference import Reference, find_reference
 from reviewbot.launch.recipes.schema import Recipe
-from reviewbot.launch.recipes.servers import launch_of, with_passed_through
-from reviewbot.launch.recipes.setup import run_setups
 from reviewbot.launch.recipes.variants import parse_recipe_file
+from reviewbot.launch.unlisted import unlisted_key, unlisted_keys, unlisted_values
+from reviewbot.patterns import fits
+from reviewbot.watched import Key, Watched, unasked
 from reviewbot.yamlfile import YamlMap
 
 
@@ -59,19 +57,36 @@ def resolve_from(
 ) -> Resolution:
     """What cannot be worked out is a gap of the result, never an exception."""
     shared = shared_block_path(project, point) if reference.is_fragment else None
-    pins, reads = (
-        (origin.pin,) if origin.pin else (),
-        origin.reads.union([shared] if shared else []),
-    )
+    reads = origin.reads.union([shared] if shared else [], [project.runners_path])
+    pins = (origin.pin,) if origin.pin else ()
     known = Resolution(point, origin.path, pins=pins, gaps=origin.gaps, reads=reads)
+    # A `CONFIG_FILE` recipe says by itself what it runs.
+    if not reference.is_setting and (gap := next(_unlisted_kinds(project, point), None)):
+        return replace(known, gaps=(gap,))
     if origin.text is None:
         return known
     try:
-        recipe = _chosen(project, known.point, reference, origin, shared)
-        known = replace(known, variant=recipe.variant, recipe=recipe.data)
-        known = _with_launches(known, project, recipe, eval_only)
-        known = _with_processes(known, project, recipe)
-        return _with_effects(known, project, outside, origin, recipe)
+        file = parse_recipe_file(origin.text, origin.path)
+        variants = file.select(origin.selector, reference.where)
+        for variant in variants if reference.is_fragment else ():
+            refuse_bound_keys(variant, project, point)
+        candidates = [completed(variant, project, shared) for variant in variants]
+        chosen = choose(candidates, point, project.policy, reference.where)
+        known = replace(known, variant=chosen.variant, recipe=chosen.data)
+        if gap := next(_unlisted_engines(project, chosen), None):
+            return replace(known, gaps=(gap,))
+        data = Watched(chosen.data)
+        recipe = replace(chosen, data=data)
+        records = {} if origin.staging else clusters_of(project, point.runner)
+        for name, record in (records or {"": YamlMap(point.where)}).items():
+            job = (
+                staged_job(project, point)
+                if origin.staging
+                else job_of(project, point, record, eval_only)
+            )
+            part = Assembly(project, outside, point, origin, recipe, job, eval_only).resolution()
+            known = _joined(known, part, name if len(records) > 1 else "")
+        return _with_unlisted_keys(known, project, data, file.stray_keys)
     except Unreadable as error:
         return stopped(known, error, reference)
 
@@ -83,68 +98,54 @@ def stopped(known: Resolution, error: Unreadable, reference: Reference) -> Resol
     return replace(known, launches=(), gaps=gaps, reads=reads)
 
 
-def _chosen(
-    project: Project, point: Point, reference: Reference, origin: Origin, shared: str | None
-) -> Recipe:
-    file = parse_recipe_file(origin.text or "", origin.path)
-    variants = file.select(origin.selector, reference.where)
-    if reference.is_fragment:
-        for variant in variants:
-            refuse_bound_keys(variant, project)
-    candidates = [completed(variant, project, shared) for variant in variants]
-    return choose(candidates, point, project.policy, reference.where)
+def _unlisted_kinds(project: Project, point: Point) -> Iterator[Gap]:
+    if point.scenario not in SCENARIOS:
+        reason = f"no rule says how the scenario `{point.scenario}` is launched and measured"
+        where = point.entry["scenarios"].at(point.scenario)
+        yield Gap("server", reason, where, unlisted="")
+    if point.framework not in project.policy.layout.engines:
+        reason = f"no rule says how the framework `{point.framework}` is launched"
+        entry = "its engine under `layout.engines`"
+        yield Gap("server", reason, point.entry.at("framework"), unlisted=entry)
 
 
-def _with_launches(
-    known: Resolution, project: Project, recipe: Recipe, eval_only: bool
-) -> Resolution:
-    point, policy, reads = known.point, project.policy, known.reads
-    launches: list[Launch] = [launch_of(w, recipe, point, policy.recipes) for w in recipe.workers]
-    if not launches and (point.agentic or point.scenario == FIXED_LENGTH):
-        raise BrokenFile("the recipe has no role with workers", recipe.where)
-    if recipe.has_roles:
-        golden = None if eval_only else golden_to_inject(project, point, recipe)
-        reads |= golden.reads if golden else frozenset()
-        launches = [
-            with_golden(launch, worker, point, golden, policy)
-            for launch, worker in zip(launches, recipe.workers, strict=True)
-        ]
-    launches = [
-        with_passed_through(launch, worker, recipe)
-        for launch, worker in zip(launches, recipe.workers, strict=True)
-    ]
-    return replace(known, launches=tuple(launches), reads=reads)
+def _unlisted_engines(project: Project, recipe: Recipe) -> Iterator[Gap]:
+    for worker in recipe.workers:
+        if worker.engine not in project.policy.recipes.commands:
+            reason = f"no rule says how the engine `{worker.engine}` is launched"
+            entry = "it under `recipes.commands` and `flags.engines`"
+            yield Gap("server", reason, worker.option("type")[1], unlisted=entry)
 
 
-def _with_processes(known: Resolution, project: Project, recipe: Recipe) -> Resolution:
-    point, bound = known.point, {}
-    if point.scenario == FIXED_LENGTH and not point.multinode and "srt-recipe-dir" in point.entry:
-        drafting = any(drafts(worker, point, project.policy) for worker in recipe.workers)
-        bound["USE_CHAT_TEMPLATE"] = "true" if drafting else "false"
-    known = replace(known, sidecars=tuple(sidecars_of(recipe)))
-    if client := client_of(recipe, bound):
-        return replace(known, clients=(client,))
-    gap = Gap("client", "the recipe runs no benchmark", recipe.data.at("benchmark"))
-    return replace(known, gaps=(*known.gaps, gap))
-
-
-def _with_effects(
-    known: Resolution, project: Project, outside: Outside, origin: Origin, recipe: Recipe
-) -> Resolution:
-    staging, policy = origin.staging, project.policy.recipes
-    asked = additional_settings(known.point).get("SRTCTL_SETUP_SCRIPT")
-    requested = staging.setup_script if staging else asked if asked and asked.value else None
-    effects = list(staging.effects if staging else ())
-    data_files = frozenset(named_files(project, recipe))
-    gaps, reads = list[Gap](), {*known.reads, *data_files}
-    for setup in run_setups(project, outside, origin, recipe, known.launches, requested):
-        effects += setup.effects
-        gaps += setup.gaps
-        reads |= setup.reads
+def _joined(known: Resolution, part: Resolution, cluster: str) -> Resolution:
+    """With what the point does on one more cluster."""
     return replace(
         known,
-        effects=tuple(dict.fromkeys([*effects, *container_effects(recipe, policy)])),
-        gaps=tuple(dict.fromkeys([*known.gaps, *gaps, *unread_code(recipe, policy)])),
-        reads=frozenset(reads),
-        data_files=data_files,
+        launches=(*known.launches, *(replace(one, launcher=cluster) for one in part.launches)),
+        clients=known.clients + tuple(one for one in part.clients if one not in known.clients),
+        sidecars=known.sidecars or part.sidecars,
+        effects=tuple(dict.fromkeys(known.effects + part.effects)),
+        gaps=tuple(dict.fromkeys(known.gaps + part.gaps)),
+        reads=known.reads | part.reads,
+        data_files=known.data_files | part.data_files,
+        clusters=known.clusters + part.clusters,
+        unlisted=tuple(dict.fromkeys(known.unlisted + part.unlisted)),
     )
+
+
+def _with_unlisted_keys(
+    known: Resolution, project: Project, data: Watched, stray: list[Key]
+) -> Resolution:
+    """Last, when every reader has had its turn."""
+    policy = project.policy
+    gaps, unlisted = (
+        [*known.gaps],
+        [*known.unlisted, *unlisted_values(data, "recipe", policy.coverage)],
+    )
+    for key in unlisted_keys([*stray, *unasked(data)], "recipe", policy.coverage):
+        found = unlisted_key(key, "recipe")
+        if key.value and fits(str(key.path[-1]), policy.recipes.code_keys):
+            found = replace(found, reason=f"`{key.path[-1]}` may run code, which is not read")
+            gaps.append(Gap("effects", found.reason, found.where, unlisted=found.entry))
+        unlisted.append(found)
+    return replace(known, gaps=tuple(gaps), unlisted=tuple(unlisted))

@@ -1,6 +1,7 @@
 """One view of a recipe, whichever of srt-slurm's two schemas it is written in."""
 
 import json
+import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,9 +9,11 @@ from typing import Any, NamedTuple
 
 from reviewbot.errors import BrokenFile
 from reviewbot.launch.model import Role
+from reviewbot.launch.recipes.reference import Assignment
 from reviewbot.launch.unknown import unknown
 from reviewbot.location import Location
-from reviewbot.yamlfile import YamlList, YamlMap, overlay
+from reviewbot.watched import whole
+from reviewbot.yamlfile import YamlList, YamlMap
 
 ROLES: tuple[Role, ...] = ("agg", "prefill", "decode")
 
@@ -30,14 +33,18 @@ class Worker:
     role: Role
     engine: str
     where: Location
-    # The role's block (empty in schema 1), and the settings of its engine such as `connector`.
+    # The role's block, which is empty in schema 1.
     block: YamlMap
-    options: YamlMap
+    # The settings of its engine, such as `connector`: the role's own, then the recipe's.
+    engines: tuple[YamlMap, ...]
     args: YamlMap
     env: YamlMap
     nodes: Count | None
     workers: Count | None
     gpus: Count | None
+
+    def option(self, key: str, default: Any = None) -> tuple[Any, Location]:
+        return _option(self.engines, key, default)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +67,8 @@ class Recipe:
 
     @cached_property
     def workers(self) -> tuple[Worker, ...]:
-        return tuple(_roles(self.data) if self.has_roles else _backend_roles(self.data))
+        is_first_schema = "backend" in self.data and not self.has_roles
+        return tuple(_backend_roles(self.data) if is_first_schema else _roles(self.data))
 
 
 def section(block: YamlMap, *keys: str) -> YamlMap:
@@ -91,7 +99,19 @@ def text_of(value: Any) -> str:
 
 
 def variables(block: YamlMap) -> dict[str, str]:
-    return {str(name): text_of(value) for name, value in block.items() if value is not None}
+    return {str(name): text_of(value) for name, value in whole(block).items() if value is not None}
+
+
+def assignments(block: YamlMap) -> dict[str, Assignment]:
+    return {name: Assignment(value, block.at(name)) for name, value in variables(block).items()}
+
+
+def code_at(block: YamlMap, key: str) -> Assignment | None:
+    """Shell code, which a list gives word by word."""
+    if not (code := block.get(key)):
+        return None
+    text = shlex.join(map(text_of, code)) if isinstance(code, list) else text_of(code)
+    return Assignment(text, block.at(key))
 
 
 def _jsonable(value: Any) -> Any:
@@ -111,6 +131,11 @@ def _count(block: YamlMap, key: str) -> Count | None:
     return Count(int(value), block.at(key))
 
 
+def _option(engines: tuple[YamlMap, ...], key: str, default: Any) -> tuple[Any, Location]:
+    given = [(block[key], block.at(key)) for block in engines if key in block]
+    return given[0] if given and given[0][0] is not None else (default, engines[-1].where)
+
+
 def _engine_options(block: YamlMap) -> YamlMap:
     if not isinstance(name := block.get("engine"), str):
         return section(block, "engine")
@@ -121,21 +146,18 @@ def _engine_options(block: YamlMap) -> YamlMap:
 
 def _roles(data: YamlMap) -> Iterator[Worker]:
     roles = section(data, "roles")
-    for name in roles:
-        if name not in ROLES:
-            raise BrokenFile(f"`{name}` is not a role: use agg, prefill or decode", roles.at(name))
     for role in ROLES:
         if roles.get(role) is None:
             continue
         block = section(roles, role)
-        options = overlay(_engine_options(data), _engine_options(block))
+        engines = (_engine_options(block), _engine_options(data))
         yield Worker(
             role,
-            str(options.get("type", _DEFAULT_ENGINE)),
+            str(_option(engines, "type", _DEFAULT_ENGINE)[0]),
             block.where,
             block,
-            options,
-            section(block, "args"),
+            engines,
+            whole(section(block, "args")),
             section(block, "env"),
             _count(block, "nodes"),
             _count(block, "workers"),
@@ -158,8 +180,8 @@ def _backend_roles(data: YamlMap) -> Iterator[Worker]:
             engine,
             args.where,
             YamlMap(args.where),
-            backend,
-            args,
+            (backend,),
+            whole(args),
             section(backend, f"{mode}_environment"),
             _count(resources, f"{role}_nodes"),
             workers,

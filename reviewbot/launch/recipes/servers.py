@@ -1,15 +1,17 @@
 """A role of a recipe as the engine process that srt-slurm starts for it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.launch.model import Launch
 from reviewbot.launch.recipes.reference import Assignment, additional_settings
-from reviewbot.launch.recipes.schema import Recipe, Worker, items, text_of, variables
+from reviewbot.launch.recipes.schema import Recipe, Worker, assignments, items, section, text_of
 from reviewbot.location import Location
 from reviewbot.policy.recipes import RecipesPolicy
+from reviewbot.watched import whole
 from reviewbot.yamlfile import YamlList, YamlMap
 
 Word = tuple[str, Location]
@@ -20,27 +22,24 @@ _METRICS_OPTIONS = ("publish_metrics", "publish_events_and_metrics")
 
 def launch_of(worker: Worker, recipe: Recipe, point: Point, policy: RecipesPolicy) -> Launch:
     """Addresses, ports and ranks are left out: srt-slurm assigns them on the cluster."""
-    words = [*_command(worker, recipe, point, policy), *_arguments(worker)]
-    env: dict[str, str] = {}
-    env_at: dict[str, Location] = {}
-    for block in (worker.env, recipe.section("environment")):
-        env |= variables(block)
-        env_at |= {str(name): block.at(name) for name in block if block[name] is not None}
-    argv, argv_at = zip(*words, strict=True)
+    argv, argv_at = zip(*_command(worker, recipe, point, policy), *_arguments(worker), strict=True)
     image = container_of(worker, recipe, point)[0]
-    return Launch(worker.role, worker.engine, image, argv, env, worker.where, argv_at, env_at)
+    launch = Launch(worker.role, worker.engine, image, argv, {}, worker.where, argv_at)
+    return under(launch, assignments(worker.env) | assignments(recipe.section("environment")))
 
 
-def with_passed_through(launch: Launch, worker: Worker, recipe: Recipe) -> Launch:
-    """Add what reaches the engine without the launcher looking at it, and so escapes injection."""
+def under(launch: Launch, inherited: Mapping[str, Assignment]) -> Launch:
+    """With these variables, where it does not set them itself."""
+    env = {name: value for name, (value, _) in inherited.items()} | dict(launch.env)
+    env_at = {name: where for name, (_, where) in inherited.items()} | dict(launch.env_at)
+    return replace(launch, env=env, env_at=env_at)
+
+
+def with_extra_arguments(launch: Launch, worker: Worker) -> Launch:
+    """The launcher does not look at these, so they escape injection."""
     extra = items(worker.block, "extra_args")
-    env, env_at = dict(launch.env), dict(launch.env_at)
-    for name, (value, where) in _exported_by_slurm(recipe).items():
-        if name not in env:
-            env[name], env_at[name] = value, where
     argv = (*launch.argv, *(text_of(word) for word, _ in extra))
-    argv_at = (*launch.argv_at, *(where for _, where in extra))
-    return replace(launch, argv=argv, argv_at=argv_at, env=env, env_at=env_at)
+    return replace(launch, argv=argv, argv_at=(*launch.argv_at, *(where for _, where in extra)))
 
 
 @lru_cache(maxsize=2048)
@@ -53,15 +52,19 @@ def written_launch(worker: Worker) -> Launch:
 
 def container_of(worker: Worker, recipe: Recipe, point: Point) -> Word:
     """The image that a role runs in. A bare name is a cluster's alias for the master's image."""
-    for block, key in (
-        (recipe.section("srun_options"), "container-image"),
-        (worker.block, "container"),
-        (recipe.section("model"), "container"),
-    ):
-        if is_image(block.get(key)):
-            return block[key], block.at(key)
-    own = additional_settings(point).get(f"{worker.role.upper()}_IMAGE")
-    return own or (point.image, point.entry.at("image"))
+    named: list[tuple[Any, Location]] = [
+        (block.get(key), block.at(key))
+        for block, key in (
+            (section(worker.block, "srun_options"), "container-image"),
+            (recipe.section("srun_options"), "container-image"),
+            (worker.block, "container"),
+            (recipe.section("model"), "container"),
+        )
+    ]
+    settings = additional_settings(point)
+    own = settings.get(f"{worker.role.upper()}_IMAGE") or settings.get("IMAGE")
+    fallback = own or (point.image, point.entry.at("image"))
+    return next((one for one in named if is_image(one[0])), fallback)
 
 
 def named_images(recipe: Recipe, point: Point) -> dict[str, Location]:
@@ -81,7 +84,7 @@ def is_image(name: object) -> bool:
 
 def flag_words(args: YamlMap) -> Iterator[Word]:
     """Sorted by name. True is a bare flag, false and null are nothing, a list is several words."""
-    for key in sorted(args, key=str):
+    for key in sorted(whole(args), key=str):
         value, where = args[key], args.at(key)
         if value is None or value is False:
             continue
@@ -97,21 +100,27 @@ def _command(worker: Worker, recipe: Recipe, point: Point, policy: RecipesPolicy
     # With a sidecar, Dynamo runs beside the engine's own server instead of around the engine.
     wrapped = recipe.frontend == "dynamo" and not recipe.section("dynamo").get("sidecar")
     start = ((wrapped and commands.dynamo) or commands.native) if commands else (worker.engine,)
+    binary, where = worker.option("vllm_serve_binary")
+    if binary and worker.engine == "vllm" and not wrapped:
+        yield text_of(binary), where
+        start = start[1:]
     yield from ((word, worker.where) for word in start)
     model = recipe.section("model")
     if (path := str(model.get("path"))).startswith("hf:"):
         yield path.removeprefix("hf:"), model.at("path")
     else:
-        yield point.model, point.entry.at("model")
+        yield additional_settings(point).get("MODEL") or (point.model, point.entry.at("model"))
     for option in _METRICS_OPTIONS:
-        if worker.options.get(option) is True:
-            yield f"--{option.replace('_', '-')}", worker.options.at(option)
+        is_on, where = worker.option(option)
+        if is_on is True:
+            yield f"--{option.replace('_', '-')}", where
     if worker.engine == "vllm" and recipe.frontend != "vllm":
         yield from _connector(worker, policy, "nixl" if wrapped else None)
 
 
 def _connector(worker: Worker, policy: RecipesPolicy, default: str | None) -> Iterator[Word]:
-    block = worker.options if worker.args.get("connector") is None else worker.args
+    blocks = (worker.args,) if worker.args.get("connector") is not None else worker.engines
+    block = next((block for block in blocks if "connector" in block), blocks[-1])
     name = block.get("connector", default)
     if name and name not in ("null", "none") and "kv-transfer-config" not in worker.args:
         where = block.at("connector")
@@ -131,14 +140,3 @@ def _arguments(worker: Worker) -> Iterator[Word]:
             if (worker.engine, key) != ("vllm", "connector"):
                 args.put(key, value, worker.args.at(key))
         yield from flag_words(args)
-
-
-def _exported_by_slurm(recipe: Recipe) -> dict[str, Assignment]:
-    """`export: ALL,NAME=value` reaches the engine like any other variable."""
-    exported = {}
-    for options in (recipe.section("sbatch_directives"), recipe.section("srun_options")):
-        for assignment in str(options.get("export", "")).split(","):
-            name, equals, value = assignment.partition("=")
-            if equals:
-                exported[name] = Assignment(value, options.at("export"))
-    return exported

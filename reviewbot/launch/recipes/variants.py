@@ -10,6 +10,7 @@ from typing import Any
 from reviewbot.errors import BrokenFile
 from reviewbot.location import Location
 from reviewbot.text import listed
+from reviewbot.watched import Key, keys_in
 from reviewbot.yamlfile import YamlList, YamlMap, overlay, parse_yaml
 
 MAX_VARIANTS = 1_000
@@ -37,6 +38,12 @@ class RecipeFile:
         self._expanded: dict[str, tuple[Variant, ...]] = {}
         self._variants = 0
         self._values = 0
+
+    @property
+    def stray_keys(self) -> list[Key]:
+        """Those beside `base` that are no block, and so in no variant."""
+        keys = keys_in((), self._data) if "base" in self._data else ()
+        return [key for key in keys if key.path[0] != "base" and key.path[0] not in self._blocks]
 
     def select(self, selector: str | None, asked_at: Location) -> tuple[Variant, ...]:
         """The candidates that a reference leaves. Raises `BrokenFile` when there are none."""

@@ -71,6 +71,8 @@ class Shell:
     via: tuple[Location, ...] = ()
     view: View = field(default_factory=View)
     descriptors: Mapping[int, str | Input] = field(default_factory=dict)
+    # A variable that starts with one of these is set, to a value that is not known.
+    ambient: tuple[str, ...] = ()
     # `$0`; then `BASH_SOURCE` and `FUNCNAME`, innermost first; then the text under `eval`.
     name: str = "bash"
     sources: tuple[str, ...] = ()

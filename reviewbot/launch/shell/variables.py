@@ -103,7 +103,7 @@ def _special(shell: Shell, name: str) -> str | Array | None:
     if name.isdigit():
         words = (shell.name, *state.arguments)
         return words[int(name)] if name.isascii() and int(name[:9]) < len(words) else None
-    if name in _OF_THE_MACHINE:
+    if name in _OF_THE_MACHINE or name.startswith(shell.ambient):
         return unknown(f"${name}")
     match name:
         case "#":

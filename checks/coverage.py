@@ -1,0 +1,47 @@
+"""Rule 21: every changed file and every key in use is understood, inert, or held."""
+
+from collections.abc import Iterator
+
+from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.launches import as_inherited, judge_launches, unlisted_finding
+from reviewbot.facts.core import Facts
+from reviewbot.facts.files import untraced_files
+from reviewbot.facts.unlisted import unlisted_uses
+from reviewbot.launch.model import Unlisted
+from reviewbot.location import Location
+from reviewbot.text import listed
+
+TITLE = "Coverage"
+NOT_APPLICABLE = "No file changes."
+PASSED = "Every changed file, and every key in use, is understood or known to be inert."
+
+# Past this many, one finding names the rest.
+MOST_FILES = 20
+
+
+def applies(facts: Facts) -> bool:
+    return facts.audit or bool(facts.changed)
+
+
+def judge(facts: Facts) -> Iterator[Finding]:
+    # A point that does not resolve has keys that were never read.
+    yield from judge_launches(facts, lambda _: (), needs=())
+    for use in unlisted_uses(facts):
+        found = unlisted_finding(use.unlisted, use.points)
+        yield found if use.is_new else as_inherited(found, facts.audit)
+    yield from _files(facts)
+
+
+def _files(facts: Facts) -> Iterator[Finding]:
+    files = untraced_files(facts)
+    unknown = [path for path, kind in files.items() if kind == "unknown"]
+    groups = [[path] for path in unknown] if len(unknown) <= MOST_FILES else [unknown]
+    for paths in groups:
+        names = listed((f"`{path}`" for path in paths), MOST_FILES)
+        entry = f"`/{paths[0]}: inert` under `coverage.files`"
+        reason = f"No launch is seen to read {names}, and nothing says that none can"
+        yield unlisted_finding(Unlisted(reason, entry, Location(paths[0])))
+    if idle := [path for path, kind in files.items() if kind == "idle"]:
+        message = f"No point uses {listed(f'`{path}`' for path in idle)}, so no rule judged that."
+        fix = "If one should, name it in a row or a script."
+        yield Finding(Status.WARN, message, fix, Location(idle[0]))

@@ -1,0 +1,179 @@
+"""The processes of a chosen variant on one cluster, and what is done to their containers first."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from reviewbot.benchmarks.point import FIXED_LENGTH, VIDEO, Point
+from reviewbot.benchmarks.project import Project
+from reviewbot.errors import BrokenFile
+from reviewbot.evidence.outside import Outside
+from reviewbot.launch.effects.model import Effect
+from reviewbot.launch.effects.paths import is_under
+from reviewbot.launch.model import Gap, Launch, Process, Resolution, Unlisted
+from reviewbot.launch.recipes.choice import drafts
+from reviewbot.launch.recipes.container import container_effects, named_files
+from reviewbot.launch.recipes.container_shell import Setup
+from reviewbot.launch.recipes.injection import golden_to_inject, with_golden
+from reviewbot.launch.recipes.job import Job, bound_versions
+from reviewbot.launch.recipes.measurement import (
+    is_harness_client,
+    other_client,
+    steering_variables,
+)
+from reviewbot.launch.recipes.origin import Origin
+from reviewbot.launch.recipes.processes import client_of, sidecars_of
+from reviewbot.launch.recipes.reference import Assignment, additional_settings
+from reviewbot.launch.recipes.schema import Recipe, Worker, code_at, section, text_of, variables
+from reviewbot.launch.recipes.servers import launch_of, under, with_extra_arguments
+from reviewbot.launch.recipes.services import (
+    Service,
+    run_command,
+    services_of,
+    unlisted_parts,
+    video_launch,
+)
+from reviewbot.launch.recipes.setup import SETUP_MOUNT, run_setup
+from reviewbot.launch.recipes.srun import Srun, srun_of
+
+
+@dataclass(frozen=True)
+class Assembly:
+    project: Project
+    outside: Outside
+    point: Point
+    origin: Origin
+    recipe: Recipe
+    job: Job
+    eval_only: bool
+
+    def resolution(self) -> Resolution:
+        project, point, recipe, job = self.project, self.point, self.recipe, self.job
+        services = list(services_of(project, point, recipe, job))
+        sruns = [self._srun(worker) for worker in recipe.workers]
+        launches, curves = self._launches(sruns)
+        if point.scenario == VIDEO:
+            launches.append(video_launch(self._video_service(services), point, recipe, job))
+        elif not launches:
+            raise BrokenFile("the recipe has no role with workers", recipe.where)
+        launches = [self._on_cluster(launch) for launch in launches]
+        runs = [*job.runs, *self._setups(launches), *(run for s in services for run in s.runs)]
+        runs += (run_command(service, project, job) for service in services)
+        sruns += (service.srun for service in services)
+        effects = [
+            *(self.origin.staging.effects if self.origin.staging else ()),
+            *job.cluster.mounts,
+            *(effect for run in runs for effect in run.effects),
+            *(effect for srun in sruns for effect in srun.effects),
+            *container_effects(recipe, project.policy.recipes),
+        ]
+        client = self._client()
+        no_client = Gap("client", "the recipe runs no benchmark", recipe.data.at("benchmark"))
+        settings = " ".join([text_of(recipe.data), *(one.value for one in job.chosen.values())])
+        files = job.cluster.files.union(named_files(project, settings, recipe.where.path))
+        return Resolution(
+            point,
+            launches=tuple(launches),
+            clients=(client,) if client else (),
+            sidecars=(*sidecars_of(recipe), *(service.process for service in services)),
+            effects=tuple(effects),
+            gaps=(*(gap for run in runs for gap in run.gaps), *(() if client else [no_client])),
+            reads=files.union(curves, *(run.reads for run in runs)),
+            data_files=files,
+            clusters=(job.cluster.used,) if job.cluster.used else (),
+            unlisted=tuple(self._unlisted(services, sruns, effects)),
+        )
+
+    def _srun(self, worker: Worker) -> Srun:
+        layers = [self.recipe.section(key) for key in ("sbatch_directives", "srun_options")]
+        layers.append(section(worker.block, "srun_options"))
+        return srun_of((*self.job.cluster.srun, *layers), self.project.policy.coverage)
+
+    def _launches(self, sruns: Sequence[Srun]) -> tuple[list[Launch], frozenset[str]]:
+        """With the golden curves that were read for them."""
+        point, recipe, policy = self.point, self.recipe, self.project.policy
+        golden, launches = None, []
+        if recipe.has_roles and not self.eval_only:
+            mode = self.job.environment().get("THINKING_MODE") or policy.golden.thinking_mode
+            golden = golden_to_inject(self.project, point, recipe, mode)
+        for worker, srun in zip(recipe.workers, sruns, strict=True):
+            launch = launch_of(worker, recipe, point, policy.recipes)
+            if recipe.has_roles:
+                launch = with_golden(launch, worker, point, golden, policy)
+            launch = under(with_extra_arguments(launch, worker), self.job.variables | srun.exported)
+            launches.append(replace(launch, image=srun.image.value) if srun.image else launch)
+        return launches, golden.reads if golden else frozenset()
+
+    def _video_service(self, services: Sequence[Service]) -> Service:
+        name = self.project.policy.recipes.video_service
+        for service in services:
+            if service.block.get("name") == name:
+                return service
+        raise BrokenFile(f"a video recipe needs the service `{name}`", self.recipe.where)
+
+    def _on_cluster(self, launch: Launch) -> Launch:
+        filled = self.job.cluster.filled
+        return replace(
+            launch,
+            argv=tuple(map(filled, launch.argv)),
+            env={name: filled(value) for name, value in launch.env.items()},
+            cwd="" if self.origin.staging else self.project.policy.recipes.workspace_mount,
+        )
+
+    def _setups(self, launches: Sequence[Launch]) -> Iterator[Setup]:
+        """A script that is asked for at submission replaces the recipe's."""
+        staging, recipe = self.origin.staging, self.recipe
+        asked = additional_settings(self.point).get("SRTCTL_SETUP_SCRIPT")
+        requested = staging.setup_script if staging else asked if asked and asked.value else None
+        shared = code_at(recipe.data, "setup_script")
+        own = {worker.role: code_at(worker.block, "setup_script") for worker in recipe.workers}
+        for launch in launches:
+            if script := requested or own.get(launch.role) or shared:
+                yield self._setup(script, dict(launch.env))
+        env = variables(recipe.section("frontend", "env"))
+        if env and not staging and (script := requested or shared):
+            # Not every frontend runs the script, so it may well fail there.
+            env = variables(recipe.section("environment")) | env
+            yield replace(self._setup(script, env), gaps=())
+
+    def _setup(self, script: Assignment, env: dict[str, str]) -> Setup:
+        versions = (
+            () if self.origin.staging else bound_versions(self.project, self.point, script.value)
+        )
+        env = self.job.environment() | dict(versions) | env
+        return run_setup(self.project, self.outside, self.origin, script, env)
+
+    def _client(self) -> Process | None:
+        point, recipe, policy = self.point, self.recipe, self.project.policy
+        inherited = {name: one.value for name, one in self.job.chosen.items()}
+        is_shared = recipe.section("benchmark").at("command").path != recipe.where.path
+        is_known = is_harness_client(recipe, policy) or (is_shared and not point.multinode)
+        if point.scenario == FIXED_LENGTH and "srt-recipe-dir" in point.entry and is_known:
+            is_chat = point.multinode or any(drafts(one, point, policy) for one in recipe.workers)
+            inherited[policy.chat.variable] = "true" if is_chat else "false"
+        return client_of(recipe, inherited)
+
+    def _unlisted(
+        self, services: Sequence[Service], sruns: Sequence[Srun], effects: Sequence[Effect]
+    ) -> Iterator[Unlisted]:
+        project, point = self.project, self.point
+        yield from self.job.cluster.unlisted
+        yield from (one for srun in sruns for one in srun.unlisted)
+        yield from (one for each in services for one in unlisted_parts(each, project, point))
+        yield from other_client(self.recipe, point, project.policy)
+        if self.origin.staging:
+            return
+        yield from steering_variables(self.recipe, point, self.job, project.policy)
+        for effect in effects:
+            if effect.kind == "mount" and _hides_files(effect.target, project):
+                reason = f"A mount over `{effect.target}` hides the repository's own files"
+                yield Unlisted(reason, "", effect.where, effect.source)
+
+
+def _hides_files(target: str, project: Project) -> bool:
+    policy = project.policy.recipes
+    folders = {SETUP_MOUNT: project.path(policy.setup_folder), policy.workspace_mount: project.root}
+    for mount, folder in folders.items():
+        path = (folder + target.removeprefix(mount)).strip("/")
+        if is_under(target, mount) and (project.tree.is_file(path) or project.tree.is_folder(path)):
+            return True
+    return False

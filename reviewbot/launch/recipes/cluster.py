@@ -1,0 +1,133 @@
+"""What a cluster's record in `runners.yaml` gives a point's job."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from reviewbot.benchmarks.point import Point
+from reviewbot.benchmarks.project import Project
+from reviewbot.launch.effects.model import Effect
+from reviewbot.launch.effects.paths import WORKSPACE, last_part
+from reviewbot.launch.model import Unlisted
+from reviewbot.launch.recipes.reference import Assignment
+from reviewbot.launch.recipes.schema import assignments, code_at, section, text_of
+from reviewbot.launch.recipes.srun import mount, options_in
+from reviewbot.launch.unknown import is_known, unknown
+from reviewbot.launch.unlisted import unlisted_in
+from reviewbot.watched import Watched, whole
+from reviewbot.yamlfile import YamlMap
+
+
+@dataclass(frozen=True)
+class Cluster:
+    variables: dict[str, Assignment]
+    # Shell that every container runs first.
+    preamble: Assignment | None
+    srun: tuple[YamlMap, ...]
+    mounts: tuple[Effect, ...]
+    # The repository's files that it mounts.
+    files: frozenset[str]
+    fabric: YamlMap
+    # The record without what this point leaves unused.
+    used: YamlMap
+    unlisted: tuple[Unlisted, ...]
+
+    def filled(self, text: str) -> str:
+        """`text` with the value of each `@fabric.<name>` that this cluster has."""
+        for name, value in () if is_known(text) else self.fabric.items():
+            words = map(text_of, value if isinstance(value, list) else [value])
+            text = text.replace(unknown(f"@fabric.{name}"), ",".join(words))
+        return text
+
+
+def read_cluster(record: YamlMap, project: Project, point: Point) -> Cluster:
+    cluster = Watched(record)
+    slurm = section(cluster, "slurm")
+    srt = section(slurm, "srt-slurm")
+    steps = [*options_in(slurm, "salloc-args"), *options_in(slurm, "srun-args")]
+    models = _models(cluster, point)
+    volumes = _mounted_volumes(srt, point)
+    files = whole(section(srt, "workspace-mounts"))
+    mounts = [
+        *_mounts(whole(section(srt, "mounts")), ""),
+        *_mounts(files, f"{WORKSPACE}/"),
+        *(
+            mount(f"{section(slurm, 'volumes', name).get('path', name)}:{inside}", where)
+            for name, (inside, where) in volumes.items()
+        ),
+    ]
+    roots = [section(models, key).get("root") for key in models]
+    return Cluster(
+        variables=assignments(section(cluster, "env")) | assignments(section(srt, "env")),
+        preamble=code_at(section(srt, "extra"), "default_bash_preamble"),
+        srun=() if point.multinode else tuple(steps),
+        mounts=tuple(mounts),
+        files=frozenset(project.path(str(name)) for name in files),
+        fabric=whole(section(srt, "fabric")),
+        used=_used(record, list(models), [*volumes, *roots], point),
+        unlisted=(
+            *_other_folders(models, point),
+            *_host_script(section(srt, "host-setup"), project),
+            *unlisted_in(cluster, "cluster", project.policy.coverage),
+        ),
+    )
+
+
+def _mounts(block: YamlMap, folder: str) -> Iterator[Effect]:
+    return (mount(f"{folder}{host}:{inside}", block.at(host)) for host, inside in block.items())
+
+
+def _mounted_volumes(srt: YamlMap, point: Point) -> dict[str, Assignment]:
+    everywhere, agentic = (
+        assignments(section(srt, key)) for key in ("volume-mounts", "agentic-volume-mounts")
+    )
+    return everywhere | agentic if point.agentic else everywhere
+
+
+def _models(cluster: YamlMap, point: Point) -> YamlMap:
+    """The entries under which the point's model may be served."""
+    entries, found = section(cluster, "models", "entries"), YamlMap(cluster.where)
+    is_staged = section(cluster, "slurm", "srt-slurm").get("single-node-models") == "staged"
+    for key, entry in entries.items() if point.multinode or is_staged else ():
+        if str(key).partition("@")[0] == last_part(point.model):
+            found.put(key, entry, entries.at(key))
+    return found
+
+
+def _other_folders(models: YamlMap, point: Point) -> Iterator[Unlisted]:
+    for key in models:
+        folder = text_of(section(models, key).get("dir"))
+        # The hub's cache names a folder `models--owner--name`.
+        names = (last_part(point.model), f"models--{point.model.replace('/', '--')}")
+        if last_part(folder).lower() not in map(str.lower, names):
+            reason = f"`{point.model}` is served from `{folder}`, which may hold other weights"
+            yield Unlisted(reason, "", models.at(key))
+
+
+def _host_script(setup: YamlMap, project: Project) -> Iterator[Unlisted]:
+    script, layout = setup.get("script"), project.policy.layout
+    path = project.tree.real_path(project.path(str(script))) or ""
+    if script and not project.matches(path, layout.harness):
+        reason = f"`{script}` runs on each bare host, and is not read"
+        value = project.tree.blob_id(path) or ""
+        yield Unlisted(reason, "it under `layout.harness`", setup.at("script"), value)
+
+
+def _used(record: YamlMap, models: list[str], volumes: list[object], point: Point) -> YamlMap:
+    """Variables and mounts go too, since they are compared as parts of the launch."""
+    unused: list[tuple[object, ...]] = [("env",)]
+    shown = ("env", "mounts", "workspace-mounts", "volume-mounts", "agentic-volume-mounts")
+    unused += [("slurm", "srt-slurm", key) for key in (*shown, "fabric")]
+    unused += [("slurm", key) for key in ("srun-args", "salloc-args") if point.multinode]
+    for keys, kept in ((("models", "entries"), models), (("slurm", "volumes"), volumes)):
+        unused += [(*keys, key) for key in section(record, *keys) if key not in kept]
+    return _without(record, unused)
+
+
+def _without(block: YamlMap, paths: list[tuple[object, ...]]) -> YamlMap:
+    kept = YamlMap(block.where)
+    for key, value in block.items():
+        below = [path[1:] for path in paths if path[0] == key]
+        if all(below):
+            is_cut = below and isinstance(value, YamlMap)
+            kept.put(key, _without(value, below) if is_cut else value, block.at(key))
+    return kept

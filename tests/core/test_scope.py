@@ -55,7 +55,7 @@ def test_points_are_added_and_removed_one_concurrency_at_a_time():
 
 
 def test_a_benchmark_file_that_no_point_reads_is_reported():
-    stray = "benchmarks/single_node/stray.sh"
+    stray = "benchmarks/single_node/agentic/stray.sh"
     head = {**edited(PROJECT, RECIPE, "0.85", "0.9"), stray: "true", "benchmarks/README.md": "Hi"}
     assert untraced_files(facts_of(PROJECT, head)) == {stray: "idle"}
 

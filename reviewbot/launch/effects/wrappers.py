@@ -1,40 +1,62 @@
 """Programs that start another program, where Python, `xargs` or `find` starts them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from reviewbot.launch.effects.model import Command
 from reviewbot.launch.effects.options import Words, parse
 from reviewbot.launch.effects.paths import absolute
+from reviewbot.launch.unknown import PART
 
 _MPI = "-n -np -N -H -x --host --hostfile --map-by --bind-to"
 # Each one's options that take a value, and how many operands come before the command.
 WRAPPERS = {
-    **dict.fromkeys(("busybox", "eatmydata", "fakeroot", "nohup", "prlimit", "setsid"), ("", 0)),
+    **dict.fromkeys(("busybox", "eatmydata", "fakeroot", "nohup", "renice", "setsid"), ("", 0)),
     **dict.fromkeys(("tini", "trtllm-llmapi-launch", "unbuffer", "unshare"), ("", 0)),
-    **dict.fromkeys(("chroot", "chrt", "taskset"), ("", 1)),
+    **dict.fromkeys(("chroot", "taskset"), ("", 1)),
     **dict.fromkeys(("doas", "runuser"), ("-u", 0)),
     **dict.fromkeys(("mpiexec", "mpirun"), (_MPI, 0)),
     **dict.fromkeys(("nice", "watch"), ("-n --adjustment --interval", 0)),
     **dict.fromkeys(("script", "su"), ("", 1)),
+    "chrt": ("-T -P -D --sched-runtime --sched-period --sched-deadline", 1),
     "env": ("-u -C -S --unset --chdir --split-string", 0),
     "exec": ("-a", 0),
     "flock": ("-w -E --timeout --wait", 1),
-    "ionice": ("-c -n", 0),
+    "ionice": ("-c -n --class --classdata", 0),
     "numactl": ("-N -m -C -i -p --cpunodebind --membind --physcpubind --interleave", 0),
+    "prlimit": ("-o --output", 0),
     "stdbuf": ("-i -o -e", 0),
     "sudo": ("-u -g -C -D -h -p -R -T -U --user --group", 0),
     "time": ("-f -o", 0),
     "timeout": ("-k -s --kill-after --signal", 1),
 }
+# The options with which a wrapper acts on running processes instead.
+_PROCESS_OPTIONS = {
+    **dict.fromkeys(("chrt", "prlimit", "taskset"), ("-p", "--pid")),
+    "ionice": ("-p", "-P", "-u", "--pid", "--pgid", "--uid"),
+}
+# `prlimit` takes a limit in the option's own word, as in `-n4096`.
+_LIMIT_LETTERS = "cdefilmnqrstuvxy"
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _TAKES_CODE = re.compile(r"-[a-z]*c|--command(=.*)?", re.DOTALL)
+
+
+def tunes_a_process(name: str, arguments: Sequence[str]) -> bool:
+    """Whether the wrapper is given a process id, and so starts nothing."""
+    if name not in _PROCESS_OPTIONS:
+        return name == "renice"
+    # The letters in an unknown's expression are not options.
+    plain = [PART.sub("0", word) for word in arguments]
+    attached = _LIMIT_LETTERS if name == "prlimit" else ""
+    return parse(plain, WRAPPERS[name][0], attached, ordered=True).has(*_PROCESS_OPTIONS[name])
 
 
 def wrapped(command: Command) -> Iterator[Command]:
     """The command that a wrapper starts, in the surroundings that it gives it."""
     name, arguments = command.program, command.argv[1:]
+    if tunes_a_process(name, arguments):
+        return
     valued, skipped = WRAPPERS[name]
     words = parse(_as_getopt(arguments) if valued == _MPI else arguments, valued, ordered=True)
     rest = list(words.operands[skipped:])

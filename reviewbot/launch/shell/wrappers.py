@@ -6,8 +6,10 @@ from functools import partial
 
 from reviewbot.launch.effects.paths import absolute, last_part
 from reviewbot.launch.effects.wrappers import WRAPPERS as SYNTAX
+from reviewbot.launch.effects.wrappers import tunes_a_process
 from reviewbot.launch.shell.children import fresh_state, started
 from reviewbot.launch.shell.context import Shell
+from reviewbot.launch.shell.programs import run_program
 from reviewbot.launch.shell.state import EXPORTED, Variable
 from reviewbot.launch.shell.values import Spread, masked, place_of, variants
 from reviewbot.launch.shell.variables import NAME
@@ -36,6 +38,9 @@ def leading_options(words: Sequence[str], valued: str) -> tuple[list[tuple[str, 
 
 def _wrapper(shell: Shell, argv: Sequence[str]) -> None:
     name = last_part(argv[0])
+    if tunes_a_process(name, argv[1:]):
+        run_program(shell, argv)
+        return
     valued, operands = SYNTAX[name]
     words = [
         w

@@ -8,7 +8,7 @@ from itertools import pairwise
 from reviewbot.launch.effects import files, git, installers
 from reviewbot.launch.effects.model import Command, Effect
 from reviewbot.launch.effects.options import parse
-from reviewbot.launch.effects.paths import absolute, is_url
+from reviewbot.launch.effects.paths import absolute, as_called, is_url
 from reviewbot.launch.effects.python import python_effects
 from reviewbot.launch.effects.wrappers import WRAPPERS, wrapped
 from reviewbot.launch.unknown import OPEN, is_known, unknown
@@ -25,6 +25,7 @@ _HARMLESS = frozenset(
     pgrep ping pkill printenv printf ps pwd rdma readelf readlink realpath rev rg rmdir rocm-smi
     rocminfo sacct scancel scontrol seq sha1sum sha256sum sha512sum sinfo sleep squeue ss stat
     strings sync sysctl tac tail test tr tree true uname uniq uptime uuidgen wc whereis which whoami
+    b2sum cksum fincore hexdump less more sha224sum sha384sum vmtouch zcat
     """.split()  # noqa: SIM905
 )
 # The words with which some of them tune the machine, which a comparison of launches must see.
@@ -52,6 +53,8 @@ def effects_of(command: Command, depth: int = 0) -> Iterator[Effect]:
     if depth > MAX_NESTING:
         yield command.effect("opaque", f"commands nested more than {MAX_NESTING} deep")
         return
+    if (called := as_called(command.argv[0])) != command.argv[0]:
+        command = replace(command, argv=(called, *command.argv[1:]))
     versioned = _VERSIONED.fullmatch(command.program)
     name = versioned[1] if versioned else command.program
     if name in ("uv", *installers.CONDAS) and command.argv[1:2] == ("run",):

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from reviewbot.launch.effects.model import Command, Effect
 from reviewbot.launch.effects.options import Words, parse
-from reviewbot.launch.effects.paths import absolute, is_url, last_part, split_last
+from reviewbot.launch.effects.paths import absolute, as_called, is_url, last_part, split_last
 from reviewbot.launch.unknown import is_known
 
 MAX_REQUIREMENT_FILES = 32
@@ -59,7 +59,7 @@ def pip_with(command: Command, arguments: Sequence[str], environment: str) -> It
 def _destination(command: Command, words: Words, environment: str) -> str:
     if folder := words.value("-t", "--target", "--prefix") or command.env.get("PIP_TARGET"):
         return absolute(folder, command.cwd)
-    python = words.value("-p", "--python")
+    python = as_called(words.value("-p", "--python"))
     if re.search(r"/python[\d.]*$", python):
         return environment_of(python, command)
     if "/" in python:

@@ -2,12 +2,14 @@
 
 import posixpath
 
-from reviewbot.launch.unknown import OPEN, PART, is_known
+from reviewbot.launch.unknown import OPEN, PART, is_known, spelled
 
 # Where an image keeps its Python packages differs from image to image. Code that asks Python for
 # the place gets this one.
 INSTALLED = "/installed"
 SITE_PACKAGES = f"{INSTALLED}/site-packages"
+# Likewise for a program that is looked up on `PATH`.
+PROGRAMS = f"{INSTALLED}/bin"
 
 # Stands for the project's folder on the host, which differs between machines.
 WORKSPACE = "/runner/workspace"
@@ -21,6 +23,17 @@ def absolute(path: str, cwd: str) -> str:
         # Normalising could cut through an expression, or drop one in front of a `..`.
         return path.removesuffix("/.").rstrip("/")
     return "/" + posixpath.normpath(path).lstrip("/")
+
+
+def located(program: str) -> str:
+    """The path that `which` prints."""
+    return program if "/" in spelled(program) else f"{PROGRAMS}/{program}"
+
+
+def as_called(program: str) -> str:
+    """The reverse of `located`: starting what a lookup found is starting it by name."""
+    is_located = program.startswith(f"{PROGRAMS}/") and split_last(program)[0] == PROGRAMS
+    return last_part(program) if is_located else program
 
 
 def join(folder: str, path: str) -> str:

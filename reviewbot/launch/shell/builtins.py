@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from reviewbot.launch.effects.model import Script
-from reviewbot.launch.effects.paths import absolute
+from reviewbot.launch.effects.paths import absolute, located
 from reviewbot.launch.shell import assignments, children, conditions, printing, reading
 from reviewbot.launch.shell.arithmetic import number_of
 from reviewbot.launch.shell.context import Shell
@@ -108,10 +108,13 @@ def _command(shell: Shell, argv: Sequence[str]) -> None:
     """`command`, `builtin`, `exec`, `type` and `which`."""
     options, words = leading_options(argv[1:], "-a" if argv[0] == "exec" else "")
     shell.state.status = 0
-    if argv[0] in ("type", "which") or {"-v", "-V"} & dict(options).keys():
-        is_plain = argv[0] != "type" or {"-p", "-P"} & dict(options).keys()
-        shell.write("".join(f"{w}\n" for w in words) if is_plain else unknown(" ".join(argv)))
-        shell.answer(all(w in shell.state.functions or w in BUILTINS for w in words) or None)
+    letters = {letter for name, _ in options for letter in name}
+    if argv[0] in ("type", "which") or {"v", "V"} & letters:
+        is_plain = argv[0] != "type" or {"p", "P"} & letters
+        own = {word for word in words if word in shell.state.functions or word in BUILTINS}
+        paths = (w if w in own else children.on_path(shell, w) or located(w) for w in words)
+        shell.write("".join(f"{path}\n" for path in paths) if is_plain else unknown(" ".join(argv)))
+        shell.answer(own.issuperset(words) or None)
     elif words:
         shell.spend(len(argv) // 10)
         shell.start(shell, words)

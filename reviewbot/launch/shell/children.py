@@ -114,7 +114,7 @@ def run_script(shell: Shell, argv: Sequence[str], options: Iterable[str] = ()) -
 
 def run_executable(shell: Shell, argv: Sequence[str]) -> bool:
     """Run the program if it is a script that can be read."""
-    path = argv[0] if "/" in argv[0] else _on_path(shell, argv[0])
+    path = argv[0] if "/" in argv[0] else on_path(shell, argv[0])
     found = shell.find(path) if path else None
     if found is Mark.ABSENT:
         run_script(shell, argv)
@@ -206,7 +206,7 @@ def _unknown_outcome(shell: Shell, code: str) -> None:
     shell.state.status = None
 
 
-def _on_path(shell: Shell, name: str) -> str | None:
+def on_path(shell: Shell, name: str) -> str | None:
     """A file of that name in a folder that a script has added to `PATH`."""
     value, _, changed_at = lookup(shell, "PATH")
     if not changed_at or not isinstance(value, str):

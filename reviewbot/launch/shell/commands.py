@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from reviewbot.launch.effects.paths import last_part
+from reviewbot.launch.effects.paths import as_called, last_part
 from reviewbot.launch.shell import children, programs
 from reviewbot.launch.shell.assignments import assign, declare
 from reviewbot.launch.shell.builtins import BUILTINS
@@ -58,6 +58,8 @@ def execute(shell: Shell, argv: Sequence[str]) -> None:
 
 def start(shell: Shell, argv: Sequence[str]) -> None:
     """Run a builtin or a program, passing over functions."""
+    if (called := as_called(argv[0])) != argv[0]:
+        argv = [called, *argv[1:]]
     if builtin := BUILTINS.get(argv[0]):
         builtin(shell, argv)
     elif OPEN in argv[0] and len(made := variants(argv[:1])) > 1:

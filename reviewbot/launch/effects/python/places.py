@@ -4,7 +4,14 @@ import posixpath
 from collections.abc import Callable
 from functools import reduce
 
-from reviewbot.launch.effects.paths import INSTALLED, SITE_PACKAGES, join, last_part, split_last
+from reviewbot.launch.effects.paths import (
+    INSTALLED,
+    SITE_PACKAGES,
+    join,
+    last_part,
+    located,
+    split_last,
+)
 from reviewbot.launch.effects.python.values import Imported, Scope, Value, as_text, made_from
 from reviewbot.launch.unknown import choices, either, is_known, unknown
 
@@ -122,6 +129,7 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "os.walk": _walk,
     "pathlib.Path.home": lambda: "/root",
     "pkg_resources.get_distribution": _distribution,
+    "shutil.which": lambda name, *_: located(as_text(name)),
     "site.getsitepackages": lambda *_: [SITE_PACKAGES],
     "site.getusersitepackages": lambda: SITE_PACKAGES,
     "sysconfig.get_path": lambda *_: SITE_PACKAGES,

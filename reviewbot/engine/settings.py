@@ -1,13 +1,26 @@
 """Findings about a server's settings, worded alike in every check."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from reviewbot.engine.finding import Finding, Status
 from reviewbot.launch.flags.limits import Breach
 from reviewbot.launch.flags.model import Doubt, Setting
+from reviewbot.location import Location
 from reviewbot.policy.flags import Limit
 
 _WRITE_OUT = "Write it out, so that it can be read without running anything."
+
+
+def hold(message: str, fix: str, where: Location) -> Finding:
+    """A warning that waits for a maintainer, unless the config already had it."""
+    return Finding(Status.WARN, message, fix, where, needs_maintainer=True, only_if_new=True)
+
+
+def limit_finding(limit: Limit, message: str, fix: str, where: Location) -> Finding:
+    if limit.severity == "hold":
+        return hold(message, fix, where)
+    return Finding(Status(limit.severity), message, fix, where)
 
 
 def breach_findings(breaches: Iterable[Breach], rule: str) -> Iterator[Finding]:
@@ -17,11 +30,11 @@ def breach_findings(breaches: Iterable[Breach], rule: str) -> Iterator[Finding]:
             continue
         if setting.known:
             message = f"{_subject(setting)} {limit.effect}. {rule}"
-            yield Finding(Status(limit.severity), message, _fix(setting, limit), setting.where)
+            yield limit_finding(limit, message, _fix(setting, limit), setting.where)
         else:
-            status = Status.UNVERIFIED if limit.severity == "fail" else Status.WARN
             message = f"`{setting.spelling}` has an unknown value, perhaps one that {limit.effect}."
-            yield Finding(status, message, _WRITE_OUT, setting.where)
+            found = limit_finding(limit, message, _WRITE_OUT, setting.where)
+            yield replace(found, status=Status.UNVERIFIED) if limit.severity == "fail" else found
 
 
 def doubt_findings(doubts: Iterable[Doubt]) -> Iterator[Finding]:

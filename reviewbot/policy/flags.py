@@ -1,6 +1,6 @@
 """The `flags` section."""
 
-from reviewbot.policy.section import Section, Severity
+from reviewbot.policy.section import LimitSeverity, Section
 
 
 class Fold(Section):
@@ -21,6 +21,8 @@ class SpeculationFlags(Section):
     method: str
     # The method of an engine that only has an on/off switch, or that is given a length alone.
     default_method: str = ""
+    # The same by the value of `--model`, where that is the engine's own name for a model.
+    default_method_by_model: dict[str, str] = {}
     draft: str = ""
     revision: str = ""
     length: tuple[str, ...] = ()
@@ -29,6 +31,8 @@ class SpeculationFlags(Section):
     kv_dtype: str = ""
     sampler: str = ""
     sampler_by_method: dict[str, str] = {}
+    # By method: switches that choose another sampler.
+    sampler_switches: dict[str, dict[str, str]] = {}
     # A setting that names the verifier, switches that choose one, and the one used otherwise.
     verifier: str = ""
     verifier_switches: dict[str, str] = {}
@@ -78,7 +82,7 @@ class Limit(Section):
     allowed: tuple[str, ...] = ()
     # When given, only these patterns break the limit.
     banned: tuple[str, ...] = ("*",)
-    severity: Severity = "fail"
+    severity: LimitSeverity = "fail"
     # Without one, the advice is to remove the setting.
     fix: str = ""
 

@@ -5,6 +5,8 @@ from typing import Literal, dataclass_transform
 import msgspec
 
 Severity = Literal["pass", "warn", "fail"]
+# A hold is a warning that waits for a maintainer, if the pull request brings it.
+LimitSeverity = Literal["pass", "warn", "hold", "fail"]
 
 
 # A subclass inherits `frozen`, which a type checker has to be told.

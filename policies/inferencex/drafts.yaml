@@ -29,6 +29,8 @@ drafts:
   unquantized: [unquant]
   # Methods that only read how a checkpoint is stored, and so leave an unquantized head alone.
   as-stored: [auto, modelopt*, compressed?tensors, quark, mxfp4, deepseek_v4_fp8]
+  # The same for the draft's own method, on a head that is embedded in the target.
+  embedded-as-stored: [modelopt_mixed]
   inheriting-engines: [sglang]
 
   online:
@@ -61,6 +63,13 @@ drafts:
 
   # A patch to one of these files that speaks of quantization is pointed out to the reviewer.
   draft-sources: ["*mtp*.py", "*nextn*.py", "*eagle*.py", "*dspark*.py", "*dflash*.py"]
+
+  # A launch that writes one of these files of a checkpoint that it serves is held.
+  weight-files:
+    ["*.safetensors", "*.bin", "*.pt", "*.pth", "*.gguf", "*.npz", "*.index.json",
+     "*quant*config.json"]
+  # So is one that hands the target to an unread program with such a name, or a draft to any.
+  converters: ["*convert*", "*quant*", "*compress*", "*cast*", "*prun*", "*modelopt*", "*quark*"]
 
   # A draft other than those that MODELS.md names for the model. A lower-precision copy fails.
   unlisted-draft: warn

@@ -178,7 +178,7 @@ flags:
         draft: speculative-draft-model-path
         revision: speculative-draft-model-revision
         length: [speculative-num-steps]
-        length-by-method: &block-lengths
+        length-by-method:
           dspark: {speculative-dspark-block-size: 0}
           dflash: {speculative-num-draft-tokens: -1}
         kv-dtype: speculative-draft-kv-cache-dtype
@@ -235,6 +235,7 @@ flags:
       speculation:
         method: with-mtp
         default-method: mtp
+        default-method-by-model: {dsv41: dspark}
         length: [num-mtp]
         acceptance: TILERT_SIMULATE_ACC_LEN
 
@@ -243,9 +244,16 @@ flags:
         model-path: model
         tp: tensor-parallel-size
         tp-size: tensor-parallel-size
+        attn-tp-size: tensor-parallel-size
+        dp-size: data-parallel-size
+        ep-size: expert-parallel-size
       speculation:
         method: speculative-algorithm
         draft: speculative-draft-model-path
+        revision: speculative-draft-model-revision
         length: [speculative-num-steps]
-        length-by-method: *block-lengths
+        sampler-by-method: {dspark: greedy}
+        sampler-switches:
+          dspark: {enable-speculative-sampling: probabilistic}
+        verifier: speculative-rejection-sample-method
         acceptance: synthetic-acceptance-length

@@ -43,6 +43,16 @@ golden:
       sampling-backend: greedy
   # Another value fails. Left out, the engine's default applies, which depends on its version.
   missing-companion: warn
+  # What the launcher takes out of a role that it simulates.
+  removed:
+    tokenspeed: [enable-speculative-sampling]
+  # What stops the launcher on an agentic point.
+  refused:
+    tokenspeed:
+      speculative-eagle-topk: {effect: drafts a tree, allowed: ["1"]}
+      speculative-config*: {effect: hides the draft from the launcher}
+  # In a config of these engines, the prefill role is never simulated.
+  decode-only: [tilert]
 
   # The launcher never simulates vLLM's adaptive verification. A warning waits for a maintainer.
   adaptive-verification: warn
@@ -55,4 +65,8 @@ golden:
     tokenspeed-mtp:
       engine: tokenspeed
       methods: [mtp]
+      setting: speculative-num-draft-tokens
+    tokenspeed-separate-drafts:
+      engine: tokenspeed
+      methods: [dflash, dspark, eagle3]
       setting: speculative-num-draft-tokens

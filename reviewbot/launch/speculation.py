@@ -63,7 +63,10 @@ def resolved_speculation(
     """As `launch_speculation`, with a local draft folder traced to what the point downloads."""
     point = resolution.point
     speculation = launch_speculation(launch, point.model_prefix, policy)
-    if speculation is None or speculation.draft is None or is_hub_id(speculation.draft):
+    if speculation is None:
+        return None
+    speculation = _with_written_sampler(speculation, resolution, launch, policy)
+    if speculation.draft is None or is_hub_id(speculation.draft):
         return speculation
     if speculation.draft == settings_of(launch, policy.flags).value("model"):
         return replace(speculation, draft=point.model)
@@ -72,6 +75,22 @@ def resolved_speculation(
     filled = (effect.target for effect in downloads if effect.detail.rstrip("/") == folder)
     draft = next(filled, None) or hub_id(folder, [point.model, *(e.target for e in downloads)])
     return replace(speculation, draft=draft)
+
+
+def _with_written_sampler(
+    speculation: Speculation, resolution: Resolution, launch: Launch, policy: Policy
+) -> Speculation:
+    """The launcher selects a curve by the sampler's switch, then takes it out of the command."""
+    names = speculation_flags(launch, policy)
+    if not names or not (switches := names.sampler_switches.get(speculation.method)):
+        return speculation
+    args: object = resolution.recipe
+    for key in ("roles", launch.role, "args"):
+        args = args.get(key) if isinstance(args, Mapping) else None
+    written = args.items() if isinstance(args, Mapping) else ()
+    on = {str(flag).replace("_", "-") for flag, value in written if value is True}
+    sampler = next((to for name, to in switches.items() if name in on), speculation.sampler)
+    return replace(speculation, sampler=sampler)
 
 
 def launch_speculation(launch: Launch, model_prefix: str, policy: Policy) -> Speculation | None:
@@ -118,7 +137,7 @@ def _speculation(launch: Launch, model_prefix: str, rules: Identity[Policy]) -> 
         draft=texts.get("draft"),
         length=count,
         acceptance_length=accepted,
-        sampler=texts.get("sampler") or names.sampler_by_method.get(method),
+        sampler=texts.get("sampler") or _sampler(settings, names, method),
         verifier=policy.flags.verifiers.get(verifier, verifier) or None,
         kv_dtype=texts.get("kv_dtype"),
         revision=texts.get("revision"),
@@ -146,7 +165,8 @@ def _method(settings: Settings, names: SpeculationFlags) -> Setting | None:
     """The setting that makes the launch draft, with the method as its value."""
     if given := settings.get(names.method):
         if given.value in ("true", "1") and names.default_method:
-            return replace(given, value=names.default_method)
+            own = names.default_method_by_model.get(settings.value("model"))
+            return replace(given, value=own or names.default_method)
         return given if given.on else None
     flag, dot, _ = names.method.partition(".")
     if not dot:
@@ -166,6 +186,12 @@ def _length(settings: Settings, names: SpeculationFlags, method: str) -> tuple[S
     offsets = names.length_by_method.get(method, {}) | dict.fromkeys(names.length, 0)
     given = ((settings[name], offset) for name, offset in offsets.items() if name in settings)
     return next(given, (None, 0))
+
+
+def _sampler(settings: Settings, names: SpeculationFlags, method: str) -> str | None:
+    switches = names.sampler_switches.get(method, {})
+    switched = (to for name, to in switches.items() if settings.is_on(name))
+    return next(switched, names.sampler_by_method.get(method))
 
 
 def _verifier(settings: Settings, names: SpeculationFlags) -> str:

@@ -52,6 +52,7 @@ class DraftsPolicy(Section):
     draft_quantization: tuple[str, ...]
     unquantized: tuple[str, ...]
     as_stored: tuple[str, ...]
+    embedded_as_stored: tuple[str, ...]
     # Engines in which even a separate draft inherits `--quantization`.
     inheriting_engines: tuple[str, ...]
     online: dict[str, OnlineQuantization]
@@ -62,6 +63,8 @@ class DraftsPolicy(Section):
     tensors: Tensors
     default_kv: dict[str, DefaultKv]
     draft_sources: tuple[str, ...]
+    weight_files: tuple[str, ...]
+    converters: tuple[str, ...]
     unlisted_draft: Severity
     missing_evidence: Severity
     statements: dict[str, Statement]

@@ -1,5 +1,6 @@
 """The `golden` section."""
 
+from reviewbot.policy.flags import Limit
 from reviewbot.policy.section import Section, Severity
 
 
@@ -33,6 +34,10 @@ class GoldenPolicy(Section):
     tolerance: float
     rate_tolerance: float
     companions: dict[str, dict[str, str]]
+    # By engine: what the launcher removes when it simulates, and what it refuses to launch.
+    removed: dict[str, tuple[str, ...]]
+    refused: dict[str, dict[str, Limit]]
+    decode_only: tuple[str, ...]
     missing_companion: Severity
     adaptive_verification: Severity
     draft_tokens: dict[str, DraftTokensRule]

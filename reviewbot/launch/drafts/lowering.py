@@ -49,6 +49,8 @@ def _quantization(drafter: Drafter, shipped: Shipped, policy: DraftsPolicy) -> I
     own = next((one for one in settings.matching(policy.draft_quantization) if one.on), None)
     inherits = drafter.embedded or drafter.server.launch.engine in policy.inheriting_engines
     target = settings["quantization"] if inherits and settings.is_on("quantization") else None
+    if own and drafter.embedded and fits(own.value, policy.embedded_as_stored):
+        own = None
     if own and own.value in policy.unquantized:
         if fewest_bits(shipped.formats) < 16:
             effect = "forces a draft that ships quantized to load unquantized"

@@ -8,6 +8,7 @@ from reviewbot.benchmarks.golden import Drafting, Golden, golden_of
 from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.project import Project
 from reviewbot.errors import BrokenFile
+from reviewbot.launch.flags.limits import breaches
 from reviewbot.launch.flags.settings import settings_of
 from reviewbot.launch.model import Launch
 from reviewbot.launch.recipes.schema import Recipe, Worker, text_of
@@ -45,12 +46,23 @@ def golden_to_inject(
 ) -> Golden | None:
     """None for a point that the launcher does not simulate."""
     policy = project.policy
-    if not point.agentic or point.fields.get("spec-decoding", "none") == "none":
+    if not point.agentic:
+        return None
+    for worker in recipe.workers:
+        _refuse_unsimulated(worker, policy)
+    if point.fields.get("spec-decoding", "none") == "none":
         return None
     speculation = _selecting_speculation(recipe, point, policy)
     if speculation is None or speculation.adaptive:
         return None
     return golden_of(project, drafting_of(speculation, point, thinking_mode))
+
+
+def _refuse_unsimulated(worker: Worker, policy: Policy) -> None:
+    if limits := policy.golden.refused.get(worker.engine):
+        for setting, limit in breaches(settings_of(written_launch(worker), policy.flags), limits):
+            reason = f"the launcher refuses `{setting}`, which {limit.effect}"
+            raise BrokenFile(reason, setting.where)
 
 
 def with_golden(
@@ -60,7 +72,8 @@ def with_golden(
     speculation = written_speculation(worker, point, policy)
     if speculation and speculation.adaptive:
         return launch
-    if speculation and golden and golden.value and golden.where:
+    is_exempt = worker.role == "prefill" and point.engine in policy.golden.decode_only
+    if speculation and not is_exempt and golden and golden.value and golden.where:
         return with_settings(launch, simulating(launch, golden.value, policy), golden.where)
     return with_settings(launch, _not_simulating(launch, worker, policy), launch.where)
 
@@ -75,6 +88,7 @@ def simulating(launch: Launch, length: float, policy: Policy) -> Changes:
         return {}
     return {
         **({names.acceptance_rate: None} if names.acceptance_rate else {}),
+        **dict.fromkeys(policy.golden.removed.get(launch.engine, ())),
         **names.acceptance_needs,
         names.acceptance: round(length - names.acceptance_offset, 9),
         **policy.golden.companions.get(launch.engine, {}),
@@ -118,13 +132,14 @@ def with_settings(launch: Launch, changes: Changes, where: Location) -> Launch:
 def _set_flag(words: list[tuple[str, Location]], name: str, value: object, where: Location) -> None:
     flag, _, key = name.partition(".")
     spellings = (f"--{flag}", f"--{flag.replace('-', '_')}")
-    places = [index for index, (word, _) in enumerate(words[:-1]) if word in spellings]
+    places = [index for index, (word, _) in enumerate(words) if word in spellings]
     if not key:
         for index in reversed(places):
-            del words[index : index + 2]
+            has_value = index + 1 < len(words) and not words[index + 1][0].startswith("--")
+            del words[index : index + 1 + has_value]
         words += [] if value is None else [(f"--{flag}", where), (text_of(value), where)]
         return
-    for index in places:
+    for index in (place for place in places if place + 1 < len(words)):
         text, written_at = words[index + 1]
         try:
             config = {**json.loads(text), key: value}

@@ -42,6 +42,11 @@ def parallelism_mismatches(
         if found != wanted:
             where = next((settings[name].where for name in names if name in settings), worker.where)
             yield Mismatch(field, wanted, found, where)
+    if worker.engine == "tokenspeed" and (shards := settings.get("moe-tp-size")):
+        # The row has no such field: the GPUs that expert parallelism leaves shard each expert.
+        wanted = row["tp"] // (row.get("ep") or 1)
+        if shards.number != wanted:
+            yield Mismatch("moe-tp-size", wanted, shards.value, shards.where)
 
 
 def _as_row(row: Mapping[str, Any], engine: str, settings: Settings) -> dict[str, tuple[Any, ...]]:
@@ -76,6 +81,12 @@ def _as_row(row: Mapping[str, Any], engine: str, settings: Settings) -> dict[str
         case "atom":
             ep = row["tp"] if spread[0] else 1
             return {"ep": (ep, spread[1]), "dp-attn": switch("enable-dp-attention"), **common}
+        case "tokenspeed":
+            # With DP attention, a row's `tp` may count the GPUs of all replicas.
+            gpus = tp[0] if tp[0] == row["tp"] else tp[0] * dp[0]
+            ranks = size("expert-parallel-size")
+            ranks = (gpus, spread[1]) if spread[0] and ranks[0] == 1 else ranks
+            return {"tp": (gpus, tp[1]), "ep": ranks, "dp-attn": (dp[0] > 1, dp[1]), **common}
     return {"tp": tp} if tp[1] in settings else {}
 
 

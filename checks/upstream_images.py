@@ -1,4 +1,4 @@
-"""vLLM and SGLang run from their projects' own images, and come before any other engine."""
+"""Engines run from official images, and vLLM and SGLang come before any other engine."""
 
 import re
 from collections.abc import Iterator
@@ -9,12 +9,13 @@ from itertools import groupby
 from reviewbot.benchmarks.point import Point
 from reviewbot.engine.finding import Finding, Status
 from reviewbot.engine.launches import judge_launches
+from reviewbot.engine.settings import hold
 from reviewbot.facts.core import Facts
-from reviewbot.facts.images import docker_hub_owner, images_of
+from reviewbot.facts.images import docker_hub_owner, frontend_images, images_of, is_official
 from reviewbot.facts.scope import affected
 from reviewbot.launch.model import Resolution
 from reviewbot.launch.recipes.resolve import uses_recipe
-from reviewbot.launch.unknown import is_known
+from reviewbot.launch.unknown import is_known, spelled
 from reviewbot.policy.images import ImagesPolicy
 from reviewbot.text import listed
 
@@ -25,6 +26,7 @@ PASSED = "The images and the order of engines are as the rule asks."
 _EXCEPTION = (
     "If upstream cannot run this yet, add `Exception upstream-images: <reason>` to the details."
 )
+_UNOFFICIAL = "is not from a publisher that the policy knows."
 
 
 def applies(facts: Facts) -> bool:
@@ -38,6 +40,10 @@ def judge(facts: Facts) -> Iterator[Finding]:
         # Only a recipe can name another image than the master config does.
         is_gap = finding.status is Status.UNVERIFIED
         if not is_gap or uses_recipe(facts.head.project, finding.points[0]):
+            yield finding
+    for finding in judge_launches(facts, partial(_unofficial_images, policy), ()):
+        # A point that cannot be read is judged by its master config's image alone.
+        if _UNOFFICIAL in finding.message:
             yield finding
     closed = [
         item.point for item in affected(facts) if item.point.engine not in policy.open_engines
@@ -62,6 +68,17 @@ def _foreign_images(policy: ImagesPolicy, resolution: Resolution) -> Iterator[Fi
             )
             fix = f"Use an upstream image. {_EXCEPTION}"
             yield from _on_hardware(policy, point, Finding(Status.FAIL, message, fix, where))
+
+
+def _unofficial_images(policy: ImagesPolicy, resolution: Resolution) -> Iterator[Finding]:
+    """The rule names no organisation for these, but wants an official build all the same."""
+    point, engines = resolution.point, images_of(resolution)
+    images = frontend_images(resolution) | engines
+    fix = "Use an official image, or have its publisher added to `images.publishers` in the policy."
+    for image, where in images.items():
+        is_judged = image in engines and point.framework in policy.organisations
+        if not (is_judged or is_official(image, policy) or _is_new_hardware(policy, point)):
+            yield hold(f"`{spelled(image)}` {_UNOFFICIAL}", fix, where)
 
 
 def _is_added(facts: Facts, point: Point) -> bool:
@@ -98,9 +115,16 @@ def _same_curve(one: Point, other: Point) -> bool:
 
 
 def _on_hardware(policy: ImagesPolicy, point: Point, failure: Finding) -> Iterator[Finding]:
-    words = set(re.findall(r"[a-z0-9]+", point.runner.lower()))
-    if not words.isdisjoint(policy.established_skus):
+    if _runs_on(point, policy.established_skus):
         yield replace(failure, exceptable=True)
-    elif words.isdisjoint(policy.new_skus):
+    elif not _runs_on(point, policy.new_skus):
         note = f"The policy does not say whether `{point.runner}` is established hardware."
         yield replace(failure, status=Status.WARN, message=f"{failure.message} {note}")
+
+
+def _is_new_hardware(policy: ImagesPolicy, point: Point) -> bool:
+    return _runs_on(point, policy.new_skus) and not _runs_on(point, policy.established_skus)
+
+
+def _runs_on(point: Point, skus: tuple[str, ...]) -> bool:
+    return any(word in skus for word in re.findall(r"[a-z0-9]+", point.runner.lower()))

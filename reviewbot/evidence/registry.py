@@ -27,6 +27,7 @@ _NAME = re.compile(
     r"(?:@(?P<digest>sha256:[0-9a-f]{64}|sha512:[0-9a-f]{128}))?",
     re.ASCII,
 )
+_ENROOT_DIGEST = re.compile(r"^([^:@]+):(?=sha\d+:)")
 _CHALLENGE = re.compile(r'(\w+)="([^"]*)"')
 # A registry answers 404 for a manifest of a kind that the client does not accept.
 _MANIFESTS = (
@@ -57,12 +58,12 @@ class _Grant(msgspec.Struct):
 
 
 def parse_image(written: str) -> Image | None:
-    """None for text that is no image's name. Enroot writes `#` after the host."""
+    """None for text that is no image's name. Enroot has `#` after the host, `:` for `@`."""
     name = written.removeprefix("docker://").replace("#", "/", 1)
     host, slash, rest = name.partition("/")
     if not (slash and ("." in host or ":" in host or host == "localhost")):
         host, rest = "", name
-    if not (parts := _NAME.fullmatch(rest)):
+    if not (parts := _NAME.fullmatch(_ENROOT_DIGEST.sub(r"\1@", rest))):
         return None
     host, repository = host.lower(), parts["repository"]
     host = _DOCKER_HUB if host in _DOCKER_HUB_ALIASES else host

@@ -35,6 +35,11 @@ _GRADES = {
         "may patch the serving stack in a way that cannot be read",
         "Keep that code in the repository with its paths written out",
     ),
+    Gravity.HELD: (
+        Status.WARN,
+        "changes what runs, which needs a maintainer",
+        "Leave the image and the harness as they are",
+    ),
     Gravity.NOTABLE: (Status.WARN, "adds to the image", "Prefer an image that ships with it"),
 }
 
@@ -63,6 +68,9 @@ def _judged(patcher: Patcher, facts: Facts) -> Iterator[Finding]:
         yield replace(found, status=Status.WARN, message=message)
     elif patcher.gravity is Gravity.NOTABLE:
         yield found
+    elif patcher.gravity is Gravity.HELD and (waiver is None or _flaw(waiver, facts)):
+        fix = f"{found.fix}." if facts.audit else ask_maintainer("engine-patches", found.fix)
+        yield replace(found, fix=fix, needs_maintainer=not facts.audit)
     elif waiver is None:
         fix = f"{found.fix}, or start `{waiver_path(facts)}` with `reviewbot waiver`."
         yield replace(found, message=f"{found.message} No waiver names this file.", fix=fix)

@@ -37,6 +37,22 @@ patches:
   frontend-commit: warn
   # A released Python package of no class, such as `transformers`.
   unlisted-release: warn
+  # Engines that are installed at launch. In their own configs, a release from their makers is held.
+  own-releases:
+    tokenspeed:
+      packages: [tokenspeed, tokenspeed-*]
+      owners: [lightseekorg]
+      indexes: ["https://lightseek.org/whl"]
+    tilert: {packages: [tilert, tilert-*], owners: [tile-ai]}
+  # With any other index in use, a package's name does not say whose it is.
+  default-indexes: ["https://pypi.org/simple", "https://download.pytorch.org/whl"]
+  # GitHub repositories that may be built and run in a scratch folder. No server loads them.
+  diagnostics:
+    [NVIDIA/nccl-tests, NVIDIA/nvbandwidth, NVIDIA/cuda-samples, ROCm/rccl-tests,
+     ROCm/TransferBench, ROCm/rocm_bandwidth_test, linux-rdma/perftest]
+  # A launch that changes these in the mounted project is held, as for `layout.harness`,
+  # `client-files` and `launcher-files`. The clients import the last two by themselves.
+  harness-code: [infx/*, sitecustomize*, usercustomize*]
 
   # Where images keep the stack.
   stack-paths:
@@ -73,7 +89,9 @@ patches:
     - "*/modeling_*.py"
   # A new tool may be put into these folders, but not under the name of one of `programs`.
   program-folders: [/bin, /usr/bin, /usr/sbin, /usr/local/bin, /usr/local/sbin, /root/.local/bin]
-  programs: [python, python3*, vllm, sglang, trtllm-*, mpirun, nvcc, ptxas, hipcc]
+  programs:
+    [python, python3*, vllm, vllm-rs, sglang, trtllm-*, atom, tilert, tokenspeed, mpirun, nvcc,
+     ptxas, hipcc]
   # Places that hold nothing of the image's.
   scratch-paths: [/tmp, /var/tmp, /var/log, /dev, /proc, /sys, /run, /logs, "*/.cache"]
   # Compiled code that the engine makes again, so that deleting it changes nothing.

@@ -63,6 +63,7 @@ def _alterations(item: Affected, facts: Facts) -> Iterator[tuple[Alteration, boo
 def _waiver_for(found: Alteration, facts: Facts) -> Waiver | None:
     files = [found.where.path.rpartition(":")[2]]
     files += [last_part(found.source)] if found.source.endswith(_DIFFS) else []
+    files += [found.loaded] if found.loaded else []
     naming = [waiver for waiver in waivers(facts) if any(map(waiver.names, files))]
     return min(naming, key=lambda waiver: _obstacles(waiver, facts), default=None)
 

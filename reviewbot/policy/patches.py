@@ -13,6 +13,15 @@ class PackageClasses(Section):
     utilities: tuple[str, ...]
 
 
+class OwnReleases(Section):
+    """Where the makers of an engine publish it."""
+
+    packages: tuple[str, ...]
+    # On GitHub.
+    owners: tuple[str, ...]
+    indexes: tuple[str, ...] = ()
+
+
 class PatchesPolicy(Section):
     """What belongs to the serving stack, and what may be done to it."""
 
@@ -21,6 +30,11 @@ class PatchesPolicy(Section):
     sidecar_release: Severity
     frontend_commit: Severity
     unlisted_release: Severity
+    # By engine.
+    own_releases: dict[str, OwnReleases]
+    default_indexes: tuple[str, ...]
+    diagnostics: tuple[str, ...]
+    harness_code: tuple[str, ...]
     stack_paths: tuple[str, ...]
     program_folders: tuple[str, ...]
     programs: tuple[str, ...]

@@ -31,3 +31,9 @@ def project(script=None, env=None, recipe="", files=None):
 
 def result_of(*arguments, **keywords):
     return judge("engine-patches", PROJECT, submitting(project(*arguments, **keywords)))
+
+
+def outcome(result):
+    """A check's status, with `hold` for a warning that waits for a maintainer."""
+    is_held = any(finding.needs_maintainer for finding in result.findings)
+    return "hold" if is_held and result.status == "warn" else result.status

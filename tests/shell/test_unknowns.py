@@ -29,7 +29,7 @@ def shown(script):
         ("x=a; probe && x=b; [[ $x == c ]] && x=no", ("a", "b")),
         ('[[ -z "/models/$(probe)" ]] && x=no || x=yes', ("yes",)),
         ("x=$(basename /a/$(probe)/b.py)", ("b.py",)),
-        ("x=$(command -v uv)", ("uv",)),
+        ("x=$(command -v uv)", ("/installed/bin/uv",)),
         ("[ -f scripts/main.sh ] && x=a; [ -f scripts/other.sh ] && x=b", ("a",)),
         ("if probe; then f() { x=a; }; else f() { x=b; }; fi; f", ("a", "b")),
         ("probe && echo a > /tmp/f || echo b > /tmp/f; x=$(cat /tmp/f)", ("a", "b")),

@@ -19,6 +19,13 @@ _PIP_OPTIONS = """
     --index-strategy --prerelease --torch-backend --link-mode --override --directory --project
     --reinstall-package -P --upgrade-package --extra --group -w --wheel-dir -d --dest --color
 """
+_INDEX_OPTIONS = (
+    "-i", "--index-url", "--extra-index-url", "--index", "--default-index", "-f", "--find-links",
+)  # fmt: skip
+_INDEX_VARIABLES = (
+    "PIP_INDEX_URL", "PIP_EXTRA_INDEX_URL", "PIP_FIND_LINKS", "PIP_CONFIG_FILE", "UV_INDEX",
+    "UV_INDEX_URL", "UV_EXTRA_INDEX_URL", "UV_DEFAULT_INDEX", "UV_FIND_LINKS", "UV_CONFIG_FILE",
+)  # fmt: skip
 # Interpreters in these folders are the image's own.
 _SYSTEM_PREFIXES = ("", "/usr", "/usr/local")
 _ARCHIVES = (".whl", ".tar.gz", ".tgz", ".zip", ".deb", ".rpm")
@@ -43,9 +50,32 @@ def pip(command: Command) -> Iterator[Effect]:
 def pip_with(command: Command, arguments: Sequence[str], environment: str) -> Iterator[Effect]:
     words = parse(arguments, _PIP_OPTIONS)
     verb, *named = words.operands or ("",)
-    if words.has("--help", "-h", "--dry-run") or verb not in ("install", "uninstall", "sync"):
+    if words.has("--help", "-h", "--dry-run"):
         return
-    into = _destination(command, words, environment)
+    if verb == "config" and named[:1] == ["set"]:
+        yield command.effect("write", "/root/.config/pip/pip.conf")
+    elif verb in ("install", "uninstall", "sync"):
+        indexes = [*_indexes(words), *(command.env.get(name, "") for name in _INDEX_VARIABLES)]
+        for effect in _requested(command, words, _destination(command, words, environment)):
+            yield _from_indexes(effect, indexes)
+
+
+def _indexes(words: Words) -> list[str]:
+    """pip takes an abbreviation of a long option."""
+    return [
+        value or name
+        for name, value in words.options
+        if any(option.startswith(name) for option in _INDEX_OPTIONS)
+    ]
+
+
+def _from_indexes(effect: Effect, indexes: Iterable[str]) -> Effect:
+    source = " ".join(filter(None, (effect.source, *indexes)))
+    return replace(effect, source=source) if effect.kind == "install" else effect
+
+
+def _requested(command: Command, words: Words, into: str) -> Iterator[Effect]:
+    verb, *named = words.operands
     files = words.values("-r", "--requirement", "--requirements")
     if verb == "sync":
         files, named = named, []
@@ -75,6 +105,7 @@ def _install(command: Command, requirement: str, into: str, removes: bool = Fals
 
 
 def _requirement_files(command: Command, pending: list[str], into: str) -> Iterator[Effect]:
+    indexes: list[str] = []
     for count, path in enumerate(pending):
         script = command.stdin if path.endswith(("/-", "/dev/stdin")) else command.read(path)
         if count == MAX_REQUIREMENT_FILES:
@@ -84,13 +115,15 @@ def _requirement_files(command: Command, pending: list[str], into: str) -> Itera
         if script is None:
             yield command.effect("opaque", f"the requirements in {path}", into=into)
             continue
-        for line in script.text.replace("\\\n", " ").splitlines():
-            line = re.sub(r"(^|\s)(#|--hash).*", "", line).strip()
+        lines = script.text.replace("\\\n", " ").splitlines()
+        lines = [re.sub(r"(^|\s)(#|--hash).*", "", line).strip() for line in lines]
+        indexes += _indexes(parse(" ".join(lines).split(), _PIP_OPTIONS))
+        for line in lines:
             words = parse(line.split(), _PIP_OPTIONS)
             for name in words.values("-r", "--requirement"):
                 pending.append(absolute(name, path.rpartition("/")[0]))
             if line := words.value("-e", "--editable") if line.startswith("-") else line:
-                yield _install(command, line, into)
+                yield _from_indexes(_install(command, line, into), indexes)
 
 
 def uv(command: Command) -> Iterator[Effect]:

@@ -69,7 +69,7 @@ class Effect:
     certain: bool = True
     # The program that does it; empty for a redirection.
     program: str = ""
-    # The path or URL that the content comes from, if there is one.
+    # The path or URL that the content comes from, if there is one. Of an install, its indexes.
     source: str = ""
     # The folder or virtual environment that an install fills; empty for the image's own.
     into: str = ""

@@ -17,7 +17,7 @@ from reviewbot.launch.effects.paths import (
 )
 from reviewbot.launch.model import Launch
 from reviewbot.launch.patches.names import lies_in
-from reviewbot.launch.unknown import CLOSE, OPEN, choices
+from reviewbot.launch.unknown import CLOSE, OPEN, choices, expressions
 
 _REMOVERS = ("rm", "unlink", "shred")
 # A colon or a space inside an unknown part separates nothing.
@@ -27,9 +27,13 @@ _USUAL_FOLDER = "/workspace"
 
 
 class Container:
-    def __init__(self, project: Project, effects: Sequence[Effect], servers: Sequence[Launch]):
+    def __init__(
+        self, project: Project, effects: Sequence[Effect], servers: Sequence[Launch], engine: str
+    ):
         self.project = project
         self.policy = project.policy.patches
+        # That of the config. A role may run another.
+        self.engine = engine
         self._given = tuple(effect for effect in effects if effect.place == "server")
         self._loaded_from = frozenset(path for server in servers for path in _code_paths(server))
 
@@ -42,7 +46,7 @@ class Container:
 
     @property
     def _inputs(self) -> object:
-        return self.project, self._given, self._loaded_from
+        return self.project, self.engine, self._given, self._loaded_from
 
     @cached_property
     def effects(self) -> list[Effect]:
@@ -91,15 +95,20 @@ class Container:
         for effect in reversed(self._copies):
             if effect.kind == "write" and is_under(path, effect.target):
                 # Unpacking into a shared folder says nothing of what else is there.
-                if path != effect.target and self._is_shared(effect.target):
+                if path != effect.target and self.is_shared(effect.target):
                     continue
                 path = effect.source + path.removeprefix(effect.target)
                 if is_url(path):
                     break
         return path
 
-    def _is_shared(self, folder: str) -> bool:
+    def is_shared(self, folder: str) -> bool:
         return folder in ("/", *self.policy.scratch_paths, *self.policy.repository_mounts)
+
+    def is_tracked(self, path: str) -> bool:
+        """Whether the container sees a file of the repository at `path`."""
+        seen = self.repository_path(path)
+        return seen is not None and self.project.tree.is_file(seen)
 
     def is_the_hosts(self, effect: Effect) -> bool:
         """Whether this mounts something that the machine has, rather than the job's own file."""
@@ -131,17 +140,27 @@ def search_path(server: Launch, variable: str) -> list[str]:
         return []
     values = choices(server.env[variable])
     entries = (entry for value in values for entry in _ENTRY.findall(value))
-    return list(dict.fromkeys(path for entry in entries for path in _as_seen_by(server, entry)))
+    return list(dict.fromkeys(path for entry in entries for path in as_seen_by(server, entry)))
 
 
-def _as_seen_by(server: Launch, path: str) -> list[str]:
+def as_seen_by(server: Launch, path: str) -> list[str]:
     return [absolute(path, folder) for folder in choices(server.cwd or _USUAL_FOLDER)]
+
+
+def own_entries(server: Launch, variable: str) -> list[str]:
+    """`search_path` without what stands for the variable's value in the image."""
+    return [
+        entry
+        for entry in search_path(server, variable)
+        if not (entry.startswith(OPEN) and variable in expressions(entry)[0])
+        and last_part(entry) not in (f"${variable}", f"${{{variable}}}")
+    ]
 
 
 def _code_paths(server: Launch) -> list[str]:
     program = "".join(server.argv[:1])
     is_bare = last_part(program) == program
-    starts = search_path(server, "PATH") if is_bare else _as_seen_by(server, program)
+    starts = search_path(server, "PATH") if is_bare else as_seen_by(server, program)
     return [*starts, *search_path(server, "PYTHONPATH"), *search_path(server, "PYTHONUSERBASE")]
 
 

@@ -4,15 +4,15 @@ import re
 from dataclasses import replace
 
 from reviewbot.launch.effects.model import Effect
-from reviewbot.launch.effects.paths import is_under, last_part, split_last
+from reviewbot.launch.effects.paths import PROGRAMS, is_under, last_part, split_last
 from reviewbot.launch.patches.container import Container, is_removal
 from reviewbot.launch.patches.model import Gravity
 from reviewbot.launch.patches.names import lies_in, names_the_stack, package_class, words_in
-from reviewbot.launch.unknown import OPEN, PART, expressions, spelled
+from reviewbot.launch.unknown import OPEN, PART, expressions, is_known, spelled
 from reviewbot.patterns import fits
 
 CODE = re.compile(r".*\.(py[ci]?|pth|so(\.[\d.]+)?|cuh?|[ch](pp)?|cc|hip|co|cubin|hsaco|ptx)")
-_RECORD = re.compile(r".*\.(log|out|err|pid|lock)")
+RECORD = re.compile(r".*\.(log|out|err|pid|lock)")
 _DATA = re.compile(r".*\.(jsonl?|ya?ml|toml|txt|csv|env|conf|md|tmp|safetensors|sqsh)")
 _EDITORS = ("sed", "gsed", "perl", "awk", "gawk", "ed", "ex", "vi", "vim", "patchelf")
 _PACKAGE = re.compile(r"/(?:site|dist)-packages/([^/]+)")
@@ -30,13 +30,15 @@ def gravity_of_change(effect: Effect, container: Container) -> Gravity:
     """How grave it is to write, patch, remove or mount over the effect's target."""
     path, policy = spelled(effect.target), container.policy
     if (
-        _RECORD.fullmatch(path)
+        RECORD.fullmatch(path)
         or (is_removal(effect) and lies_in(path, policy.caches))
         or container.is_tooling(effect.target)
     ):
         return Gravity.NONE
     if package := _PACKAGE.search(path):
         return Gravity.NONE if package_class(package[1], policy) == "clients" else Gravity.PATCH
+    if split_last(path)[0] == PROGRAMS or path == PROGRAMS:
+        return _looked_up(effect, container)
     if lies_in(path, policy.stack_paths):
         return Gravity.PATCH
     if effect.target.startswith(OPEN):
@@ -45,6 +47,15 @@ def gravity_of_change(effect: Effect, container: Container) -> Gravity:
         names = (last_part(path), last_part(effect.source))
         return Gravity.PATCH if any(fits(n, policy.programs) for n in names) else Gravity.NONE
     return _elsewhere(effect, container)
+
+
+def _looked_up(effect: Effect, container: Container) -> Gravity:
+    """A new tool may be put beside a program that was looked up, and a client may be edited."""
+    name = last_part(effect.source if effect.target == PROGRAMS else effect.target)
+    policy = container.policy
+    if fits(name, policy.programs) or names_the_stack([name], policy):
+        return Gravity.PATCH
+    return Gravity.NONE if name and is_known(name) else Gravity.UNREADABLE
 
 
 def _under_unknown_folder(effect: Effect, container: Container) -> Gravity:

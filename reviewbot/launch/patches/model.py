@@ -12,9 +12,11 @@ class Gravity(IntEnum):
     NONE = 0
     # Allowed, but a reviewer should know.
     NOTABLE = 1
+    # Allowed once a maintainer accepts it.
+    HELD = 2
     # It may be a patch; that cannot be told without running it.
-    UNREADABLE = 2
-    PATCH = 3
+    UNREADABLE = 3
+    PATCH = 4
 
 
 GRAVITY_OF: dict[Severity, Gravity] = {
@@ -34,6 +36,8 @@ class Alteration:
     # The diff or file that it brings in, and its content as far as that is known.
     source: str = ""
     detail: str = ""
+    # The file that a server is made to load. A waiver may name it.
+    loaded: str = ""
 
 
 def alteration(effect: Effect, gravity: Gravity, action: str) -> Alteration:

@@ -25,6 +25,12 @@ def lies_in(path: str, folders: tuple[str, ...]) -> bool:
     return fits(path, _with_contents(folders))
 
 
+def package_name(word: str) -> str:
+    """The name that `word` starts with, as the policy spells it."""
+    found = _NAME.match(_DOT_IN_NAME.sub("-", word.lower()))
+    return re.sub(r"[-_]+", "-", found[0]) if found else ""
+
+
 def package_class(word: str, policy: PatchesPolicy) -> PackageClass | None:
     """The class of the package whose name `word` starts with."""
     return _package_class(word, Identity(policy))
@@ -32,8 +38,7 @@ def package_class(word: str, policy: PatchesPolicy) -> PackageClass | None:
 
 @lru_cache(maxsize=4096)
 def _package_class(word: str, policy: Identity[PatchesPolicy]) -> PackageClass | None:
-    found = _NAME.match(_DOT_IN_NAME.sub("-", word.lower()))
-    name = re.sub(r"[-_]+", "-", found[0]) if found else ""
+    name = package_name(word)
     for kind in _CLASSES:
         patterns = getattr(policy.of.packages, kind)
         if fits(name, patterns) or fits(name.removeprefix("lib"), patterns):

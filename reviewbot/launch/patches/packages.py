@@ -1,20 +1,33 @@
 """Whether installing, removing or building a package changes the serving stack."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from reviewbot.launch.effects.installers import SYSTEM_INSTALLERS
 from reviewbot.launch.effects.model import Effect
-from reviewbot.launch.effects.paths import is_url
+from reviewbot.launch.effects.paths import is_under, is_url, last_part
 from reviewbot.launch.patches.container import Container
+from reviewbot.launch.patches.diagnostics import is_diagnostic
 from reviewbot.launch.patches.model import GRAVITY_OF, Gravity
-from reviewbot.launch.patches.names import STACK_CLASSES, PackageClass, lies_in, package_class
+from reviewbot.launch.patches.names import (
+    STACK_CLASSES,
+    PackageClass,
+    lies_in,
+    package_class,
+    package_name,
+)
 from reviewbot.launch.unknown import OPEN, spelled
+from reviewbot.markup import urls_in
+from reviewbot.patterns import fits
 from reviewbot.policy.patches import PatchesPolicy
 
 _NAMED_SOURCE = re.compile(r"([\w.-]+)(?:\[[^\]]*\])?\s*@\s*(\S.*)")
 _GITHUB = re.compile(r"(?:git\+)?https://github\.com/(?P<owner>[^/]+)/[^/@#]+(?P<rest>.*)")
 _RELEASE_TAG = re.compile(r"(\.git)?@v?\d+(\.\d+)+[\w.]*(#.*)?")
+_SETTINGS_FILES = ("pip.conf", "uv.toml")
+_INDEX_SETTING = re.compile(r"index|find.links")
 
 
 class Package(NamedTuple):
@@ -45,6 +58,10 @@ def gravity_of_package(effect: Effect, container: Container) -> Gravity:
         return Gravity.NONE
     package = package_of(effect, container)
     is_system = effect.program in SYSTEM_INSTALLERS
+    if package.kind not in ("clients", "utilities") and _is_own(effect, package, container):
+        return Gravity.PATCH if foreign_indexes(effect, container) else Gravity.HELD
+    if _is_for_diagnosis(effect, container):
+        return Gravity.NONE
     match package.kind:
         case "clients" | "utilities":
             return Gravity.NONE
@@ -57,6 +74,59 @@ def gravity_of_package(effect: Effect, container: Container) -> Gravity:
     if package.source:
         return Gravity.UNREADABLE if is_system else Gravity.PATCH
     return Gravity.NONE if is_system else GRAVITY_OF[policy.unlisted_release]
+
+
+def _is_own(effect: Effect, package: Package, container: Container) -> bool:
+    """Whether it is a release by the makers of the config's engine."""
+    own = container.policy.own_releases.get(container.engine)
+    if own is None or effect.kind == "build" or package.kind in ("frontends", "sidecars"):
+        return False
+    if not package.source:
+        return fits(package_name(spelled(effect.target)), own.packages)
+    return _is_at(package.source, own.indexes) or _is_release(package.source, own.owners)
+
+
+def foreign_indexes(effect: Effect, container: Container) -> list[str]:
+    """Where others than its makers could supply an engine that is installed at launch."""
+    own = container.policy.own_releases.get(container.engine)
+    if own is None or effect.kind != "install":
+        return []
+    indexes = spelled(effect.source).split()
+    for written in container.arrivals:
+        is_settings = last_part(written.target) in _SETTINGS_FILES
+        if is_settings and (written.source or _INDEX_SETTING.search(written.detail)):
+            indexes += urls_in(written.detail) or [written.target]
+    known = (*container.policy.default_indexes, *own.indexes)
+    return [index for index in dict.fromkeys(indexes) if not _is_at(index, known)]
+
+
+def _is_at(url: str, places: Iterable[str]) -> bool:
+    return _stays(url) and any(is_under(url, place) for place in places)
+
+
+def _stays(url: str) -> bool:
+    """Whether the address cannot climb out of the folder that it starts in."""
+    return ".." not in unquote(url).split("/")
+
+
+def _after_repository(source: str, owners: Iterable[str]) -> str | None:
+    """The rest of an address in a GitHub repository of one of the owners."""
+    github = _GITHUB.fullmatch(source)
+    is_theirs = github and github["owner"].lower() in map(str.lower, owners)
+    return github["rest"] if github and is_theirs else None
+
+
+def _is_release(source: str, owners: Iterable[str]) -> bool:
+    rest = _after_repository(source, owners) or ""
+    is_file = rest.startswith("/releases/download/") and _stays(rest)
+    return is_file or bool(_RELEASE_TAG.fullmatch(rest))
+
+
+def _is_for_diagnosis(effect: Effect, container: Container) -> bool:
+    if effect.kind == "build":
+        return is_diagnostic(effect, container)
+    names = (last_part(repository).lower() for repository in container.policy.diagnostics)
+    return effect.program in SYSTEM_INSTALLERS and effect.target.partition("=")[0] in names
 
 
 def is_out_of_the_way(into: str, container: Container) -> bool:
@@ -75,13 +145,8 @@ def is_fresh(folder: str, container: Container) -> bool:
 
 
 def _beside_the_engine(package: Package, policy: PatchesPolicy) -> Gravity:
-    github = _GITHUB.fullmatch(package.source)
-    official = github and github["owner"].lower() in map(str.lower, policy.makers)
-    rest = github["rest"] if github and official else None
-    is_release = not package.source or (
-        rest is not None
-        and (rest.startswith("/releases/download/") or _RELEASE_TAG.fullmatch(rest))
-    )
+    official = _after_repository(package.source, policy.makers) is not None
+    is_release = not package.source or _is_release(package.source, policy.makers)
     if package.kind == "sidecars":
         return GRAVITY_OF[policy.sidecar_release] if is_release else Gravity.PATCH
     if is_release:

@@ -7,11 +7,11 @@ from reviewbot.launch.effects.model import Effect
 from reviewbot.launch.effects.options import parse
 from reviewbot.launch.effects.paths import is_under, is_url, last_part
 from reviewbot.launch.model import Launch
-from reviewbot.launch.patches.container import Container, search_path
+from reviewbot.launch.patches.container import Container, own_entries
 from reviewbot.launch.patches.files import CODE
 from reviewbot.launch.patches.model import Alteration, Gravity
 from reviewbot.launch.patches.names import lies_in, names_the_stack, package_class
-from reviewbot.launch.unknown import OPEN, choices, expressions, spelled
+from reviewbot.launch.unknown import choices, spelled
 from reviewbot.patterns import fits
 
 # Python imports these by itself from any folder on its path.
@@ -21,34 +21,23 @@ _INSTALLED = (".dist-info", ".egg-info")
 
 def shadows(server: Launch, container: Container) -> Iterator[Alteration]:
     for variable in ("PYTHONPATH", "LD_LIBRARY_PATH", "PATH"):
-        for folder in _own_entries(server, variable):
+        for folder in own_entries(server, variable):
             gravity, what = _gravity_of_folder(folder, variable, container)
             action = f"puts `{folder}` on `{variable}`{what}"
             yield Alteration(gravity, action, server.variable_at(variable))
     for variable in ("LD_PRELOAD", "LD_AUDIT"):
-        for library in _own_entries(server, variable):
+        for library in own_entries(server, variable):
             name = last_part(library)
             harmless = fits(name, container.policy.allocators) and not _brought(library, container)
             gravity = Gravity.NOTABLE if harmless else Gravity.PATCH
             action = f"loads `{library}` into the server through `{variable}`"
             yield Alteration(gravity, action, server.variable_at(variable))
     for variable in container.policy.library_variables:
-        for path in _own_entries(server, variable) if "/" in server.env.get(variable, "") else ():
+        for path in own_entries(server, variable) if "/" in server.env.get(variable, "") else ():
             if _brought(path, container):
                 action = f"points `{variable}` at `{path}`, which is not the image's"
                 yield Alteration(Gravity.PATCH, action, server.variable_at(variable))
     yield from _from_working_folder(server, container)
-    yield from _plugins(server, container)
-
-
-def _own_entries(server: Launch, variable: str) -> list[str]:
-    """Without what stands for the variable's value in the image."""
-    return [
-        entry
-        for entry in search_path(server, variable)
-        if not (entry.startswith(OPEN) and variable in expressions(entry)[0])
-        and last_part(entry) not in (f"${variable}", f"${{{variable}}}")
-    ]
 
 
 def _brought(path: str, container: Container) -> bool:
@@ -154,10 +143,3 @@ def _module_sought_nearby(server: Launch) -> str:
 def _has_empty_entry(listing: str) -> bool:
     """Python takes such an entry for its working folder."""
     return any(value and "" in spelled(value).split(":") for value in choices(listing))
-
-
-def _plugins(server: Launch, container: Container) -> Iterator[Alteration]:
-    for index, word in enumerate(server.argv):
-        if word.endswith(".py") and not container.in_image(path := word.rpartition("=")[2]):
-            action = f"has the server load `{path}`, which is not part of the image"
-            yield Alteration(Gravity.NOTABLE, action, server.word_at(index))

@@ -4,13 +4,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from msgspec import structs
+
 from reviewbot.benchmarks.point import Point
 from reviewbot.engine.finding import Finding, Status
 from reviewbot.engine.launches import judge_launches
-from reviewbot.engine.settings import breach_findings, doubt_findings
+from reviewbot.engine.settings import breach_findings, doubt_findings, hold, limit_finding
 from reviewbot.facts.core import Facts
+from reviewbot.facts.drafts import is_untouched
 from reviewbot.facts.models import model_list
 from reviewbot.facts.scope import Affected, affected
+from reviewbot.launch.drafts.model import drafters_of
+from reviewbot.launch.drafts.rewrites import Checkpoint, rewrites, target_of
+from reviewbot.launch.effects.paths import split_last
 from reviewbot.launch.evals import eval_drift
 from reviewbot.launch.flags.effective import servers_of
 from reviewbot.launch.flags.limits import Breach, allows, breaches, limit_for
@@ -31,8 +37,8 @@ PASSED = "No launch takes computation out of its model."
 _RULE = "A model must do all the computation that it ships with."
 _UNKNOWN_KEY = Limit(
     "overrides the model's config with a key whose effect is not known",
-    severity="warn",
-    fix="Remove it, or say in the sign-off why it removes no computation.",
+    severity="hold",
+    fix="Remove it, or have the key listed in the policy's `architecture.harmless-keys` or `keys`.",
 )
 
 
@@ -51,16 +57,50 @@ def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
     policy, point = facts.policy.architecture, resolution.point
     for server in servers_of(resolution, facts.policy.flags):
         settings = server.settings
-        reductions = _reductions(settings, policy)
-        foreign = (one for one in reductions if not _is_native(one[0], point, policy))
-        yield from breach_findings(foreign, _RULE)
+        target = target_of(settings, resolution, facts.policy)
+        for setting, limit in _reductions(settings, policy):
+            if not (_is_native(setting, point, policy) or _is_own_config(setting, target, policy)):
+                yield from _reduction(facts, resolution, setting, limit)
+        # Where a point drafts, `draft-precision` reports this.
+        if resolution.effects and not drafters_of(resolution, facts.policy):
+            yield from _rewritten(facts, resolution, target)
         yield from doubt_findings(settings.doubts_about(*policy.override_flags))
         all_reduce = list(breaches(settings, policy.integer_all_reduce))
         if all_reduce and _is_new_model(facts, point):
             since = policy.integer_all_reduce_banned_from
             yield from breach_findings(all_reduce, f"That is banned for models added from {since}.")
     for edit in config_edits(resolution, facts.policy):
-        yield from _edit(edit, point, policy)
+        is_old = edit.where.path not in facts.changed
+        for found in _edit(edit, point, policy):
+            yield replace(found, only_if_new=found.only_if_new and is_old)
+
+
+def _reduction(
+    facts: Facts, resolution: Resolution, setting: Setting, limit: Limit
+) -> Iterator[Finding]:
+    if limit.severity == "hold" and not limit.fix:
+        entry = f"architecture.native.{resolution.point.model_prefix}.{_key(setting)}"
+        fix = f"Remove it, or have its value listed in the policy's `{entry}`."
+        limit = structs.replace(limit, fix=fix)
+    # The setting may be old, and the file that it names new.
+    is_new = "/" in setting.value and not resolution.data_files.isdisjoint(facts.changed)
+    for found in breach_findings([(setting, limit)], _RULE):
+        yield replace(found, only_if_new=False) if is_new else found
+
+
+def _is_own_config(setting: Setting, target: Checkpoint, policy: ArchitecturePolicy) -> bool:
+    """Whether the setting names the served checkpoint. A folder merely named like it is not."""
+    folder, name = split_last(setting.written)
+    path = folder if fits(name, policy.config_files) else setting.written.rstrip("/")
+    return path == target.name or path in target.folders
+
+
+def _rewritten(facts: Facts, resolution: Resolution, target: Checkpoint) -> Iterator[Finding]:
+    found = list(rewrites(target, resolution.effects, facts.policy))
+    for effect, does in found[:1]:
+        message = f"The launch {does} the weights of `{target.name}`. {_RULE}"
+        held = hold(message, "Serve the weights as they are stored.", effect.where)
+        yield replace(held, only_if_new=all(is_untouched(facts, one) for one, _ in found))
 
 
 def _reductions(settings: Settings, policy: ArchitecturePolicy) -> Iterator[Breach]:
@@ -102,13 +142,15 @@ def _edit(edit: ConfigEdit, point: Point, policy: ArchitecturePolicy) -> Iterato
         if limit:
             message = f"The launch edits `{key}` in the model's config, which {limit.effect}."
             fix = "Serve the config as it ships."
-            yield Finding(Status(limit.severity), f"{message} {_RULE}", fix, edit.where)
+            yield limit_finding(limit, f"{message} {_RULE}", fix, edit.where)
     unknown = [f"`{key}`" for key in edit.keys if not fits(key, policy.harmless_keys)]
     if edit.in_model_folder and not any(limits.values()) and (unknown or not edit.keys):
         what = f"edits {listed(unknown)} in" if unknown else "rewrites"
         message = f"The launch {what} a model's `config.json`, to an effect that is not known."
-        fix = "Serve the config as it ships, or say in the sign-off why no computation is removed."
-        yield Finding(Status.WARN, message, fix, edit.where)
+        fix = (
+            "Serve the config as it ships, or have the keys listed in `architecture.harmless-keys`."
+        )
+        yield hold(message, fix, edit.where)
 
 
 def _evals(facts: Facts, item: Affected) -> Iterator[Finding]:

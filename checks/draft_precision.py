@@ -1,11 +1,12 @@
 """Rule 13: a draft runs at the precision it ships in, and the sign-off records that precision."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from reviewbot.engine.finding import Finding, Status
 from reviewbot.engine.launches import any_launch, judge_launches
-from reviewbot.engine.settings import breach_findings, doubt_findings
+from reviewbot.engine.settings import breach_findings, doubt_findings, hold
 from reviewbot.errors import Skipped
 from reviewbot.evidence.hub import Stored
 from reviewbot.facts.core import Facts
@@ -13,6 +14,7 @@ from reviewbot.facts.drafts import (
     Draft,
     drafts,
     has_wider_twin,
+    is_untouched,
     shipped,
     stated_formats,
     statements,
@@ -27,13 +29,14 @@ from reviewbot.launch.drafts.formats import (
 )
 from reviewbot.launch.drafts.lowering import lowerings
 from reviewbot.launch.drafts.model import Drafter, drafters_of
+from reviewbot.launch.drafts.rewrites import checkpoint_of, rewrites, target_of
 from reviewbot.launch.effects.paths import last_part
 from reviewbot.launch.flags.effective import servers_of
 from reviewbot.launch.flags.limits import breaches
 from reviewbot.launch.flags.model import Doubt
 from reviewbot.launch.model import Resolution
 from reviewbot.launch.speculation import speculation_doubts
-from reviewbot.launch.unknown import is_known
+from reviewbot.launch.unknown import is_known, spelled
 from reviewbot.patterns import fits
 from reviewbot.text import listed, shortened
 
@@ -71,6 +74,7 @@ def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
     for drafter in drafters:
         yield from doubt_findings(drafter.server.settings.doubts_about(*policy.online))
         yield from breach_findings(lowerings(drafter, shipped(facts, drafter), policy), _RULE)
+        yield from _rewritten(facts, drafter, resolution)
         if not drafter.embedded:
             yield from _checkpoint(facts, drafter)
     for effect in resolution.effects:
@@ -80,6 +84,22 @@ def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
             message = f"The launch patches `{name}` with code about precision. {_RULE}"
             fix = "Show that the draft's precision is unchanged: no waiver allows lowering it."
             yield Finding(Status.WARN, message, fix, effect.where)
+
+
+def _rewritten(facts: Facts, drafter: Drafter, resolution: Resolution) -> Iterator[Finding]:
+    """What a conversion yields cannot be read, so a maintainer has to look."""
+    effects, policy = resolution.effects, facts.policy
+    target = target_of(drafter.server.settings, resolution, policy)
+    subject = str(drafter) if drafter.embedded else f"`{target.name}`, the target of {drafter}"
+    found = [(effect, f"{does} {subject}") for effect, does in rewrites(target, effects, policy)]
+    if not drafter.embedded:
+        own = checkpoint_of(drafter.checkpoint, drafter.speculation.settings["draft"], resolution)
+        changes = rewrites(own, effects, policy, is_draft=True)
+        found = [(effect, f"{does} {drafter}") for effect, does in changes] or found
+    for effect, does in found[:1]:
+        fix = "Serve the weights as they are stored, or show that their precision is unchanged."
+        held = hold(spelled(f"The launch {does}. {_RULE}"), fix, effect.where)
+        yield replace(held, only_if_new=all(is_untouched(facts, one) for one, _ in found))
 
 
 def _checkpoint(facts: Facts, drafter: Drafter) -> Iterator[Finding]:

@@ -7,7 +7,7 @@ architecture:
     - model-kwargs
     - speculative-config.hf_overrides
 
-  # Keys of a model's config, at any depth. One that is neither here nor harmless warns.
+  # Keys of a model's config, at any depth. One that is neither here nor harmless is held.
   keys:
     index_topk_freq: &frequency {effect: skips the indexer in some layers, allowed: ["1"]}
     index_topk_pattern: &indexer {effect: skips the indexer in some layers}
@@ -49,9 +49,11 @@ architecture:
     - use_cache
     - auto_map
     - transformers_version
+    - ple_offload_embedding
 
-  # Overrides that restate what a model ships with, by model prefix.
+  # Overrides that restate what a model ships with, by model prefix and lower-case name.
   native:
+    dsr1: {num_hidden_layers: ["61"], tllm_override_layer_num: ["61"]}
     glm5.2:
       use_index_cache: ["true"]
       index_topk_freq: ["4"]
@@ -71,15 +73,36 @@ architecture:
       effect: skips part of attention, which the model may not do natively
       allowed: [dsa, deepseek*, minimax*]
       severity: warn
+    # Zero, or less, leaves the count alone.
+    "*OVERRIDE_LAYER_NUM": &count {effect: changes the model's layers, allowed: ["-*"]}
+    "*OVERRIDE_NUM_LAYERS": *count
+    "*NUM_HIDDEN_LAYERS*": *count
+    "*num?hidden?layers*": *count
+    num-layers: *count
+    "*OVERRIDE*LAYER*": &layer-switch {effect: may change the model's layers, severity: hold}
+    "*LAYER*OVERRIDE*": *layer-switch
+    "*_NUM_LAYERS": *layer-switch
+    "*_SKIP_LAYERS": *layer-switch
+    "*override*layer*": *layer-switch
+    "*layer*override*": *layer-switch
+    # A value that names the served checkpoint replaces nothing.
     hf-config-path: &replaced
       effect: replaces the model's config with a file that cannot be compared with it
-      severity: warn
+      severity: hold
     decrypted-config-file: *replaced
+    decrypted-draft-config-file: *replaced
+    "*hf?config?path": *replaced
+    "*model?config?path": *replaced
+    "*model?config?file": *replaced
+    "*HF_CONFIG_PATH": *replaced
+    "*MODEL_CONFIG_PATH": *replaced
 
   # The names of a model's config file, and patterns of paths in lower case that hold models. A
   # folder that the server loads from, or an unknown one, holds a model too.
   config-files: [config.json]
   model-folders: ["*model*", "*snapshots*", "*huggingface*", "*hf?hub*", "*checkpoint*"]
+  # Where srt-slurm mounts the served checkpoint.
+  model-mounts: [/model]
 
   # Banned for models that MODELS.md adds on or after the date, or does not list.
   integer-all-reduce: &all-reduce
@@ -96,4 +119,5 @@ architecture:
 
   # Besides simulated acceptance, what an eval's server may set otherwise.
   context-lengths: [max-model-len, context-length, max-seq-len, "*MAX_MODEL_LEN"]
-  may-differ-in-evals: ["*CONTEXT_LEN*", "*_SIMULATE_ACC_*", sampling-backend, "*EVAL*"]
+  may-differ-in-evals:
+    ["*CONTEXT_LEN*", "*_SIMULATE_ACC_*", sampling-backend, enable-speculative-sampling, "*EVAL*"]

@@ -19,6 +19,7 @@ from reviewbot.launch.drafts.formats import (
 )
 from reviewbot.launch.drafts.lowering import Shipped
 from reviewbot.launch.drafts.model import Drafter, drafters_of
+from reviewbot.launch.effects.model import Effect
 from reviewbot.launch.effects.paths import last_part
 from reviewbot.launch.unknown import spelled
 from reviewbot.signoff.statements import read_statements, without_asides
@@ -118,6 +119,11 @@ def _identity(draft: Draft) -> str:
 
 def _joined(texts: Iterable[str]) -> str:
     return "; ".join(dict.fromkeys(texts))
+
+
+def is_untouched(facts: Facts, effect: Effect) -> bool:
+    """Whether the pull request leaves alone the files that lead to an effect."""
+    return all(place.path not in facts.changed for place in (effect.where, *effect.via))
 
 
 def has_wider_twin(facts: Facts, drafter: Drafter) -> bool:

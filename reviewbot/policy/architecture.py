@@ -20,6 +20,7 @@ class ArchitecturePolicy(Section):
     limits: dict[str, Limit]
     config_files: tuple[str, ...]
     model_folders: tuple[str, ...]
+    model_mounts: tuple[str, ...]
     integer_all_reduce: dict[str, Limit]
     integer_all_reduce_banned_from: date
     needs_eval: dict[str, Limit]

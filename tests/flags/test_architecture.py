@@ -2,7 +2,9 @@ from datetime import date
 
 import pytest
 
+from tests.patches.launches import FOLDER, outcome
 from tests.support.launches import model_list, project, said, submitted
+from tests.support.repo import judge, submitting
 
 ROCM = {"runner": "mi355x"}
 NEW, OLD = model_list(added="2026-11-04"), model_list(added="2026-10-31")
@@ -53,10 +55,50 @@ def test_only_the_native_value_is_native(frequency, status):
     assert check(project("vllm", words=words, entry={"model-prefix": "glm5.2"})).status == status
 
 
-def test_a_key_of_unknown_effect_warns():
-    result = check(project("vllm", {"hf-overrides": {"architectures": ["Other"]}}))
-    assert result.status == "warn"
-    assert "architectures" in result.summary
+@pytest.mark.parametrize(
+    ("engine", "args", "entry"),
+    [
+        ("vllm", {"hf-overrides": {"architectures": ["Other"]}}, "harmless-keys"),
+        ("sglang", {"json-model-override-args": {"text_config": {"lean": 0}}}, "harmless-keys"),
+        ("vllm", {"hf-config-path": "someone/Demo-FP8"}, "native.demo.hf_config_path"),
+        ("vllm", {"hf_config_path": "/configs/Demo-FP8"}, "native.demo.hf_config_path"),
+        ("sglang", {"decrypted-config-file": "/tmp/a.json"}, "native.demo.decrypted_config_file"),
+        ("atom", {"model_config_path": "/tmp/a"}, "native.demo.model_config_path"),
+    ],
+)
+def test_another_config_is_held_when_it_is_new(engine, args, entry):
+    files = project(engine, args)
+    result = judge("architecture", project(engine), submitting(files))
+    assert outcome(result) == "hold"
+    assert f"architecture.{entry}" in said(result)
+    assert outcome(check(files)) == "warn"
+
+
+def test_a_changed_config_file_is_new():
+    path = f"{FOLDER}/lean/config.json"
+    base = project("vllm", {"hf-config-path": "/configs/lean"}, files={path: "{}"})
+    head = submitting({**base, path: '{"num_hidden_layers": 2}'})
+    assert outcome(judge("architecture", base, head)) == "hold"
+
+
+@pytest.mark.parametrize("path", ["example/Demo-FP8", "/model", "/model/config.json"])
+def test_the_served_checkpoints_config_passes(path):
+    assert check(project("vllm", {"hf-config-path": path})).status == "pass"
+
+
+@pytest.mark.parametrize(
+    ("engine", "args", "env", "expected"),
+    [
+        ("trtllm", {}, {"TLLM_OVERRIDE_LAYER_NUM": 4}, "fail"),
+        ("trtllm", {}, {"TLLM_OVERRIDE_LAYER_NUM": 0}, "pass"),
+        ("tokenspeed", {"num-hidden-layers": 4}, {}, "fail"),
+        ("sglang", {}, {"SGLANG_DEBUG_NUM_LAYERS": 4}, "hold"),
+        ("vllm", {"kv-cache-dtype-skip-layers": 4}, {"VLLM_PP_LAYER_PARTITION": "30,31"}, "pass"),
+    ],
+)
+def test_switches_for_the_layer_count(engine, args, env, expected):
+    head = submitting(project(engine, args, env))
+    assert outcome(judge("architecture", project(engine), head)) == expected
 
 
 @pytest.mark.parametrize(
@@ -100,3 +142,8 @@ def test_the_ban_has_a_start():
 def test_a_pull_request_cannot_backdate_its_model():
     files = project("sglang", entry=ROCM, files=OLD)
     assert check(files, target=files | NEW).status == "fail"
+
+
+def test_a_models_own_layer_count_is_native():
+    files = project("trtllm", env={"TLLM_OVERRIDE_LAYER_NUM": 61}, entry={"model-prefix": "dsr1"})
+    assert check(files).status == "pass"

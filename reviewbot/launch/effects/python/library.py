@@ -59,7 +59,13 @@ def _open(call: Call) -> Value:
 
 
 def _change(call: Call, index: int = 0, name: str = "path") -> Value:
-    call.process.write(call.get(index, name))
+    target = call.get(index, name)
+    call.process.write(target.path if isinstance(target, File) else target)
+    return call.unknown()
+
+
+def _remove(call: Call) -> Value:
+    call.process.write(call.get(0, "path"), program="rm")
     return call.unknown()
 
 
@@ -279,7 +285,7 @@ def _each(
 
 # Methods of a path, which is their first argument.
 PATH_METHODS: dict[str, Callable[[Call], Value]] = {
-    **_each("", "write_text write_bytes unlink touch", _change),
+    **_each("", "write_text write_bytes touch", _change),
     **_each("", "read_text read_bytes", _read),
     **_each("", "exists is_file", _exists),
     **_each("", "symlink_to hardlink_to", _link_to),
@@ -287,14 +293,23 @@ PATH_METHODS: dict[str, Callable[[Call], Value]] = {
     "extractall": lambda call: call.process.write(call.get(1, "path", ".")),
     "extract": lambda call: call.process.write(call.get(2, "path", ".")),
     "open": _open,
+    "save_pretrained": partial(_change, index=1, name="save_directory"),
+    "unlink": _remove,
+    "tofile": partial(_change, index=1, name="fid"),
 }
 
 FUNCTIONS: dict[str, Callable[[Call], Value]] = {
     **_each("", "open io.open os.open codecs.open gzip.open io.FileIO pathlib.Path.open", _open),
-    **_each("os.", "remove unlink truncate", _change),
+    **_each("os.", "remove unlink", _remove),
     **_each("pathlib.Path.", "write_text write_bytes", _change),
     **_each("os.", "rename replace link symlink", _copy),
     **_each("shutil.", "copy copy2 copyfile copytree move", _copy),
+    **_each(
+        "safetensors.",
+        "torch.save_file torch.save_model numpy.save_file serialize_file",
+        partial(_change, index=1, name="filename"),
+    ),
+    **_each("numpy.", "save savez savez_compressed", partial(_change, name="file")),
     **_each("os.path.", "exists isfile", _exists),
     **_each(
         "subprocess.", "run call check_call check_output Popen getoutput getstatusoutput", _start
@@ -327,6 +342,7 @@ FUNCTIONS: dict[str, Callable[[Call], Value]] = {
     "os.chdir": _change_folder,
     "os.getcwd": lambda call: call.process.cwd,
     "os.getenv": lambda call: data.container_method(call.process.environ, "get", call.values, {}),
+    "os.truncate": _change,
     "pathlib.Path.cwd": lambda call: call.process.cwd,
     "print": _print,
     "reversed": partial(_same_items, arrange=lambda items: items[::-1]),
@@ -335,12 +351,13 @@ FUNCTIONS: dict[str, Callable[[Call], Value]] = {
         call.process.path(call.get(0, "path_name"))
     ),
     "setattr": _set_attribute,
-    "shutil.rmtree": _change,
+    "shutil.rmtree": _remove,
     "shutil.unpack_archive": lambda call: call.process.write(call.get(1, "extract_dir", ".")),
     "sorted": _sorted,
     "str": lambda call: as_text(call.process.evaluator.settled(call.get(0, default=""))),
     "sys.modules.get": lambda call: Imported(call.text(0)),
     "sys.stdout.write": lambda call: call.process.print(call.text(0)),
+    "torch.save": partial(_change, index=1, name="f"),
     "tuple": partial(_same_items, arrange=tuple),
     "urllib.request.urlretrieve": _fetch,
     "zip": _zip,

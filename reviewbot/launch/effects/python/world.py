@@ -22,6 +22,7 @@ _READ_ONLY = re.compile(
     r"[A-Za-z]+|(os\.path|re|ast|json|hashlib|difflib|logging|sys|py_compile|compileall|textwrap)\..*"
     r"|os\.(listdir|scandir|stat|access|makedirs|mkdir|chmod|readlink)|shutil\.(which|copymode)"
     r"|ctypes\.CDLL|importlib\..*|inspect\..*|filecmp\..*|warnings\..*"
+    r"|safetensors\.(\w+\.)?(load_file|safe_open)|(torch|numpy)\.load|transformers\..*\.from_pretrained"
 )
 _STARTS_SERVING = re.compile(r"main|cli|run|serve\w*|launch\w*|run_\w+|\w*(Engine|LLM|Server)")
 _HIDES_CODE = re.compile(r"(pickle|marshal|dill|cloudpickle)\.loads?|types\.FunctionType")

@@ -1,5 +1,7 @@
 import pytest
 
+from reviewbot.evidence.registry import parse_image
+from tests.patches.launches import outcome
 from tests.recipes.projects import disaggregated, multi_node
 from tests.signoff.forms import with_details
 from tests.support import scripts
@@ -71,8 +73,9 @@ def test_the_hardware_decides_how_grave_a_fork_is(runner, status):
     assert judged(edited(FORK, MASTER, "cluster:b200-lab", runner)).status == status
 
 
-def test_other_frameworks_choose_their_image():
-    assert judged(edited(FORK, MASTER, "work: sglang", "work: dynamo-sglang")).status == "pass"
+def test_on_new_hardware_a_wrapper_chooses_its_image():
+    files = edited(FORK, MASTER, "work: sglang", "work: dynamo-sglang")
+    assert judged(edited(files, MASTER, "cluster:b200-lab", "cluster:mi455x-lab")).status == "pass"
 
 
 def test_an_untouched_config_is_not_judged():
@@ -114,3 +117,41 @@ def test_the_image_that_a_launcher_really_runs(used, expected):
     options = f"--container-image={used} --container-mounts=$GITHUB_WORKSPACE:/workspace"
     files["runners/launch_b200-lab.sh"] = f"srun {options} bash /workspace/{scripts.SCRIPT}\n"
     assert judged(files, files).status == expected
+
+
+@pytest.mark.parametrize("framework", ["dynamo-sglang", "sglang-disagg"])
+@pytest.mark.parametrize(
+    ("image", "expected"),
+    [
+        ("nvcr.io#nvidia/ai-dynamo/sglang-runtime:1.0", "pass"),
+        ("rocm/sgl-dev:v2", "pass"),
+        (f"registry-1.docker.io#lmsysorg/sglang:{DIGEST}", "pass"),
+        ("ttl.sh/overlay:24h", "hold"),
+        ("someone/sglang:v2", "hold"),
+        ("ghcr.io/lmsysorg/sglang:v2", "hold"),
+        ("nvcr.io/0123456789/sglang:v2", "hold"),
+        ("/images/lmsysorg/sglang.sqsh", "hold"),
+    ],
+)
+def test_a_wrapper_needs_an_official_image(framework, image, expected):
+    base = edited(PROJECT, MASTER, "work: sglang", f"work: {framework}")
+    assert outcome(judged(edited(base, MASTER, IMAGE, image), base)) == expected
+
+
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        disaggregated(decode={"container": "someone/sglang:v1"}),
+        disaggregated(frontend={"type": "dynamo", "container_image": "someone/router:v1"}),
+    ],
+)
+def test_an_unofficial_image_in_a_recipe_is_held_when_new(recipe):
+    base, head = (multi_node(one, framework="dynamo-sglang") for one in (disaggregated(), recipe))
+    assert outcome(judged(head, base)) == "hold"
+    assert outcome(judged(head, head)) == "warn"
+
+
+def test_enroot_spells_a_digest_with_a_colon():
+    enroot = parse_image(f"registry-1.docker.io#lmsysorg/sglang:{DIGEST}")
+    assert enroot == parse_image(f"{IMAGE}@{DIGEST}")
+    assert parse_image("lmsysorg/sglang:sha256:abc") is None

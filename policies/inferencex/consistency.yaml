@@ -12,8 +12,115 @@ consistency:
   max-stream-interval: 60
   stream-settings: [stream-interval]
 
-  # An srt-slurm checkout that follows a branch.
+  # An srt-slurm checkout, or a package installed into the server, that follows a branch.
   moving-pin: fail
+
+  changelog:
+    # Any other key of a new entry is held for a maintainer.
+    keys:
+      - config-keys
+      - description
+      - pr-link
+      - scenario-type
+      - append-only
+      - evals-only
+      - all-evals
+      - no-evals
+      - eval-min-prefill-ep
+      - retired
+      - retired-keys
+    # Besides the config keys, and the `pr-link` of an entry in the list.
+    required: [description]
+    excludes:
+      append-only: [evals-only, all-evals, eval-min-prefill-ep]
+      no-evals: [evals-only, all-evals, eval-min-prefill-ep]
+      retired: [scenario-type, append-only, evals-only, all-evals, no-evals, eval-min-prefill-ep]
+    # The merge replaces a link that ends in this.
+    link-placeholder: XXX
+    # Where the target branch has this file, each pull request's entry is a file of its own.
+    folder-marker: perf-changelog/README.md
+
+    # A change that no new entry names, and that nothing therefore sweeps.
+    unnamed:
+      # Points are added or launch differently, and the config's own entry, script or recipe changed.
+      submitted: fail
+      # Only a shared file changed them.
+      reached: warn
+      # A file that they read changed, and a part of the launch cannot be read.
+      uncertain: warn
+      # A config, or one of its scenarios, is deleted.
+      removed: fail
+      # A curve only loses points, so nothing runs that was never measured.
+      trimmed: warn
+
+    # A recipe's name is here because what the recipe holds is compared, wherever it lies.
+    needs-no-entry:
+      config:
+        - srt-recipe
+        - srt-recipe-dir
+        - eval-srt-recipe
+        - kv-p2p-transfer
+        - require-power
+        - power
+        - cpu-power
+        - "*.hardware"
+      recipe:
+        - schema
+        - slurm.account
+        - slurm.partition
+        - slurm.time_limit
+        - health_check.*
+        - identity.*
+        - output.*
+        - reporting.*
+        - telemetry.*
+        - enable_config_dump
+        - roles.*.critical
+        - engine.gpu_type
+        - engine.sequential_node_start
+        - dynamo.sidecar_startup_timeout
+        - benchmark.stream_output
+
+  video:
+    concurrency: 1
+    # By canonical name. `engines` and `models` (prefixes) narrow whom a setting is required of.
+    required-settings:
+      VIDEO_RUNTIME_REVISION:
+        value: "[0-9a-f]{40}"
+        otherwise: the results name no commit of the engine
+        fix: Set it to the 40-character commit that the image was built from.
+      disable-conditioning-cache:
+        engines: [sglang]
+        value: "true"
+        otherwise: conditioning is reused between requests
+        fix: Pass `--disable-conditioning-cache`.
+      OMNI_DIFFUSION_PROMPT_EMBED_CACHE:
+        engines: [vllm]
+        value: 0|false
+        otherwise: prompt embeddings may be reused between requests
+        fix: Set `OMNI_DIFFUSION_PROMPT_EMBED_CACHE` to `0`.
+      cache-config.minimax_h3_adaln_cache:
+        engines: [vllm]
+        models: [h3]
+        value: "false"
+        otherwise: AdaLN outputs are reused between requests
+        fix: Set `minimax_h3_adaln_cache` to false in `--cache-config`.
+    # Upstream's standard for video is a draft, so a warning here waits for a maintainer. It names
+    # techniques only; these spellings may be incomplete.
+    limits:
+      quantization: &quantizes {effect: quantizes the model, severity: warn}
+      "*quantization-config*": *quantizes
+      cache-backend: &caches {effect: reuses work between denoising steps, severity: warn}
+      cache-dit-config*: *caches
+      enable-teacache: *caches
+      SGLANG_CACHE_DIT_ENABLED: *caches
+      "*attention-backend": &sparse
+        effect: makes attention sparse
+        banned: ["*sparse*", "*sliding_tile*", "*vmoba*"]
+        severity: warn
+      "*_ATTENTION_BACKEND": *sparse
+      lora-path*: &adapts {effect: loads a LoRA, severity: warn}
+      lora-modules: *adapts
 
   # By the host in an image's name. No other host is ever contacted.
   registries:

@@ -9,20 +9,27 @@ from reviewbot.benchmarks.project import Project
 from reviewbot.errors import BrokenFile
 from reviewbot.evidence.tree import strict_text
 from reviewbot.location import Location
-from reviewbot.yamlfile import YamlMap, parse_yaml
+from reviewbot.yamlfile import YamlList, YamlMap, parse_yaml
 
 
 @dataclass(frozen=True, eq=False)
 class ChangelogEntry:
-    # Config keys, in which `*` is the only wildcard.
+    # The config keys to sweep, and those that are deleted. `*` is the only wildcard.
     patterns: tuple[str, ...]
+    retired: tuple[str, ...]
     # Empty means every scenario.
     scenarios: tuple[str, ...]
     append_only: bool
     where: Location
     written: YamlMap
+    # In the layout with one file for each pull request.
+    has_own_file: bool
+
+    def retires(self, config: str) -> bool:
+        return any(key_matches(pattern, config) for pattern in self.retired)
 
     def names(self, config: str, scenario: str | None = None) -> bool:
+        """Whether the entry has it swept."""
         if scenario and self.scenarios and scenario not in self.scenarios:
             return False
         return any(key_matches(pattern, config) for pattern in self.patterns)
@@ -39,16 +46,22 @@ def is_switched_on(entry: YamlMap, key: str) -> bool:
     return str(entry.get(key)).lower() in ("true", "t", "yes", "y", "on", "1")
 
 
+def is_set(entry: YamlMap, key: str) -> bool:
+    """Whether a field has a value, other than a switch that is off."""
+    value = entry.get(key)
+    return is_switched_on(entry, key) if isinstance(value, str) else bool(value)
+
+
 def all_entries(project: Project) -> tuple[ChangelogEntry, ...]:
-    written = _listed(project, project.path(project.policy.layout.changelog))
-    written = [*written, *(e for path in _entry_files(project) for e in _filed(project, path))]
-    return tuple(map(_entry, written))
+    listed = _listed(project, project.path(project.policy.layout.changelog))
+    filed = (entry for path in _entry_files(project) for entry in _filed(project, path))
+    return (*map(_entry, listed), *(_entry(each, has_own_file=True) for each in filed))
 
 
 def added_entries(base: Project, head: Project) -> tuple[ChangelogEntry, ...]:
     """Raises `BrokenFile` when the head's changelog cannot be read."""
-    written = [*_added_to_list(base, head), *_added_files(base, head)]
-    return tuple(map(_entry, written))
+    listed, filed = _added_to_list(base, head), _added_files(base, head)
+    return (*map(_entry, listed), *(_entry(each, has_own_file=True) for each in filed))
 
 
 def _added_to_list(base: Project, head: Project) -> list[YamlMap]:
@@ -89,8 +102,11 @@ def _listed(project: Project, path: str) -> list[YamlMap]:
 
 
 def _entries(data: object, path: str) -> list[YamlMap]:
-    if not isinstance(data, list) or not all(isinstance(entry, YamlMap) for entry in data):
-        raise BrokenFile("the changelog must be a list of mappings", Location(path))
+    if not isinstance(data, YamlList):
+        raise BrokenFile("the changelog must be a list of mappings", Location(path, 1))
+    for entry, where in zip(data, data.places, strict=True):
+        if not isinstance(entry, YamlMap):
+            raise BrokenFile("a changelog entry must be a mapping", where)
     return data
 
 
@@ -100,8 +116,9 @@ def _identity(entry: YamlMap) -> str:
 
 
 def _added_files(base: Project, head: Project) -> Iterator[YamlMap]:
+    old_folder, folder = (side.path(side.policy.layout.changelog_folder) for side in (base, head))
     for path in _entry_files(head):
-        if base.tree.blob_id(path) != head.tree.blob_id(path):
+        if base.tree.blob_id(old_folder + path.removeprefix(folder)) != head.tree.blob_id(path):
             yield from _filed(head, path)
 
 
@@ -114,16 +131,21 @@ def _entry_files(project: Project) -> list[str]:
 def _filed(project: Project, path: str) -> list[YamlMap]:
     document = project.tree.yaml(path)
     data = document.data if document else None
-    return _entries(data if isinstance(data, list) else [data], path)
+    if not isinstance(data, YamlMap | YamlList) or not data:
+        raise BrokenFile("a changelog entry must be a mapping", Location(path, 1))
+    return [data] if isinstance(data, YamlMap) else _entries(data, path)
 
 
-def _entry(written: YamlMap) -> ChangelogEntry:
+def _entry(written: YamlMap, has_own_file: bool = False) -> ChangelogEntry:
+    keys, only_retires = _names(written, "config-keys"), is_switched_on(written, "retired")
     return ChangelogEntry(
-        patterns=_names(written, "config-keys"),
+        patterns=() if only_retires else keys,
+        retired=(keys if only_retires else ()) + _names(written, "retired-keys"),
         scenarios=_names(written, "scenario-type"),
         append_only=is_switched_on(written, "append-only"),
         where=written.where,
         written=written,
+        has_own_file=has_own_file,
     )
 
 

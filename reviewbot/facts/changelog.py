@@ -1,0 +1,126 @@
+"""What a pull request changes that the changelog has to name, and what its entries leave out."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from reviewbot.benchmarks.changelog import ChangelogEntry, key_matches
+from reviewbot.benchmarks.point import Point
+from reviewbot.facts.core import Facts, fact
+from reviewbot.facts.scope import launch_changes, new_entries, submitted_points
+from reviewbot.launch.differences import Difference, differences
+from reviewbot.location import Location
+from reviewbot.patterns import fits
+
+Change = Literal["submitted", "reached", "uncertain"]
+Loss = Literal["config", "scenario", "points"]
+
+
+def naming(entries: Iterable[ChangelogEntry], point: Point) -> list[ChangelogEntry]:
+    return [entry for entry in entries if entry.names(point.config, point.scenario)]
+
+
+@fact
+def changed_points(facts: Facts) -> tuple[Point, ...]:
+    """The points that are new, or that are or may be launched differently."""
+    changed = _certainty(facts)
+    return tuple(point for point in facts.head.points if point in changed)
+
+
+def unnamed_points(facts: Facts) -> dict[Change, list[Point]]:
+    """The changed points that no new entry has swept."""
+    entries, submitted = new_entries(facts), frozenset(submitted_points(facts))
+    found: dict[Change, list[Point]] = {}
+    for point in changed_points(facts):
+        if naming(entries, point):
+            continue
+        change: Change = "submitted" if point in submitted else "reached"
+        found.setdefault(change if _certainty(facts)[point] else "uncertain", []).append(point)
+    return found
+
+
+def unnamed_losses(facts: Facts) -> dict[Loss, list[Point]]:
+    """The merge base's points that are gone, although no new entry tells of it."""
+    entries, moved = new_entries(facts), _renamed_configs(facts).values()
+    unnamed = {(p.config, p.scenario) for p in unnamed_points(facts).get("submitted", ())}
+    found: dict[Loss, list[Point]] = {}
+    for change in launch_changes(facts):
+        config = change.config
+        if config in moved or any(entry.retires(config) for entry in entries):
+            continue
+        left = {point.scenario for point in facts.head.points_of(config)}
+        for point in dict.fromkeys(run.point for run in change.removed):
+            if not naming(entries, point) and (config, point.scenario) not in unnamed:
+                loss: Loss = "points" if point.scenario in left else "scenario"
+                found.setdefault(loss if left else "config", []).append(point)
+    return found
+
+
+def unknown_entry_keys(facts: Facts) -> Iterator[tuple[str, Location]]:
+    """The keys of new entries that the policy's `consistency.changelog.keys` does not list."""
+    known = facts.policy.consistency.changelog.keys
+    for entry in () if facts.audit else new_entries(facts):
+        yield from ((str(key), entry.written.at(key)) for key in entry.written if key not in known)
+
+
+def configs_matching(pattern: str, configs: Iterable[str]) -> list[str]:
+    return [config for config in configs if key_matches(pattern, config)]
+
+
+@fact
+def _certainty(facts: Facts) -> dict[Point, bool]:
+    """Each changed point, and whether a difference is known rather than only possible."""
+    found: dict[Point, bool] = {}
+    for change in launch_changes(facts):
+        if change.config in _renamed_configs(facts):
+            continue
+        for each in change.changed:
+            for point in each.points if _matters(facts, each.difference) else ():
+                found[point] = found.get(point, False) or each.difference.kind != "unknown"
+        found |= {run.point: True for run in change.added}
+    return found
+
+
+def _matters(facts: Facts, difference: Difference) -> bool:
+    inert = facts.policy.consistency.changelog.needs_no_entry
+    patterns = {"point": inert.config, "recipe": inert.recipe}.get(difference.kind, ())
+    return not (fits(difference.name, patterns) or _follows_a_move(facts, difference))
+
+
+def _follows_a_move(facts: Facts, difference: Difference) -> bool:
+    """Whether a recipe only calls an unchanged file, such as its setup script, by a new name."""
+    return difference.kind == "recipe" and any(
+        f"/{old}".endswith(f"/{difference.before}") and f"/{new}".endswith(f"/{difference.after}")
+        for old, new in _moved_files(facts)
+    )
+
+
+@fact
+def _moved_files(facts: Facts) -> list[tuple[str, str]]:
+    base, head = facts.base_tree, facts.head_tree
+    gone = {base.blob_id(path): path for path in facts.changed if path not in head.entries}
+    added = (path for path in facts.changed if path not in base.entries)
+    return [(gone[blob], path) for path in added if (blob := head.blob_id(path)) in gone]
+
+
+@fact
+def _renamed_configs(facts: Facts) -> dict[str, str]:
+    """The old key of each config that only moved to a new one. No result carries the key."""
+    gone = [key for key in facts.base.configs if key not in facts.head.configs]
+    renamed: dict[str, str] = {}
+    for new in (key for key in facts.head.configs if key not in facts.base.configs):
+        if old := next((key for key in gone if _launches_alike(facts, key, new)), None):
+            gone.remove(old)
+            renamed[new] = old
+    return renamed
+
+
+def _launches_alike(facts: Facts, old: str, new: str) -> bool:
+    before, after = facts.base.points_of(old), facts.head.points_of(new)
+    if [(p.scenario, p.label) for p in before] != [(p.scenario, p.label) for p in after]:
+        return False
+    changed = frozenset(facts.changed)
+    return not any(
+        _matters(facts, difference)
+        for then, now in zip(before, after, strict=True)
+        for difference in differences(facts.base.resolve(then), facts.head.resolve(now), changed)
+    )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from reviewbot.benchmarks.jobs import is_video
 from reviewbot.engine.finding import Finding, Status
 from reviewbot.engine.launches import gap_finding
 from reviewbot.facts.core import Facts
@@ -39,6 +40,11 @@ def judge(facts: Facts) -> Iterator[Finding]:
 
 def _entries(facts: Facts) -> Iterator[Finding]:
     for entry in new_entries(facts):
+        if entry.retired:
+            message = "This new changelog entry retires configs, in an append-only pull request."
+            fix = f"Retire them in another pull request, or {_FULL_SWEEP}."
+            yield Finding(Status.FAIL, message, fix, entry.where)
+            continue
         if not entry.append_only:
             message = "This new changelog entry is not append-only, although another one is."
             fix = "Mark every new entry `append-only: true`, or none."
@@ -50,14 +56,17 @@ def _entries(facts: Facts) -> Iterator[Finding]:
             message = f"The entry selects no point: it names `{listed(entry.patterns)}`."
             yield Finding(Status.FAIL, message, "Name an existing config.", entry.where)
         for point in named:
-            if (point.config, point.scenario) not in curves:
+            if is_video(point):
+                message = f"`{point.config}` generates video, for which append-only is refused."
+                yield Finding(Status.FAIL, message, _FULL_SWEEP, entry.where, (point,))
+            elif (point.config, point.scenario) not in curves:
                 message = f"There is no {point.scenario} curve of `{point.config}` to append to."
                 fix = "Submit a new curve without `append-only: true`."
                 yield Finding(Status.FAIL, message, fix, entry.where, (point,))
 
 
 def _removed(facts: Facts, change: ConfigChange) -> Iterator[Finding]:
-    if change.removed:
+    if change.removed and not any(entry.retires(change.config) for entry in new_entries(facts)):
         what = f"{counted(len(change.removed), 'existing point')} of `{change.config}`"
         yield Finding(
             Status.FAIL,

@@ -11,19 +11,19 @@ from reviewbot.facts.core import Facts
 from reviewbot.facts.runs import run_url, sweep
 from reviewbot.facts.runs_currency import swept_snapshot
 from reviewbot.facts.runs_results import scores, thresholds
-from reviewbot.facts.runs_scope import needs_sweep, points_to_sweep
+from reviewbot.facts.runs_scope import llm_points, needs_sweep
 from reviewbot.facts.scope import new_entries
 from reviewbot.text import counted, listed
 
 TITLE = "Evals"
-NOT_APPLICABLE = "No submitted point needs a sweep."
+NOT_APPLICABLE = "No point that has evals needs a sweep."
 PASSED = "The eval scores clear the bar."
 
 _RERUN = "Find the cause, then re-run the eval."
 
 
 def applies(facts: Facts) -> bool:
-    return needs_sweep(facts)
+    return needs_sweep(facts) and bool(llm_points(facts))
 
 
 def judge(facts: Facts) -> Iterator[Finding]:
@@ -47,7 +47,7 @@ def judge(facts: Facts) -> Iterator[Finding]:
 def _other_images(facts: Facts, commit: str) -> Iterator[Finding]:
     """Scores do not name their image, so it is read from the commit that was swept."""
     swept = swept_snapshot(facts, commit)
-    for point in points_to_sweep(facts):
+    for point in llm_points(facts):
         then = next(iter(swept.points_of(point.config)), point).image
         if then != point.image:
             message = f"The evals ran on `{then}`, but the pull request submits `{point.image}`"
@@ -96,9 +96,9 @@ def _fault(facts: Facts, score: Score, best: Score) -> Finding | None:
 def _unscored(facts: Facts, found: Sequence[Score]) -> Iterator[Finding]:
     """Upstream evaluates only some points of a sweep, so one score for each stack is enough."""
     stacks = {score.stack for score in found}
-    missing = tuple(point for point in points_to_sweep(facts) if stack_of(point) not in stacks)
+    missing = tuple(point for point in llm_points(facts) if stack_of(point) not in stacks)
     if found and missing:
-        models = {point.model_prefix.lower() for point in points_to_sweep(facts)}
+        models = {point.model_prefix.lower() for point in llm_points(facts)}
         is_unrelated = models.isdisjoint(stack.model for stack in stacks)
         yield Finding(
             Status.FAIL if is_unrelated else Status.WARN,
@@ -112,7 +112,7 @@ def _unscored(facts: Facts, found: Sequence[Score]) -> Iterator[Finding]:
 def _points(facts: Facts, score: Score) -> tuple[Point, ...]:
     return tuple(
         point
-        for point in points_to_sweep(facts)
+        for point in llm_points(facts)
         if stack_of(point) == score.stack and score.concurrency in (None, *point.concurrencies)
     )
 

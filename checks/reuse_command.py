@@ -15,14 +15,14 @@ from reviewbot.facts.runs_scope import github
 from reviewbot.facts.scope import new_entries
 
 TITLE = "Reuse command"
-NOT_APPLICABLE = "The pull request adds no changelog entry."
+NOT_APPLICABLE = "The pull request adds no changelog entry that starts a sweep."
 PASSED = "A reuse command is in force."
 
 
 def applies(facts: Facts) -> bool:
     # First, so that a local run is skipped whatever its changelog holds.
     github(facts)
-    return bool(new_entries(facts))
+    return any(entry.patterns for entry in new_entries(facts))
 
 
 def judge(facts: Facts) -> Iterator[Finding]:

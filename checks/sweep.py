@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 
 from reviewbot.engine.finding import Finding, Link, Status, ask_maintainer
+from reviewbot.engine.unswept import unswept_changes
 from reviewbot.evidence.github.port import Run
 from reviewbot.facts.core import Facts
 from reviewbot.facts.harness import harness_changes
 from reviewbot.facts.runs import Pin, Sweep, pin, run_url, sweep, sweeps
 from reviewbot.facts.runs_currency import Weight, drift_since
 from reviewbot.facts.runs_reuse import suggested_command, unusable_labels
-from reviewbot.facts.runs_scope import changed_points, github, kinds_needed, naming, needs_sweep
+from reviewbot.facts.runs_scope import github, kinds_needed, llm_points, needs_sweep
 from reviewbot.facts.scope import new_entries
 from reviewbot.location import Location
 from reviewbot.text import counted, listed, shortened
@@ -22,12 +23,12 @@ _ACCEPT = ask_maintainer("sweep")
 
 
 def applies(facts: Facts) -> bool:
-    return needs_sweep(facts) or bool(changed_points(facts))
+    return needs_sweep(facts) or any(unswept_changes(facts))
 
 
 def judge(facts: Facts) -> Iterator[Finding]:
     if not needs_sweep(facts):
-        yield from _unnamed(facts)
+        yield from unswept_changes(facts)
         return
     passed, named = sweep(facts), pin(facts)
     if passed is None:
@@ -38,7 +39,7 @@ def judge(facts: Facts) -> Iterator[Finding]:
     if named:
         yield from _pinned(facts, named, passed)
     yield from _reservations(facts, passed)
-    yield from _unnamed(facts)
+    yield from unswept_changes(facts)
     done = (counted(len(passed.tally.passed(kind)), f"{kind} job") for kind in kinds_needed(facts))
     links = _links(facts, passed.runs)
     yield Finding(Status.PASS, f"{listed(done)} passed on `{passed.commit[:12]}`", links=links)
@@ -63,7 +64,8 @@ def _none_passed(facts: Facts, named: Pin | None) -> Finding:
 
 def _how_to_sweep(facts: Facts) -> str:
     labels = " or ".join(f"`{label}`" for label in facts.policy.runs.sweep_labels[:2])
-    steps = [] if new_entries(facts) else ["add a changelog entry for the configs"]
+    is_asked = any(entry.patterns for entry in new_entries(facts))
+    steps = [] if is_asked else ["add a changelog entry for the configs"]
     steps += [f"remove the label `{label}`" for label in unusable_labels(facts)]
     if github(facts).pull.is_fork:
         steps.append(f"have a maintainer apply the label {labels} anew")
@@ -123,23 +125,10 @@ def _reservations(facts: Facts, passed: Sweep) -> Iterator[Finding]:
         files = listed(f"`{path}`" for path in paths)
         message = f"The sweep ran on this pull request's own version of the harness: {files}"
         yield Finding(Status.WARN, message, _ACCEPT, Location(paths[0]), needs_maintainer=True)
-    if not passed.tally.passed("benchmark"):
+    if llm_points(facts) and not passed.tally.passed("benchmark"):
         message = "The changelog asks for evals only, so no benchmark ran"
         where = new_entries(facts)[0].where
         yield Finding(Status.WARN, message, _ACCEPT, where, needs_maintainer=True)
-
-
-def _unnamed(facts: Facts) -> Iterator[Finding]:
-    entries = new_entries(facts)
-    if points := tuple(point for point in changed_points(facts) if not naming(entries, point)):
-        configs = listed(dict.fromkeys(f"`{point.config}`" for point in points), most=4)
-        yield Finding(
-            Status.WARN,
-            f"The launches of {configs} change, but no new changelog entry has them swept",
-            "Name them in a changelog entry if their results could change.",
-            points[0].where,
-            points,
-        )
 
 
 def _links(facts: Facts, runs: Iterable[Run]) -> tuple[Link, ...]:

@@ -27,11 +27,15 @@ runs:
     "agentic eval /": eval
     "multi-node eval /": eval
     "multi-node agentic eval /": eval
+    # The benchmarks of video points, and what stands in for their evals. Neither counts for others.
+    "video /": video
+    "validate-video-results": video-validation
 
   # Changelog fields with which upstream runs no job of a kind. When every new entry has one, the
   # sweep counts without such jobs, and a maintainer decides.
   omitted-jobs:
     append-only: eval
+    no-evals: eval
     evals-only: benchmark
     all-evals: benchmark
 

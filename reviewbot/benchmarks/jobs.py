@@ -4,10 +4,13 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
+from reviewbot.benchmarks.point import Point
 from reviewbot.evidence.github.port import Job, Run
 from reviewbot.policy.runs import ForkSweep, JobKind
 
 BOTH_KINDS: tuple[JobKind, ...] = ("benchmark", "eval")
+VIDEO_KINDS: tuple[JobKind, ...] = ("video", "video-validation")
+VIDEO = "video-generation"
 
 _HARMLESS = ("success", "skipped", "neutral")
 
@@ -26,7 +29,7 @@ class SweepJob:
 
 @dataclass(frozen=True)
 class Tally:
-    """The benchmark, canary and eval jobs that count on one commit."""
+    """The benchmark, canary, eval and video jobs that count on one commit."""
 
     jobs: tuple[SweepJob, ...] = ()
 
@@ -66,6 +69,10 @@ class Tally:
             if one.kind != "other" and one.outcome not in void and one.job.name not in taken
         )
         return Tally((*self.jobs, *fresh))
+
+
+def is_video(point: Point) -> bool:
+    return point.scenario == VIDEO
 
 
 def kind_of(name: str, kinds: Mapping[str, JobKind]) -> JobKind:

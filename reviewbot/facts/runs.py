@@ -7,7 +7,7 @@ from reviewbot.errors import Unreadable
 from reviewbot.evidence.github.port import Run
 from reviewbot.facts.core import Facts, fact
 from reviewbot.facts.runs_reuse import ReuseCommand, reuse_command
-from reviewbot.facts.runs_scope import github, kinds_needed
+from reviewbot.facts.runs_scope import github, job_kinds, kinds_needed
 from reviewbot.policy.runs import Workflow
 
 # Listing a run's jobs costs at least one request.
@@ -28,7 +28,7 @@ class Sweep:
 
     @property
     def run_to_publish(self) -> Run:
-        return (self.tally.runs("benchmark") or self.runs)[0]
+        return (self.tally.runs("benchmark", "video") or self.runs)[0]
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def sweeps(facts: Facts) -> tuple[Sweep, ...]:
         for run in runs.get(commit, ()):
             if (read := read + 1) > MAX_RUNS_READ:
                 raise Unreadable(f"no sweep passed within the limit of {MAX_RUNS_READ} runs")
-            tally = tally.with_older(run, pull.jobs(run.id), facts.policy.runs.jobs, needed)
+            tally = tally.with_older(run, pull.jobs(run.id), job_kinds(facts), needed)
         if tally.jobs:
             found.append(Sweep(commit, tally))
         if tally.validates(needed):

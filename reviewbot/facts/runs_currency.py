@@ -10,8 +10,9 @@ from reviewbot.benchmarks.changelog import ChangelogEntry, added_entries
 from reviewbot.benchmarks.point import Point
 from reviewbot.errors import InputError, Unreadable
 from reviewbot.evidence.tree import Tree, changed_paths
+from reviewbot.facts.changelog import naming
 from reviewbot.facts.core import Facts
-from reviewbot.facts.runs_scope import kinds_asked, naming, points_to_sweep
+from reviewbot.facts.runs_scope import kinds_asked, llm_points, points_to_sweep
 from reviewbot.facts.scope import new_entries
 from reviewbot.launch.diff import ConfigChange, Run, compare
 from reviewbot.launch.differences import Difference, launch_differences
@@ -113,7 +114,7 @@ class _Since:
         """A script can start another server for its evals, which the launches do not show."""
         head = self.facts.head
         told = {_setting(each.difference) for change in self.changes for each in change.changed}
-        for now in points_to_sweep(self.facts):
+        for now in llm_points(self.facts):
             alike = (old for old in self.swept.points_of(now.config) if old.fields == now.fields)
             then = next(alike, None)
             if then is None or self.changed.isdisjoint(head.resolve(now, eval_only=True).reads):
@@ -136,7 +137,8 @@ class _Since:
 
     def in_harness(self) -> Iterator[Drift]:
         layout, runs = self.facts.policy.layout, self.facts.policy.runs
-        unread = (*layout.harness, *layout.client_files, *runs.eval_files)
+        unread = (*layout.harness, *layout.client_files)
+        unread += runs.eval_files if llm_points(self.facts) else ()
         inert = (*layout.inert_files, *layout.thresholds)
         points = points_to_sweep(self.facts)
         if any("srt-recipe" in point.fields for point in points):

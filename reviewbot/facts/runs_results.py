@@ -11,7 +11,7 @@ from reviewbot.evidence.github.port import Run
 from reviewbot.facts.core import Facts, fact
 from reviewbot.facts.runs import pin, sweep
 from reviewbot.facts.runs_artifacts import collected_artifacts, per_job_artifacts
-from reviewbot.facts.runs_scope import github, points_to_sweep
+from reviewbot.facts.runs_scope import github, llm_points
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def scores(facts: Facts) -> dict[Run, tuple[Score, ...]]:
 def coverage(facts: Facts) -> tuple[Coverage, ...]:
     """A curve never mixes runs. It is taken from the one to be published, else from the newest."""
     curves: dict[Curve, list[Point]] = {}
-    for point in points_to_sweep(facts):
+    for point in llm_points(facts):
         curves.setdefault(curve_of(point), []).append(point)
     passed, named = sweep(facts), pin(facts)
     runs = passed.tally.runs("benchmark", "canary") if passed else ()

@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from reviewbot.policy.section import Section, Severity
 
-JobKind = Literal["benchmark", "canary", "eval", "other"]
+JobKind = Literal["benchmark", "canary", "eval", "video", "video-validation", "other"]
 Share = Annotated[float, Meta(ge=0, le=1)]
 
 

@@ -201,10 +201,11 @@ def test_an_append_only_sweep_has_no_evals_so_a_maintainer_decides():
     assert (evals.status, evals.needs_maintainer) == ("warn", True)
 
 
-def test_opting_out_of_evals_is_no_excuse():
+def test_opting_out_of_evals_awaits_a_maintainer():
     story = Story(with_field("no-evals"))
     story.sweep([BENCHMARK])
-    assert story.judge("sweep").status == "fail"
+    assert story.judge("sweep").status == "pass"
+    assert story.judge("evals").needs_maintainer
 
 
 def test_launches_reached_through_a_shared_file_only_warn():

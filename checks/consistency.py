@@ -1,19 +1,23 @@
 """Rule 18: every point can launch, and runs what its row publishes."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from reviewbot.benchmarks.changelog import key_matches
+from reviewbot.benchmarks.jobs import is_video
+from reviewbot.benchmarks.project import Project
+from reviewbot.engine.changelog import changelog_findings
 from reviewbot.engine.finding import Finding, Status
 from reviewbot.engine.launches import gap_finding, judge_launches
 from reviewbot.engine.settings import doubt_findings
+from reviewbot.engine.unswept import unasked_video, unswept_changes, untold_losses
+from reviewbot.engine.video import video_findings
 from reviewbot.errors import BrokenFile, ServiceError, Skipped, Unreadable
 from reviewbot.evidence.registry import Presence, parse_image, presence
 from reviewbot.facts import consistency
 from reviewbot.facts.core import Facts
-from reviewbot.facts.scope import affected, new_entries, submitted_points
+from reviewbot.facts.git_installs import git_installs
+from reviewbot.facts.scope import affected, submitted_points
 from reviewbot.launch.flags.effective import Server, servers_of
 from reviewbot.launch.model import Resolution
 from reviewbot.launch.recipes.agreement import disagreements
@@ -30,8 +34,8 @@ PASSED = "Every affected point can launch, and agrees with its master config."
 
 MAX_NEW_IMAGES = 32
 
-_DYNAMO_TIP = re.compile(r"ai-dynamo @ \S+@(HEAD|main|master)")
 _MEND = "Mend this so that the config generates its points."
+_MEND_LOG = "Mend the changelog: an entry starts in column 1, and its keys are indented alike."
 _PIN = "Check out a commit or a release tag."
 _PUBLISH = "Name a public image in a registry that the policy lists."
 
@@ -41,30 +45,29 @@ def applies(facts: Facts) -> bool:
 
 
 def judge(facts: Facts) -> Iterator[Finding]:
-    for where in consistency.rewritten_history(facts):
-        message = f"An earlier entry of `{where.path}` changed, and the changelog may only grow."
-        fix = "Restore the old text byte for byte, and add new entries at the end."
-        yield Finding(Status.FAIL, message, fix, where)
+    try:
+        yield from () if facts.audit else changelog_findings(facts)
+    except BrokenFile as error:
+        yield Finding(Status.FAIL, error.reason, _MEND_LOG, error.where, owner="consistency")
+        return
     for problem in facts.head.problems if facts.audit else ():
         yield Finding(Status.FAIL, problem.reason, _MEND, problem.where)
     try:
         affected(facts)
     except BrokenFile as problem:
-        yield Finding(Status.FAIL, problem.reason, _MEND, problem.where)
+        yield Finding(Status.FAIL, problem.reason, _MEND, problem.where, owner="consistency")
         return
+    if not facts.audit:
+        yield from unswept_changes(facts)
+        yield from untold_losses(facts)
+        yield from unasked_video(facts)
     yield from _declarations(facts)
-    yield from _said_once(list(judge_launches(facts, partial(_launch, facts.policy))))
+    yield from _said_once(list(judge_launches(facts, partial(_launch, facts.head.project))))
     yield from _eval_recipes(facts)
     yield from _images(facts)
 
 
 def _declarations(facts: Facts) -> Iterator[Finding]:
-    for entry in new_entries(facts):
-        for pattern in () if entry.written.get("retired") else entry.patterns:
-            if not any(key_matches(pattern, config) for config in facts.head.configs):
-                message = f"The new changelog entry names `{pattern}`, which matches no config."
-                fix = "Correct the key, or mark an entry for removed configs `retired: true`."
-                yield Finding(Status.FAIL, message, fix, entry.written.at("config-keys"))
     for repeat in consistency.repeated_keys(facts):
         message = f"The key `{repeat.key}` is repeated, and only its last value counts."
         yield Finding(Status.WARN, message, "Keep one of them.", repeat.where)
@@ -79,7 +82,8 @@ def _declarations(facts: Facts) -> Iterator[Finding]:
         yield Finding(Status.WARN, message, fix, twin.where, tuple(points))
 
 
-def _launch(policy: Policy, resolution: Resolution) -> Iterator[Finding]:
+def _launch(project: Project, resolution: Resolution) -> Iterator[Finding]:
+    policy = project.policy
     yield from _cannot_launch(resolution)
     for mismatch in disagreements(resolution, policy.flags):
         status = Status(policy.consistency.mismatches.get(mismatch.field, "fail"))
@@ -90,16 +94,24 @@ def _launch(policy: Policy, resolution: Resolution) -> Iterator[Finding]:
             message = f"The launch is orchestrated by {described(pin, policy.recipes)}."
             grade = policy.consistency.moving_pin if is_known(pin.ref or "") else "unverified"
             yield Finding(Status(grade), message, _PIN, pin.where)
-    for effect in resolution.effects:
-        if effect.kind == "install" and _DYNAMO_TIP.fullmatch(effect.target):
-            message = "The recipe builds Dynamo from whatever its default branch holds at the time."
-            yield Finding(Status(policy.consistency.moving_pin), message, _PIN, effect.where)
+    yield from _moving_installs(resolution, project)
+    if is_video(resolution.point):
+        yield from video_findings(resolution, project)
     yield from _label(resolution, policy)
     for server in servers_of(resolution, policy.flags):
         if resolution.point.agentic:
             yield from _stream_interval(server, policy)
         elif lengths := resolution.point.lengths:
             yield from _context(server, *lengths, policy)
+
+
+def _moving_installs(resolution: Resolution, project: Project) -> Iterator[Finding]:
+    policy = project.policy
+    for pin in git_installs(resolution, project):
+        if not is_fixed(pin, policy.recipes):
+            message = f"The server's container installs {described(pin, policy.recipes)}."
+            grade = policy.consistency.moving_pin if is_known(pin.ref or "") else "unverified"
+            yield Finding(Status(grade), message, "Install a commit or a release tag.", pin.where)
 
 
 def _label(resolution: Resolution, policy: Policy) -> Iterator[Finding]:

@@ -5,7 +5,7 @@ import pytest
 from reviewbot.signoff.comment import OPENING
 from tests.gate.scene import AMD_NOTES, CODEOWNERS, FAULTY_SIGNOFF, FORM, MAIN, SIGNOFF, bump
 from tests.support.github.world import BOT
-from tests.support.repo import RECIPE
+from tests.support.repo import CHANGELOG, RECIPE, submitting
 
 PASS, REJECTED = "**Verdict: PASS**", "**REJECTED**"
 
@@ -157,13 +157,14 @@ def test_where_no_signoff_is_needed_a_changed_launch_is_still_judged(scene):
     assert scene.gated() == "failure"
     assert "❌ Check 8 (architecture)" in scene.verdict()
 
-    scene.world.push({RECIPE: MAIN[RECIPE].replace("0.85", "0.9")})
+    entry = {CHANGELOG: submitting(MAIN)[CHANGELOG]}
+    scene.world.push({RECIPE: MAIN[RECIPE].replace("0.85", "0.9"), **entry})
     scene.sweep()
     assert scene.gated() == "success"
     assert "SKIPPED" not in scene.verdict()
     assert "preview" not in scene.verdict()
 
-    scene.world.push({RECIPE: MAIN[RECIPE], "README.md": "Hello\n"})
+    scene.world.push({RECIPE: MAIN[RECIPE], CHANGELOG: MAIN[CHANGELOG], "README.md": "Hello\n"})
     assert scene.gated() == "success"
     assert "Withdrawn" in scene.verdict()
 

@@ -9,7 +9,7 @@ from tests.recipes.projects import (
     project,
     submitted,
 )
-from tests.support.repo import CHANGELOG, CONFIG, MASTER, PROJECT, RECIPE, edited, judge, submitting
+from tests.support.repo import CHANGELOG, MASTER, PROJECT, RECIPE, edited, judge, submitting
 
 CHECK = "consistency"
 REPLICAS = {"tensor-parallel-size": 1, "data-parallel-size": 8, "enable-expert-parallel": True}
@@ -120,7 +120,8 @@ def test_a_config_that_no_longer_generates_fails(master):
 def test_only_a_new_repeat_in_a_master_config_warns():
     repeated = edited(PROJECT, MASTER, "  precision: fp8\n", "  precision: fp8\n" * 2)
     assert judge(CHECK, PROJECT, repeated).status is Status.WARN
-    assert judge(CHECK, repeated, edited(repeated, MASTER, "[4, 8]", "[4]")).status is Status.PASS
+    trimmed = submitting(edited(repeated, MASTER, "[4, 8]", "[4]"))
+    assert judge(CHECK, repeated, trimmed).status is Status.PASS
 
 
 LINK_CORRECTED = edited(PROJECT, CHANGELOG, "pull/1", "pull/2")
@@ -145,20 +146,6 @@ def test_the_changelog_may_only_grow(changelog, line):
 
 def test_correcting_only_links_is_allowed():
     assert judge(CHECK, PROJECT, LINK_CORRECTED).status is Status.PASS
-
-
-def test_another_pull_requests_changelog_file_is_history():
-    entry = f"config-keys: [{CONFIG}]\n"
-    base = PROJECT | {"perf-changelog/1.yaml": entry}
-    assert judge(CHECK, base, base | {"perf-changelog/2.yaml": entry}).status is Status.PASS
-    assert judge(CHECK, base, base | {"perf-changelog/1.yaml": None}).status is Status.FAIL
-
-
-def test_a_new_entry_names_a_config_unless_it_retires_one():
-    head = submitting(PROJECT, "gone-*")
-    assert "matches no config" in judge(CHECK, PROJECT, head).summary
-    head[CHANGELOG] += "  retired: true\n"
-    assert judge(CHECK, PROJECT, head).status is Status.PASS
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from reviewbot.evidence.registry import parse_image
 from reviewbot.policy.consistency import Registry
 from reviewbot.policy.load import shipped_policy
 from tests.recipes.projects import aggregated, line_at, project
-from tests.support.repo import MASTER, PROJECT, edited, judge
+from tests.support.repo import MASTER, PROJECT, edited, judge, submitting
 
 DIGEST = "sha256:" + "ab" * 32
 PUBLISHED = {"/v2/lmsysorg/sglang/manifests/v2", f"/v2/lmsysorg/sglang/manifests/{DIGEST}"}
@@ -75,7 +75,8 @@ def checked(registry, head, outside=None):
     policy = shipped_policy()
     section = replace(policy.consistency, registries={"docker.io": Registry(registry.url)})
     policy = replace(policy, consistency=section)
-    return judge("consistency", PROJECT, head, policy=policy, outside=outside or Outside())
+    outside = outside or Outside()
+    return judge("consistency", PROJECT, submitting(head), policy=policy, outside=outside)
 
 
 @pytest.mark.parametrize(

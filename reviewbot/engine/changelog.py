@@ -1,0 +1,122 @@
+"""Findings about the entries that a pull request adds to the changelog, and how it files them."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+
+from reviewbot.benchmarks.changelog import ChangelogEntry, is_set
+from reviewbot.engine.finding import Finding, Status
+from reviewbot.facts.changelog import configs_matching
+from reviewbot.facts.consistency import rewritten_history
+from reviewbot.facts.core import Facts
+from reviewbot.facts.scope import new_entries
+from reviewbot.location import Location
+from reviewbot.text import listed, shortened
+
+_LINKED_NUMBER = re.compile(r"\S*/pull/([0-9]{1,9})(?:[/?#]\S*)?")
+
+
+def changelog_findings(facts: Facts) -> Iterator[Finding]:
+    """Raises `BrokenFile`, before any finding, when the changelog cannot be read."""
+    entries, rewritten = new_entries(facts), list(rewritten_history(facts))
+    for where in rewritten:
+        message = f"An earlier entry of `{where.path}` changed, and the changelog may only grow."
+        fix = "Restore the old text byte for byte, and add new entries at the end."
+        yield Finding(Status.FAIL, message, fix, where)
+    # An altered old entry looks new, and its link, name and keys would all be faulted again.
+    altered = {where.path for where in rewritten}
+    own = [entry for entry in entries if entry.where.path not in altered]
+    yield from _filing(facts, own)
+    for entry in own:
+        yield from _fields(facts, entry)
+        yield from _link(facts, entry)
+        yield from _swept_keys(facts, entry)
+        yield from _retired_keys(facts, entry)
+
+
+def _fields(facts: Facts, entry: ChangelogEntry) -> Iterator[Finding]:
+    written, rules = entry.written, facts.policy.consistency.changelog
+    missing = [] if entry.patterns or entry.retired else ["config-keys"]
+    missing += [key for key in rules.required if not written.get(key)]
+    missing += ["pr-link"] if not entry.has_own_file and not written.get("pr-link") else []
+    if missing:
+        message = f"The new changelog entry has no {_quoted(missing)}."
+        yield Finding(Status.FAIL, message, "Add it, indented like the other keys.", entry.where)
+    for key, others in rules.excludes.items():
+        if is_set(written, key) and (clash := [one for one in others if is_set(written, one)]):
+            message = f"A changelog entry marked `{key}` cannot also have {_quoted(clash)}."
+            yield Finding(Status.FAIL, message, "Keep one or the other.", written.at(clash[0]))
+
+
+def _link(facts: Facts, entry: ChangelogEntry) -> Iterator[Finding]:
+    link = str(entry.written.get("pr-link") or "").strip()
+    placeholder = facts.policy.consistency.changelog.link_placeholder
+    if not link or link.endswith(placeholder):
+        return
+    linked = _LINKED_NUMBER.fullmatch(link)
+    if not linked or facts.number not in (None, int(linked[1])):
+        message = f"The new entry's `pr-link` is `{shortened(link)}`, not this pull request."
+        fix = f"Link this pull request, or end the link in `{placeholder}` for the merge to fill."
+        yield Finding(Status.FAIL, message, fix, entry.written.at("pr-link"))
+
+
+def _swept_keys(facts: Facts, entry: ChangelogEntry) -> Iterator[Finding]:
+    for pattern in entry.patterns:
+        if not configs_matching(pattern, facts.head.configs):
+            message = f"The new changelog entry names `{pattern}`, which matches no config."
+            fix = "Correct the key, or mark an entry for removed configs `retired: true`."
+            yield Finding(Status.FAIL, message, fix, entry.written.at("config-keys"))
+
+
+def _retired_keys(facts: Facts, entry: ChangelogEntry) -> Iterator[Finding]:
+    where = entry.written.at("retired-keys" if "retired-keys" in entry.written else "retired")
+    for pattern in entry.retired:
+        if staying := configs_matching(pattern, facts.head.configs):
+            message = (
+                f"The changelog calls {_quoted(staying)} retired, but the master files still "
+                "have it, and nothing sweeps a retired key."
+            )
+            fix = "Delete the config, or name it in an entry that is not `retired`."
+            points = tuple(point for config in staying for point in facts.head.points_of(config))
+            yield Finding(Status.FAIL, message, fix, where, points)
+        elif not configs_matching(pattern, facts.base.configs):
+            message = f"The changelog calls `{pattern}` retired, but there was no such config."
+            fix = "Name only configs that this pull request deletes."
+            yield Finding(Status.FAIL, message, fix, where)
+
+
+def _filing(facts: Facts, entries: Sequence[ChangelogEntry]) -> Iterator[Finding]:
+    """Whether the entries are where the target branch looks for them."""
+    layout, head = facts.policy.layout, facts.head.project
+    own_file = head.path(f"{layout.changelog_folder}/{facts.number or '<number>'}.yaml")
+    files = list(dict.fromkeys(entry.where.path for entry in entries if entry.has_own_file))
+    appended = next((entry for entry in entries if not entry.has_own_file), None)
+    move = f"Keep a single entry, in `{own_file}`."
+    for path in files:
+        if fault := _file_fault(facts, path, own_file, is_first=path == files[0]):
+            yield Finding(Status.FAIL, f"`{path}` {fault}.", move, Location(path))
+    if appended and files:
+        message = f"The pull request writes both `{appended.where.path}` and `{files[0]}`."
+        yield Finding(Status.FAIL, message, "Keep only one of the two.", appended.where)
+    elif appended and facts.target.find([facts.policy.consistency.changelog.folder_marker]):
+        # When a pull request was opened is not in its commits.
+        message = f"Only older pull requests may still append to `{appended.where.path}`."
+        yield Finding(Status.WARN, message, move, appended.where)
+    elif files and not facts.target.find([layout.changelog_folder]):
+        message = f"The target branch has no changelog folder, so it may never read `{files[0]}`."
+        fix = f"Append the entry to `{head.path(layout.changelog)}` instead."
+        yield Finding(Status.WARN, message, fix, Location(files[0]))
+
+
+def _file_fault(facts: Facts, path: str, own_file: str, is_first: bool) -> str:
+    if facts.number and path != own_file:
+        return f"is not named after this pull request, as `{posixpath.basename(own_file)}` is"
+    if not facts.number and not is_first:
+        return "is a second changelog file, and a pull request has one"
+    document = facts.head_tree.yaml(path)
+    is_list = document is not None and isinstance(document.data, list)
+    return "holds a list, and must hold one entry as a mapping" if is_list else ""
+
+
+def _quoted(names: Sequence[str]) -> str:
+    return listed((f"`{name}`" for name in names), most=4)

@@ -1,0 +1,79 @@
+"""Findings about what a video point must be, so that its results can be compared."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from reviewbot.benchmarks.expand import node_of
+from reviewbot.benchmarks.point import Point
+from reviewbot.benchmarks.project import Project
+from reviewbot.engine.finding import Finding, Status, ask_maintainer
+from reviewbot.engine.settings import breach_findings, doubt_findings
+from reviewbot.launch.flags.effective import Server, servers_of
+from reviewbot.launch.flags.limits import breaches
+from reviewbot.launch.model import Resolution
+from reviewbot.location import Location
+from reviewbot.patterns import fits
+from reviewbot.policy.consistency import RequiredSetting
+
+# Enroot writes a colon where Docker writes `@`.
+_DIGEST = re.compile(r"[@:]sha256:[0-9a-f]{64}$")
+
+
+def video_findings(resolution: Resolution, project: Project) -> Iterator[Finding]:
+    point, rules = resolution.point, project.policy.consistency.video
+    if not _DIGEST.search(point.image):
+        message = f"The video image `{point.image}` is not pinned by a SHA-256 digest."
+        yield Finding(Status.FAIL, message, "Append `@sha256:<digest>`.", point.entry.at("image"))
+    if where := _second_node(resolution, project):
+        message = "A video deployment must fit on one node."
+        yield Finding(Status.FAIL, message, "Use no more than one node and its GPUs.", where)
+    if point.concurrencies != (rules.concurrency,):
+        message = f"A video deployment is measured at concurrency {rules.concurrency} only."
+        yield Finding(Status.FAIL, message, f"Use `conc-list: [{rules.concurrency}]`.", point.where)
+    for server in servers_of(resolution, project.policy.flags):
+        for name, required in rules.required_settings.items():
+            yield from _required(server, point, name, required)
+        broken = breaches(server.settings, rules.limits)
+        yield from map(_held, breach_findings(broken, "The draft video standard forbids that."))
+
+
+def _second_node(resolution: Resolution, project: Project) -> Location | None:
+    point = resolution.point
+    if point.multinode:
+        return point.entry.at("multinode")
+    node = node_of(project, point.runner)
+    gpus, most = point.fields.get("gpus"), node.get("gpus-per-node") if node else None
+    if isinstance(gpus, int) and isinstance(most, int) and gpus > most:
+        return point.where
+    services = (resolution.recipe or {}).get("services")
+    for service in services if isinstance(services, list) else ():
+        nodes = service.get("nodes") if isinstance(service, dict) else None
+        if isinstance(nodes, int) and nodes > 1:
+            return Location(resolution.source)
+    return point.where if point.fields.get("num-nodes", 1) != 1 else None
+
+
+def _required(server: Server, point: Point, name: str, rule: RequiredSetting) -> Iterator[Finding]:
+    if not (fits(server.launch.engine, rule.engines) and fits(point.model_prefix, rule.models)):
+        return
+    setting, status = server.settings.get(name), Status(rule.severity)
+    if setting is None:
+        # An unread word of the command may be a flag, but never a variable.
+        if doubts := () if name.isupper() else server.settings.doubts_about(name):
+            yield from doubt_findings(doubts)
+        else:
+            message = f"The video server does not set `{name}`, so {rule.otherwise}."
+            yield Finding(status, message, rule.fix, server.launch.where)
+    elif not setting.known:
+        yield Finding(Status.UNVERIFIED, f"`{setting}` is unknown.", rule.fix, setting.where)
+    elif not any(re.fullmatch(rule.value, text) for text in (setting.value, setting.written)):
+        yield Finding(status, f"With `{setting}`, {rule.otherwise}.", rule.fix, setting.where)
+
+
+def _held(finding: Finding) -> Finding:
+    """The standard is a draft, so a person decides whether it binds."""
+    if finding.status is not Status.WARN:
+        return finding
+    fix = ask_maintainer("consistency", finding.fix.rstrip("."))
+    return replace(finding, fix=fix, needs_maintainer=True, only_if_new=True)

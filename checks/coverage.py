@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from reviewbot.engine.finding import Finding, Status
 from reviewbot.engine.launches import as_inherited, judge_launches, unlisted_finding
+from reviewbot.facts.changelog import unknown_entry_keys
 from reviewbot.facts.core import Facts
 from reviewbot.facts.files import untraced_files
 from reviewbot.facts.unlisted import unlisted_uses
@@ -29,6 +30,9 @@ def judge(facts: Facts) -> Iterator[Finding]:
     for use in unlisted_uses(facts):
         found = unlisted_finding(use.unlisted, use.points)
         yield found if use.is_new else as_inherited(found, facts.audit)
+    for key, where in unknown_entry_keys(facts):
+        entry = f"`{key}` under `consistency.changelog.keys`"
+        yield unlisted_finding(Unlisted(f"`{key}` is not a known changelog key", entry, where))
     yield from _files(facts)
 
 

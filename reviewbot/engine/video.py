@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from reviewbot.benchmarks.expand import node_of
+from reviewbot.benchmarks.clusters import node_of
 from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.project import Project
 from reviewbot.engine.finding import Finding, Status, ask_maintainer

@@ -9,9 +9,9 @@ from reviewbot.evidence.tree import SYMLINK, Tree
 from reviewbot.facts.core import Facts
 
 
-def only_comments_changed(facts: Facts, path: str) -> bool:
-    """False where that cannot be told."""
-    trees = (facts.base_tree, facts.head_tree)
+def only_comments_changed(facts: Facts, path: str, since: Tree | None = None) -> bool:
+    """From the merge base, or from `since`, to the head. False where that cannot be told."""
+    trees = (since or facts.base_tree, facts.head_tree)
     meaning = _MEANINGS.get(path.rpartition(".")[2])
     if meaning and all(
         path in tree.entries and tree.entries[path].mode != SYMLINK for tree in trees

@@ -22,7 +22,7 @@ def git_installs(resolution: Resolution, project: Project) -> Iterator[Pin]:
     """Client tooling is left out: it serves nothing."""
     if not any(mark in effect.target for effect in resolution.effects for mark in _SOURCES):
         return
-    container = Container(project, resolution.effects, resolution.launches)
+    container = Container(project, resolution.effects, resolution.launches, resolution.point.engine)
     for effect in container.effects:
         target = spelled(effect.target)
         found = _REQUIREMENT.search(target) or _ARCHIVE.search(target)

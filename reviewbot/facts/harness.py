@@ -17,7 +17,8 @@ def harness_changes(facts: Facts) -> tuple[str, ...]:
     )
 
 
-def is_harness(snapshot: Snapshot, path: str) -> bool:
+def is_harness(snapshot: Snapshot, path: str, for_recipes: bool = True) -> bool:
+    """The launchers are modelled only for recipes. For a script, they are read."""
     project, policy = snapshot.project, snapshot.project.policy
     layout = policy.layout
     curves = (f"{folder}/*.yaml" for folder in layout.golden_curves)
@@ -28,6 +29,5 @@ def is_harness(snapshot: Snapshot, path: str) -> bool:
     is_shell = path.endswith(".sh") and project.matches(
         posixpath.dirname(path), layout.launcher_folders
     )
-    return (is_shell or project.matches(path, layout.launcher_files)) and any(
-        "srt-recipe" in point.fields for point in snapshot.points
-    )
+    is_launcher = for_recipes and (is_shell or project.matches(path, layout.launcher_files))
+    return is_launcher and any("srt-recipe" in point.fields for point in snapshot.points)

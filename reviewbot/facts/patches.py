@@ -57,7 +57,9 @@ def _alterations(item: Affected, facts: Facts) -> Iterator[tuple[Alteration, boo
         if base
         else set()
     )
-    return ((found, (found.action, found.detail) in before) for found in now)
+    for found in now:
+        is_unseen = found.gravity is Gravity.UNREADABLE and item.has_unread_change
+        yield found, (found.action, found.detail) in before and not is_unseen
 
 
 def _waiver_for(found: Alteration, facts: Facts) -> Waiver | None:

@@ -12,6 +12,8 @@ from reviewbot.errors import InputError, Unreadable
 from reviewbot.evidence.tree import Tree, changed_paths
 from reviewbot.facts.changelog import naming
 from reviewbot.facts.core import Facts
+from reviewbot.facts.edits import only_comments_changed
+from reviewbot.facts.harness import is_harness
 from reviewbot.facts.runs_scope import kinds_asked, llm_points, points_to_sweep
 from reviewbot.facts.scope import new_entries
 from reviewbot.launch.diff import ConfigChange, Run, compare
@@ -136,17 +138,18 @@ class _Since:
                 yield Drift("material", what, now[0].where, (point,))
 
     def in_harness(self) -> Iterator[Drift]:
-        layout, runs = self.facts.policy.layout, self.facts.policy.runs
-        unread = (*layout.harness, *layout.client_files)
-        unread += runs.eval_files if llm_points(self.facts) else ()
-        inert = (*layout.inert_files, *layout.thresholds)
-        points = points_to_sweep(self.facts)
-        if any("srt-recipe" in point.fields for point in points):
-            unread += layout.launcher_files
+        facts, runs = self.facts, self.facts.policy.runs
+        points = points_to_sweep(facts)
+        irrelevant = () if llm_points(facts) else runs.eval_files
         unused = () if any(point.multinode for point in points) else runs.multi_node_harness
         unused += runs.single_node_harness if all(point.multinode for point in points) else ()
+        has_recipes = any("srt-recipe" in point.fields for point in points)
         for path in sorted(self.changed):
-            if not self.matches(path, unread) or self.matches(path, inert):
+            if (
+                not any(is_harness(side, path, has_recipes) for side in (self.swept, facts.head))
+                or self.matches(path, irrelevant)
+                or only_comments_changed(facts, path, self.tree)
+            ):
                 continue
             what = f"the harness file `{path}` changed"
             if not self.is_merged_in(path):

@@ -24,7 +24,7 @@ _DOTTED = re.compile(r"[A-Za-z_]\w*(?:\.\w+)+")
 
 
 def unread_files(project: Project, resolution: Resolution) -> frozenset[str]:
-    container = Container(project, (), ())
+    container = Container(project, (), (), resolution.point.engine)
     found = {path for launch in resolution.launches for path in _loadable(launch, container)}
     opaque = (effect.target for effect in resolution.effects if effect.kind == "opaque")
     seeds = set(filter(None, map(container.repository_path, opaque)))

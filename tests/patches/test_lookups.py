@@ -28,6 +28,8 @@ ARCHIVE = "https://github.com/ROCm/rccl-tests/archive/refs/tags/v1.tar.gz"
         'sed -i 2d "$(find / -path "*/vllm/*" -name sampler.py)"',
         """python3 -c "import shutil; open(shutil.which('vllm'), 'a').write('')" """,
         '"$(which pip)" install vllm',
+        "ln -sf /configs/mine /usr/local/bin/python",
+        'ln -sf "$(command -v python3)" /usr/local/bin/vllm',
     ],
 )
 def test_editing_what_a_lookup_finds_blocks(script):
@@ -42,6 +44,7 @@ def test_editing_what_a_lookup_finds_blocks(script):
         '"$(command -v vllm)" --version',
         'cp /configs/tool "$(dirname "$(which python3)")/"',
         'sed -i 2d "$(which aiperf)"',
+        'ln -sf "$(command -v python3)" /usr/local/bin/python',
         'uv venv /tmp/v; . /tmp/v/bin/activate; uv pip install -p "$(which python)" torch',
         """python3 -c "import shutil, subprocess; subprocess.run([shutil.which('ibstat')])" """,
     ],

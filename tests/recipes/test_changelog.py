@@ -226,3 +226,9 @@ def test_only_new_entries_have_unknown_keys():
     base = with_fields(PROJECT, "colour: red")
     head = with_fields(base, "no-evals: true", "skip-sweep: true")
     assert list(unknown_entry_keys(facts_of(base, head))) == [("skip-sweep", (CHANGELOG, 14))]
+
+
+def test_an_unknown_key_of_a_new_entry_is_held():
+    held = only_finding(PROJECT, with_fields(RETUNED, "skip-canary: true"), "coverage")
+    assert held.needs_maintainer
+    assert "`skip-canary`" in held.message

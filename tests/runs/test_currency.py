@@ -62,6 +62,13 @@ def test_one_difference_over_many_points_is_one_finding_at_its_line():
     assert (finding.where, len(finding.points)) == (Location(RECIPE, 12), 5)
 
 
+def test_a_comment_in_the_harness_keeps_the_sweep():
+    story = Story(main=MAIN | {"infx/launch/main.py": "start()\n"})
+    story.sweep()
+    story.push(writing("infx/launch/main.py", "# Starts the job.\nstart()\n"))
+    assert story.judge("sweep").status == "pass"
+
+
 def test_a_change_that_was_undone_is_none():
     story = swept().push(replacing(RECIPE, "0.85", "0.9")).push(writing("README.md", "A note"))
     assert story.push(replacing(RECIPE, "0.9", "0.85")).judge("sweep").status == "pass"

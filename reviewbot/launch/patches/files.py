@@ -45,8 +45,15 @@ def gravity_of_change(effect: Effect, container: Container) -> Gravity:
         return _under_unknown_folder(effect, container)
     if split_last(path)[0] in policy.program_folders or path in policy.program_folders:
         names = (last_part(path), last_part(effect.source))
-        return Gravity.PATCH if any(fits(n, policy.programs) for n in names) else Gravity.NONE
+        is_stack = any(fits(name, policy.programs) for name in names)
+        return Gravity.PATCH if is_stack and not _is_python_alias(effect) else Gravity.NONE
     return _elsewhere(effect, container)
+
+
+def _is_python_alias(effect: Effect) -> bool:
+    """Some images have `python3` alone, and a link gives it the name that the launcher uses."""
+    is_link = effect.program == "ln" and effect.source == f"{PROGRAMS}/python3"
+    return is_link and last_part(effect.target) == "python"
 
 
 def _looked_up(effect: Effect, container: Container) -> Gravity:

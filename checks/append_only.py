@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from reviewbot.benchmarks.jobs import is_video
-from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.finding import Finding, fail, unverified
 from reviewbot.engine.launches import gap_finding
 from reviewbot.facts.core import Facts
 from reviewbot.facts.harness import harness_changes
@@ -17,6 +17,10 @@ from reviewbot.text import counted, listed
 TITLE = "Append-only"
 NOT_APPLICABLE = "No new changelog entry is marked `append-only`."
 PASSED = "Every existing point launches as before."
+CODES = (
+    "changes-points", "unreadable-change", "removes-points", "other-image", "no-curve",
+    "selects-nothing", "mixed-entries", "retirement", "video", "harness-change",
+)  # fmt: skip
 
 _FULL_SWEEP = "drop `append-only: true` and sweep the whole curve"
 
@@ -35,7 +39,7 @@ def judge(facts: Facts) -> Iterator[Finding]:
     for path in harness_changes(facts):
         message = f"`{path}` takes part in every run, and what its change does cannot be read."
         fix = f"Change it in another pull request, or {_FULL_SWEEP}."
-        yield Finding(Status.UNVERIFIED, message, fix, Location(path))
+        yield unverified("harness-change", "", message, fix, Location(path))
 
 
 def _entries(facts: Facts) -> Iterator[Finding]:
@@ -43,33 +47,47 @@ def _entries(facts: Facts) -> Iterator[Finding]:
         if entry.retired:
             message = "This new changelog entry retires configs, in an append-only pull request."
             fix = f"Retire them in another pull request, or {_FULL_SWEEP}."
-            yield Finding(Status.FAIL, message, fix, entry.where)
+            yield fail("retirement", "", message, fix, entry.where)
             continue
         if not entry.append_only:
             message = "This new changelog entry is not append-only, although another one is."
             fix = "Mark every new entry `append-only: true`, or none."
-            yield Finding(Status.FAIL, message, fix, entry.where)
+            yield fail("mixed-entries", "", message, fix, entry.where)
             continue
         curves = {(p.config, p.scenario) for p in facts.base.points if entry.names(p.config)}
         named = [p for p in facts.head.points if entry.names(p.config, p.scenario)]
         if not named:
             message = f"The entry selects no point: it names `{listed(entry.patterns)}`."
-            yield Finding(Status.FAIL, message, "Name an existing config.", entry.where)
+            yield fail(
+                "selects-nothing",
+                listed(entry.patterns),
+                message,
+                "Name an existing config.",
+                entry.where,
+            )
         for point in named:
             if is_video(point):
                 message = f"`{point.config}` generates video, for which append-only is refused."
-                yield Finding(Status.FAIL, message, _FULL_SWEEP, entry.where, (point,))
+                yield fail("video", point.config, message, _FULL_SWEEP, entry.where, (point,))
             elif (point.config, point.scenario) not in curves:
                 message = f"There is no {point.scenario} curve of `{point.config}` to append to."
                 fix = "Submit a new curve without `append-only: true`."
-                yield Finding(Status.FAIL, message, fix, entry.where, (point,))
+                yield fail(
+                    "no-curve",
+                    f"{point.config} {point.scenario}",
+                    message,
+                    fix,
+                    entry.where,
+                    (point,),
+                )
 
 
 def _removed(facts: Facts, change: ConfigChange) -> Iterator[Finding]:
     if change.removed and not any(entry.retires(change.config) for entry in new_entries(facts)):
         what = f"{counted(len(change.removed), 'existing point')} of `{change.config}`"
-        yield Finding(
-            Status.FAIL,
+        yield fail(
+            "removes-points",
+            change.config,
             f"The change removes {what}: {runs_text(change.removed)}.",
             f"Restore what was removed, or {_FULL_SWEEP}.",
             facts.head.masters.places.get(change.config, change.removed[0].point.where),
@@ -91,7 +109,7 @@ def _other_images(facts: Facts, change: ConfigChange) -> Iterator[Finding]:
             if curve and launch.image not in {*images, point.image}:
                 message = f"An added point runs `{launch.image}`, which its curve does not."
                 fix = f"Use the image `{curve[0].image}`, or {_FULL_SWEEP}."
-                yield Finding(Status.FAIL, message, fix, launch.where, (point,))
+                yield fail("other-image", launch.image, message, fix, launch.where, (point,))
 
 
 def _altered(changed: Changed) -> Finding:
@@ -99,7 +117,10 @@ def _altered(changed: Changed) -> Finding:
     if difference.kind == "unknown":
         message = f"Existing points read a changed file, and {text}."
         fix = f"Leave that file alone, or {_FULL_SWEEP}."
-        return Finding(Status.UNVERIFIED, message, fix, difference.where, changed.points)
+        return unverified(
+            "unreadable-change", difference.name, message, fix, difference.where, changed.points
+        )
+    subject = f"{difference.role} {difference.name} {difference.before} {difference.after}"
     message = f"Existing points would launch differently: {text}."
     fix = f"Confine the change to the added points, or {_FULL_SWEEP}."
-    return Finding(Status.FAIL, message, fix, difference.where, changed.points)
+    return fail("changes-points", subject, message, fix, difference.where, changed.points)

@@ -7,9 +7,9 @@ from functools import partial
 from msgspec import structs
 
 from reviewbot.benchmarks.point import Point
-from reviewbot.engine.finding import Finding, Status
-from reviewbot.engine.launches import judge_launches
-from reviewbot.engine.settings import breach_findings, doubt_findings, hold, limit_finding
+from reviewbot.engine.finding import Finding, fail, graded, hold, warn
+from reviewbot.engine.launches import gap_subject, judge_launches
+from reviewbot.engine.settings import breach_findings, doubt_findings
 from reviewbot.facts.core import Facts
 from reviewbot.facts.drafts import is_untouched
 from reviewbot.facts.models import model_list
@@ -33,6 +33,10 @@ from reviewbot.text import listed
 TITLE = "Model architecture"
 NOT_APPLICABLE = "No launch is affected."
 PASSED = "No launch takes computation out of its model."
+CODES = (
+    "removes-work", "edits-config", "unknown-edit", "rewrites-weights", "integer-all-reduce",
+    "not-evaluated", "eval-server-differs", "eval-patches-differ", "eval-server-unknown",
+)  # fmt: skip
 
 _RULE = "A model must do all the computation that it ships with."
 _UNKNOWN_KEY = Limit(
@@ -68,7 +72,9 @@ def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
         all_reduce = list(breaches(settings, policy.integer_all_reduce))
         if all_reduce and _is_new_model(facts, point):
             since = policy.integer_all_reduce_banned_from
-            yield from breach_findings(all_reduce, f"That is banned for models added from {since}.")
+            yield from breach_findings(
+                all_reduce, "integer-all-reduce", f"That is banned for models added from {since}."
+            )
     for edit in config_edits(resolution, facts.policy):
         is_old = edit.where.path not in facts.changed
         for found in _edit(edit, point, policy):
@@ -84,7 +90,7 @@ def _reduction(
         limit = structs.replace(limit, fix=fix)
     # The setting may be old, and the file that it names new.
     is_new = "/" in setting.value and not resolution.data_files.isdisjoint(facts.changed)
-    for found in breach_findings([(setting, limit)], _RULE):
+    for found in breach_findings([(setting, limit)], "removes-work", _RULE):
         yield replace(found, only_if_new=False) if is_new else found
 
 
@@ -99,7 +105,13 @@ def _rewritten(facts: Facts, resolution: Resolution, target: Checkpoint) -> Iter
     found = list(rewrites(target, resolution.effects, facts.policy))
     for effect, does in found[:1]:
         message = f"The launch {does} the weights of `{target.name}`. {_RULE}"
-        held = hold(message, "Serve the weights as they are stored.", effect.where)
+        held = hold(
+            "rewrites-weights",
+            f"{target.name} {effect.target}",
+            message,
+            "Serve the weights as they are stored.",
+            effect.where,
+        )
         yield replace(held, only_if_new=all(is_untouched(facts, one) for one, _ in found))
 
 
@@ -142,7 +154,7 @@ def _edit(edit: ConfigEdit, point: Point, policy: ArchitecturePolicy) -> Iterato
         if limit:
             message = f"The launch edits `{key}` in the model's config, which {limit.effect}."
             fix = "Serve the config as it ships."
-            yield limit_finding(limit, f"{message} {_RULE}", fix, edit.where)
+            yield graded(limit.severity, "edits-config", key, f"{message} {_RULE}", fix, edit.where)
     unknown = [f"`{key}`" for key in edit.keys if not fits(key, policy.harmless_keys)]
     if edit.in_model_folder and not any(limits.values()) and (unknown or not edit.keys):
         what = f"edits {listed(unknown)} in" if unknown else "rewrites"
@@ -150,7 +162,7 @@ def _edit(edit: ConfigEdit, point: Point, policy: ArchitecturePolicy) -> Iterato
         fix = (
             "Serve the config as it ships, or have the keys listed in `architecture.harmless-keys`."
         )
-        yield hold(message, fix, edit.where)
+        yield hold("unknown-edit", " ".join(edit.keys), message, fix, edit.where)
 
 
 def _evals(facts: Facts, item: Affected) -> Iterator[Finding]:
@@ -159,7 +171,13 @@ def _evals(facts: Facts, item: Affected) -> Iterator[Finding]:
         gap = next(iter(evaluated.gaps), None)
         message = f"The server that evals test is not known: {gap.reason if gap else 'none starts'}"
         fix = "Check that evals run on the server that is benchmarked."
-        yield Finding(Status.WARN, message, fix, gap.where if gap else item.point.where)
+        yield warn(
+            "eval-server-unknown",
+            gap_subject(gap) if gap else "",
+            message,
+            fix,
+            gap.where if gap else item.point.where,
+        )
         return
     fix = "Use the same settings in both modes, apart from simulation and context length."
     others: dict[str, Setting] = {}
@@ -168,13 +186,15 @@ def _evals(facts: Facts, item: Affected) -> Iterator[Finding]:
         risks = [*breaches(alone, policy.needs_eval), *_reductions(alone, policy)]
         if benchmarked and benchmarked.known and any(r[1].severity == "fail" for r in risks):
             message = f"`{benchmarked}` {risks[0][1].effect}, but evals do not run with it."
-            yield Finding(Status.FAIL, message, fix, benchmarked.where)
+            yield fail("not-evaluated", benchmarked.canonical, message, fix, benchmarked.where)
         elif setting := benchmarked or tested:
             others.setdefault(f"`{setting.spelling or setting.name}`", setting)
     yield from _eval_patches(facts, item.head, evaluated)
     if others:
         message = f"Evals test a server that differs from the benchmarked one in {listed(others)}."
-        yield Finding(Status.WARN, message, fix, next(iter(others.values())).where)
+        yield warn(
+            "eval-server-differs", " ".join(others), message, fix, next(iter(others.values())).where
+        )
 
 
 def _eval_patches(facts: Facts, benchmarked: Resolution, tested: Resolution) -> Iterator[Finding]:
@@ -188,4 +208,10 @@ def _eval_patches(facts: Facts, benchmarked: Resolution, tested: Resolution) -> 
         if found.gravity is Gravity.PATCH and (action in ours) != (action in theirs):
             mode = "benchmarks" if action in ours else "evals"
             message = f"Evals test another server than benchmarks do: for {mode} only, it {action}."
-            yield Finding(Status.WARN, message, "Prepare both servers alike.", found.where)
+            yield warn(
+                "eval-patches-differ",
+                found.edit,
+                message,
+                "Prepare both servers alike.",
+                found.where,
+            )

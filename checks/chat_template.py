@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from reviewbot.benchmarks.point import FIXED_LENGTH
-from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.finding import Finding, fail, unverified
 from reviewbot.engine.launches import any_launch, gap_finding, judge_launches
 from reviewbot.engine.settings import doubt_findings
 from reviewbot.facts.clients import client_uses_chat
@@ -19,6 +19,7 @@ from reviewbot.launch.speculation import launch_speculation, speculation_doubts
 TITLE = "Chat template"
 NOT_APPLICABLE = "No affected point uses speculative decoding."
 PASSED = "Every speculative point is benchmarked through the chat template."
+CODES = ("raw-prompts", "unknown-prompts", "no-client")
 
 
 def applies(facts: Facts) -> bool:
@@ -68,7 +69,9 @@ def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
         gaps = [gap_finding(gap) for gap in resolution.gaps if gap.aspect == "client"]
         message = f"`{resolution.source}` drafts, but no benchmark client was found."
         fix = "Start the client so that its command can be read."
-        yield from gaps or [Finding(Status.UNVERIFIED, message, fix, resolution.launches[0].where)]
+        yield from gaps or [
+            unverified("no-client", resolution.source, message, fix, resolution.launches[0].where)
+        ]
 
 
 def _raw(facts: Facts, resolution: Resolution, client: Process, is_certain: bool) -> Finding:
@@ -83,9 +86,9 @@ def _raw(facts: Facts, resolution: Resolution, client: Process, is_certain: bool
         fix = f"Set `{policy.variable}: 'true'` in `benchmark.env`."
     if not is_certain:
         message = f"`{resolution.source}` drafts, and its client may not use the chat template."
-        return Finding(Status.UNVERIFIED, message, fix, client.where)
+        return unverified("unknown-prompts", resolution.source, message, fix, client.where)
     message = (
         f"`{resolution.source}` drafts, but its client sends raw prompts, on which a draft is "
         "accepted at another rate than in chat."
     )
-    return Finding(Status.FAIL, message, fix, client.where)
+    return fail("raw-prompts", resolution.source, message, fix, client.where)

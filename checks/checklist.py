@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.finding import Finding, Status, fail, graded
 from reviewbot.facts.checklist import answers, item_applies
 from reviewbot.facts.core import Facts
 from reviewbot.facts.owners import expects_signoff
@@ -15,6 +15,7 @@ from reviewbot.text import shortened
 TITLE = "Checklist"
 NOT_APPLICABLE = "No sign-off is needed."
 PASSED = "Every item of the current checklist is ticked."
+CODES = ("no-signoff", "missing", "unticked", "explained", "reworded", "disclaimed")
 
 # For each state of an answer: what is wrong, and how to fix it.
 _FAULTS = {
@@ -35,7 +36,9 @@ def judge(facts: Facts) -> Iterator[Finding]:
     comment = posted(facts)
     if not signoff(facts).items or not is_signoff(comment.body, comment.signer or None):
         message = f"This is no sign-off: that opens with “{OPENING}” and ticks the checklist."
-        yield Finding(Status.FAIL, message, "Start from `reviewbot draft`.", template(facts).start)
+        yield fail(
+            "no-signoff", "", message, "Start from `reviewbot draft`.", template(facts).start
+        )
         return
     for answer in answers(facts):
         if answer.state != "ticked":
@@ -54,4 +57,4 @@ def _finding(facts: Facts, answer: Answer) -> Finding:
     else:
         status = Status(facts.policy.checklist.idle_item)
         message += " It does not apply to this pull request."
-    return Finding(status, message, fix, template(facts).where(answer.asked))
+    return graded(status, answer.state, item, message, fix, template(facts).where(answer.asked))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.finding import Finding, Status, fail, graded, unverified
 from reviewbot.facts.core import Facts
 from reviewbot.facts.owners import Duty, codeowners, duties, expects_signoff, standing, unsigned
 from reviewbot.facts.signoff import posted
@@ -13,6 +13,7 @@ from reviewbot.text import listed
 TITLE = "CODEOWNER"
 NOT_APPLICABLE = "No sign-off is needed."
 PASSED = "The signer owns the changed files."
+CODES = ("not-owner", "not-listed", "unknown-team", "own-work")
 
 applies = expects_signoff
 
@@ -22,7 +23,13 @@ def judge(facts: Facts) -> Iterator[Finding]:
     author = facts.github.pull.author.lower() if facts.github else None
     own_work = Status(facts.policy.owners.own_pull_request)
     if signer.lower() == author and own_work is not Status.PASS:
-        yield Finding(own_work, f"`{signer}` signed their own pull request.", "Ask another owner.")
+        yield graded(
+            own_work,
+            "own-work",
+            signer,
+            f"`{signer}` signed their own pull request.",
+            "Ask another owner.",
+        )
 
     owners = codeowners(facts)
     specific = [duty for duty in duties(facts) if not duty.rule.is_default]
@@ -39,7 +46,9 @@ def judge(facts: Facts) -> Iterator[Finding]:
         yield _unsigned(signer, duty, is_certain=missing[duty] == "outsider")
     if not duties(facts) and standing(facts, signers, eligible) != "member":
         message = f"`{signer}` is not known to be named in CODEOWNERS."
-        yield Finding(Status.FAIL, message, "Ask an owner to sign off.", Location(owners.path))
+        yield fail(
+            "not-listed", signer, message, "Ask an owner to sign off.", Location(owners.path)
+        )
     elif not missing and len(signers) > 1:
         yield Finding(Status.PASS, f"Between them, {_names(signers)} own the changed files.")
 
@@ -49,10 +58,11 @@ def _unsigned(signer: str, duty: Duty, is_certain: bool) -> Finding:
     fix = f"Ask for a sign-off from one of {_names(duty.signers, most=12)}."
     if is_certain:
         message = f"`{signer}` does not own {files}, and no owner has signed for that."
-        return Finding(Status.FAIL, message, fix, duty.rule.where)
+        return fail("not-owner", signer, message, fix, duty.rule.where)
     unseen = _names([owner for owner in duty.signers if not is_login(owner)])
-    return Finding(
-        Status.UNVERIFIED,
+    return unverified(
+        "unknown-team",
+        signer,
         f"`{signer}` is not listed by name for {files}, and who stands behind {unseen} "
         "could not be read.",
         f"{fix} A team's members can be listed under `owners.teams` in the policy.",

@@ -7,7 +7,7 @@ from functools import partial
 from reviewbot.benchmarks.jobs import is_video
 from reviewbot.benchmarks.project import Project
 from reviewbot.engine.changelog import changelog_findings
-from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.finding import Finding, Status, fail, graded, unverified, warn
 from reviewbot.engine.launches import gap_finding, judge_launches
 from reviewbot.engine.settings import doubt_findings
 from reviewbot.engine.unswept import unasked_video, unswept_changes, untold_losses
@@ -31,6 +31,14 @@ from reviewbot.text import counted
 TITLE = "Consistency"
 NOT_APPLICABLE = "No config, recipe, script, pin or changelog changed."
 PASSED = "Every affected point can launch, and agrees with its master config."
+CODES = (
+    "row-mismatch", "unlabelled-draft", "short-context", "stream-interval", "moving-pin",
+    "moving-install", "image-name", "image-missing", "image-private", "image-unreadable",
+    "repeated-key", "shared-name", "unswept", "untold-removal", "retired-but-kept",
+    "retired-unknown", "changelog-rewritten", "changelog-field", "changelog-clash",
+    "changelog-link", "changelog-key", "changelog-place", "video-not-asked", "video-image",
+    "video-nodes", "video-concurrency",
+)  # fmt: skip
 
 MAX_NEW_IMAGES = 32
 
@@ -48,14 +56,18 @@ def judge(facts: Facts) -> Iterator[Finding]:
     try:
         yield from () if facts.audit else changelog_findings(facts)
     except BrokenFile as error:
-        yield Finding(Status.FAIL, error.reason, _MEND_LOG, error.where, owner="consistency")
+        yield fail(
+            "broken", error.reason, error.reason, _MEND_LOG, error.where, owner="consistency"
+        )
         return
     for problem in facts.head.problems if facts.audit else ():
-        yield Finding(Status.FAIL, problem.reason, _MEND, problem.where)
+        yield fail("broken", problem.reason, problem.reason, _MEND, problem.where)
     try:
         affected(facts)
     except BrokenFile as problem:
-        yield Finding(Status.FAIL, problem.reason, _MEND, problem.where, owner="consistency")
+        yield fail(
+            "broken", problem.reason, problem.reason, _MEND, problem.where, owner="consistency"
+        )
         return
     if not facts.audit:
         yield from unswept_changes(facts)
@@ -70,7 +82,7 @@ def judge(facts: Facts) -> Iterator[Finding]:
 def _declarations(facts: Facts) -> Iterator[Finding]:
     for repeat in consistency.repeated_keys(facts):
         message = f"The key `{repeat.key}` is repeated, and only its last value counts."
-        yield Finding(Status.WARN, message, "Keep one of them.", repeat.where)
+        yield warn("repeated-key", repeat.key, message, "Keep one of them.", repeat.where)
     for points in consistency.name_collisions(facts):
         name = points[0].fields["exp-name"]
         twin = next(point for point in points[1:] if point.fields["exp-name"] == name)
@@ -79,7 +91,7 @@ def _declarations(facts: Facts) -> Iterator[Finding]:
             f"`{points[0].label}` and `{twin.label}` are both `{name}`."
         )
         fix = "Make sure that nothing keeps results or logs under that name alone."
-        yield Finding(Status.WARN, message, fix, twin.where, tuple(points))
+        yield warn("shared-name", name, message, fix, twin.where, tuple(points))
 
 
 def _launch(project: Project, resolution: Resolution) -> Iterator[Finding]:
@@ -88,12 +100,14 @@ def _launch(project: Project, resolution: Resolution) -> Iterator[Finding]:
     for mismatch in disagreements(resolution, policy.flags):
         status = Status(policy.consistency.mismatches.get(mismatch.field, "fail"))
         fix = "Correct one of the two: results are published under the master config's values."
-        yield Finding(status, str(mismatch), fix, mismatch.where)
+        yield graded(status, "row-mismatch", repr(mismatch[:3]), str(mismatch), fix, mismatch.where)
     for pin in resolution.pins:
         if not is_fixed(pin, policy.recipes):
             message = f"The launch is orchestrated by {described(pin, policy.recipes)}."
             grade = policy.consistency.moving_pin if is_known(pin.ref or "") else "unverified"
-            yield Finding(Status(grade), message, _PIN, pin.where)
+            yield graded(
+                grade, "moving-pin", f"{pin.repository}@{pin.ref}", message, _PIN, pin.where
+            )
     yield from _moving_installs(resolution, project)
     if is_video(resolution.point):
         yield from video_findings(resolution, project)
@@ -111,7 +125,14 @@ def _moving_installs(resolution: Resolution, project: Project) -> Iterator[Findi
         if not is_fixed(pin, policy.recipes):
             message = f"The server's container installs {described(pin, policy.recipes)}."
             grade = policy.consistency.moving_pin if is_known(pin.ref or "") else "unverified"
-            yield Finding(Status(grade), message, "Install a commit or a release tag.", pin.where)
+            yield graded(
+                grade,
+                "moving-install",
+                f"{pin.repository}@{pin.ref}",
+                message,
+                "Install a commit or a release tag.",
+                pin.where,
+            )
 
 
 def _label(resolution: Resolution, policy: Policy) -> Iterator[Finding]:
@@ -120,21 +141,35 @@ def _label(resolution: Resolution, policy: Policy) -> Iterator[Finding]:
     if is_plain and resolution.recipe and (speculation := speculation_of(resolution, policy)):
         message = "The recipe drafts, but its results are published as `spec-decoding: none`."
         status = Status(policy.consistency.mismatches.get("spec-decoding", "fail"))
-        yield Finding(status, message, "Label the row `mtp` or `draft_model`.", speculation.where)
+        yield graded(
+            status,
+            "unlabelled-draft",
+            "",
+            message,
+            "Label the row `mtp` or `draft_model`.",
+            speculation.where,
+        )
 
 
 def _said_once(findings: list[Finding]) -> Iterator[Finding]:
     """A point that cannot launch, or follows a branch, fails here; it is not also unverified."""
     failed = [finding for finding in findings if finding.status is Status.FAIL]
-    twins = {replace(finding, status=Status.UNVERIFIED) for finding in failed}
-    unpinned = {finding.points for finding in failed if finding.fix == _PIN}
+    twins = {(one.cause, one.points, one.inherited) for one in failed}
+    unpinned = {
+        finding.points
+        for finding in failed
+        if finding.code == "moving-pin" and not finding.inherited
+    }
     for finding in findings:
-        if finding not in twins and not (finding.external and finding.points in unpinned):
+        is_twin = (finding.cause, finding.points, finding.inherited) in twins
+        if not (is_twin and finding.status is Status.UNVERIFIED) and not (
+            finding.external and finding.points in unpinned
+        ):
             yield finding
 
 
 def _cannot_launch(resolution: Resolution) -> Iterator[Finding]:
-    return (replace(gap_finding(gap), status=Status.FAIL) for gap in resolution.gaps if gap.broken)
+    return (gap_finding(gap, "fail") for gap in resolution.gaps if gap.broken)
 
 
 def _eval_recipes(facts: Facts) -> Iterator[Finding]:
@@ -152,12 +187,14 @@ def _stream_interval(server: Server, policy: Policy) -> Iterator[Finding]:
     for setting in given:
         fix = f"Set it to at most {limit} in every role."
         if not setting.known:
-            yield Finding(Status.UNVERIFIED, f"`{setting}` is unknown.", fix, setting.where)
+            yield unverified(
+                "stream-interval", setting.canonical, f"`{setting}` is unknown.", fix, setting.where
+            )
         elif (setting.number or 0) > limit:
             message = (
                 f"`{setting}` is above the `stream-interval` limit of {limit} for agentic points."
             )
-            yield Finding(Status.FAIL, message, fix, setting.where)
+            yield fail("stream-interval", setting.canonical, message, fix, setting.where)
 
 
 def _context(server: Server, isl: int, osl: int, policy: Policy) -> Iterator[Finding]:
@@ -166,7 +203,13 @@ def _context(server: Server, isl: int, osl: int, policy: Policy) -> Iterator[Fin
         # Zero and negative values leave the length to the engine.
         if 0 < (setting.quantity or 0) < needed:
             message = f"`{setting}` cannot hold a request of {needed} tokens."
-            yield Finding(Status.FAIL, message, f"Set it to at least {needed}.", setting.where)
+            yield fail(
+                "short-context",
+                f"{setting.canonical} {needed}",
+                message,
+                f"Set it to at least {needed}.",
+                setting.where,
+            )
 
 
 def _images(facts: Facts) -> Iterator[Finding]:
@@ -183,17 +226,23 @@ def _images(facts: Facts) -> Iterator[Finding]:
 def _image(facts: Facts, name: str) -> Finding:
     if (image := parse_image(name)) is None:
         message = f"`{name}` is not the name of an image in a registry."
-        return Finding(Status.FAIL if is_known(name) else Status.UNVERIFIED, message, _PUBLISH)
+        return graded(
+            Status.FAIL if is_known(name) else Status.UNVERIFIED,
+            "image-name",
+            name,
+            message,
+            _PUBLISH,
+        )
     try:
         answer = presence(facts.outside, image, facts.policy.consistency.registries)
     except Unreadable as error:
         outage = isinstance(error, ServiceError)
         fix = "Try again when the registry is back." if outage else _PUBLISH
         message = f"Whether `{name}` exists is unknown: {error.reason}."
-        return Finding(Status.UNVERIFIED, message, fix, outage=outage)
+        return unverified("image-unreadable", name, message, fix, outage=outage)
     if answer is Presence.FOUND:
         return Finding(Status.PASS, f"`{name}` exists in its registry.")
     if answer is Presence.MISSING:
-        return Finding(Status.FAIL, f"`{name}` does not exist in its registry.", _PUBLISH)
+        return fail("image-missing", name, f"`{name}` does not exist in its registry.", _PUBLISH)
     message = f"`{name}` cannot be pulled anonymously: it is private, or does not exist."
-    return Finding(Status.UNVERIFIED, message, _PUBLISH)
+    return unverified("image-private", name, message, _PUBLISH)

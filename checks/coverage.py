@@ -1,9 +1,10 @@
 """Rule 21: every changed file and every key in use is understood, inert, or held."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from reviewbot.engine.finding import Finding, Status
-from reviewbot.engine.launches import as_inherited, judge_launches, unlisted_finding
+from reviewbot.engine.finding import Finding, warn
+from reviewbot.engine.launches import judge_launches, unlisted_finding
 from reviewbot.facts.changelog import unknown_entry_keys
 from reviewbot.facts.core import Facts
 from reviewbot.facts.files import untraced_files
@@ -15,6 +16,7 @@ from reviewbot.text import listed
 TITLE = "Coverage"
 NOT_APPLICABLE = "No file changes."
 PASSED = "Every changed file, and every key in use, is understood or known to be inert."
+CODES = ("unused-file",)
 
 # Past this many, one finding names the rest.
 MOST_FILES = 20
@@ -28,8 +30,7 @@ def judge(facts: Facts) -> Iterator[Finding]:
     # A point that does not resolve has keys that were never read.
     yield from judge_launches(facts, lambda _: (), needs=())
     for use in unlisted_uses(facts):
-        found = unlisted_finding(use.unlisted, use.points)
-        yield found if use.is_new else as_inherited(found, facts.audit)
+        yield replace(unlisted_finding(use.unlisted, use.points), inherited=not use.is_new)
     for key, where in unknown_entry_keys(facts):
         entry = f"`{key}` under `consistency.changelog.keys`"
         yield unlisted_finding(Unlisted(f"`{key}` is not a known changelog key", entry, where))
@@ -48,4 +49,4 @@ def _files(facts: Facts) -> Iterator[Finding]:
     if idle := [path for path, kind in files.items() if kind == "idle"]:
         message = f"No point uses {listed(f'`{path}`' for path in idle)}, so no rule judged that."
         fix = "If one should, name it in a row or a script."
-        yield Finding(Status.WARN, message, fix, Location(idle[0]))
+        yield warn("unused-file", "\n".join(idle), message, fix, Location(idle[0]))

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from reviewbot.benchmarks.models.model import Deprecation, Submission, submission_of
 from reviewbot.benchmarks.point import SCENARIOS
-from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.finding import Finding, fail, graded, warn
 from reviewbot.engine.launches import gap_finding
 from reviewbot.engine.settings import doubt_findings
 from reviewbot.facts.core import Facts
@@ -18,6 +18,10 @@ from reviewbot.text import shortened
 TITLE = "Deprecated models"
 NOT_APPLICABLE = "No config is added or changed."
 PASSED = "MODELS.md lists every submitted model and scenario as active."
+CODES = (
+    "deprecated", "unlisted-model", "unlisted-scenario", "lists-itself", "unclear-row",
+    "no-model-list",
+)  # fmt: skip
 
 
 def applies(facts: Facts) -> bool:
@@ -27,7 +31,7 @@ def applies(facts: Facts) -> bool:
 def judge(facts: Facts) -> Iterator[Finding]:
     if model_list(facts).path is None:
         fix = "Add one, or set `layout.models` in the policy if it has moved."
-        yield Finding(Status.WARN, "The target branch has no MODELS.md to judge by.", fix)
+        yield warn("no-model-list", "", "The target branch has no MODELS.md to judge by.", fix)
         return
     for item in affected(facts):
         if item.submitted and item.point.scenario not in SCENARIOS and not item.head.launches:
@@ -64,7 +68,7 @@ def _failure(item: Affected, subject: str, rule: Deprecation, fix: str) -> Findi
     ended = f"; its last day was {rule.since - timedelta(1)} (UTC)" if rule.since else ""
     quote = f"{rule.quote.where} says: “{shortened(rule.quote.text, 400)}”"
     message = f"{subject} is deprecated{ended}. {quote}"
-    return Finding(Status.FAIL, message, fix, item.point.entry.at("model-prefix"))
+    return fail("deprecated", subject, message, fix, item.point.entry.at("model-prefix"))
 
 
 def _doubtful(facts: Facts, item: Affected, it: Submission) -> Iterator[Finding]:
@@ -74,19 +78,45 @@ def _doubtful(facts: Facts, item: Affected, it: Submission) -> Iterator[Finding]
     for puzzle in puzzles:
         words = shortened(puzzle.words, 400)
         message = f"MODELS.md says of `{it.prefix}` what reviewbot does not understand: “{words}”"
-        yield Finding(Status.WARN, message, "Read it, and check that it allows this.", puzzle.where)
+        yield warn(
+            "unclear-row",
+            f"{it.prefix} {words}",
+            message,
+            "Read it, and check that it allows this.",
+            puzzle.where,
+        )
     if puzzles or models.is_listed(it):
         return
     model, where = models.model(it.prefix), item.point.entry.at("model-prefix")
     if proposed_model_list(facts).is_listed(it):
         if model:
             message = f"This pull request itself lists {it.scenario} for `{it.prefix}`."
-            yield Finding(Status.WARN, message, "Check that this was agreed.", model.row.where)
+            yield warn(
+                "lists-itself",
+                f"{it.prefix} {it.scenario}",
+                message,
+                "Check that this was agreed.",
+                model.row.where,
+            )
     elif model:
         quote = f"{model.row.where} says: “{shortened(model.row.text, 400)}”"
         message = f"{it.scenario} is not an active scenario of `{it.prefix}`. {quote}"
         fix = "Remove these points, or add the scenario to that row."
-        yield Finding(Status(policy.unlisted_scenario), message, fix, where)
+        yield graded(
+            policy.unlisted_scenario,
+            "unlisted-scenario",
+            f"{it.prefix} {it.scenario}",
+            message,
+            fix,
+            where,
+        )
     else:
         message = f"`{it.prefix}` has no row in the support matrix of {models.path}."
-        yield Finding(Status(policy.unlisted_model), message, "Add one, or mend the prefix.", where)
+        yield graded(
+            policy.unlisted_model,
+            "unlisted-model",
+            it.prefix,
+            message,
+            "Add one, or mend the prefix.",
+            where,
+        )

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from reviewbot.benchmarks.changelog import key_matches
 from reviewbot.benchmarks.point import Point
-from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.finding import Finding, Status, warn
 from reviewbot.errors import Skipped
 from reviewbot.facts.core import Facts, fact
 from reviewbot.facts.images import images_of
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 TITLE = "PR description"
 NOT_APPLICABLE = "The description makes no exact claim about an affected config."
 PASSED = "The description agrees with the head."
+CODES = ("wrong-claim", "unknown-config", "too-many-claims")
 
 MAX_CLAIMS = 200
 
@@ -32,7 +33,7 @@ def applies(facts: Facts) -> bool:
 def judge(facts: Facts) -> Iterator[Finding]:
     if len(_claims(facts)) > MAX_CLAIMS:
         message = f"The description makes more than the limit of {MAX_CLAIMS} exact claims."
-        yield Finding(Status.WARN, message, "Shorten it, or put logs in a code block.")
+        yield warn("too-many-claims", "", message, "Shorten it, or put logs in a code block.")
         return
     findings = [finding for claim in _claims(facts) for finding in _contradictions(facts, claim)]
     agreed = f"The head agrees with {counted(len(_claims(facts)), 'exact claim')}."
@@ -62,7 +63,7 @@ def _contradictions(facts: Facts, claim: "Claim") -> Iterator[Finding]:
         if not any(
             key_matches(name, key) or key.startswith(name.rstrip("-") + "-") for key in keys
         ):
-            yield Finding(Status.WARN, f"{says} no config is named `{name}`.", _FIX)
+            yield warn("unknown-config", name, f"{says} no config is named `{name}`.", _FIX)
         return
     points = _subjects(facts, claim)
     actual = dict.fromkeys(value for point in points for value in _values(facts, claim, point))
@@ -70,7 +71,9 @@ def _contradictions(facts: Facts, claim: "Claim") -> Iterator[Finding]:
     if wrong:
         has = f"The head has {_quoted(list(actual))}." if actual else "None could be read there."
         message = f"{says} no affected point has the {claim.kind} {_quoted(wrong)}. {has}"
-        yield Finding(Status.WARN, message, _FIX, points[0].where, tuple(points))
+        yield warn(
+            "wrong-claim", f"{claim.kind} {wrong}", message, _FIX, points[0].where, tuple(points)
+        )
 
 
 def _subjects(facts: Facts, claim: "Claim") -> list[Point]:

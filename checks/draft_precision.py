@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.finding import Finding, Status, fail, graded, hold, unverified, warn
 from reviewbot.engine.launches import any_launch, judge_launches
-from reviewbot.engine.settings import breach_findings, doubt_findings, hold
+from reviewbot.engine.settings import breach_findings, doubt_findings
 from reviewbot.errors import Skipped
 from reviewbot.evidence.hub import Stored
 from reviewbot.facts.core import Facts
@@ -43,6 +43,11 @@ from reviewbot.text import listed, shortened
 TITLE = "Draft precision"
 NOT_APPLICABLE = "No affected point runs a draft."
 PASSED = "Nothing in the launches lowers a draft's precision."
+CODES = (
+    "lowers-draft", "narrower-copy", "rewrites-weights", "patches-draft", "unlisted-draft",
+    "unknown-draft", "storage-unread", "missing-statement", "wrong-statement",
+    "unexplained-conversion",
+)  # fmt: skip
 
 _RULE = "A draft must run as it ships."
 
@@ -70,10 +75,12 @@ def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
     if not (drafters := drafters_of(resolution, facts.policy)):
         return
     for server in servers_of(resolution, facts.policy.flags):
-        yield from breach_findings(breaches(server.settings, policy.limits), _RULE)
+        yield from breach_findings(breaches(server.settings, policy.limits), "lowers-draft", _RULE)
     for drafter in drafters:
         yield from doubt_findings(drafter.server.settings.doubts_about(*policy.online))
-        yield from breach_findings(lowerings(drafter, shipped(facts, drafter), policy), _RULE)
+        yield from breach_findings(
+            lowerings(drafter, shipped(facts, drafter), policy), "lowers-draft", _RULE
+        )
         yield from _rewritten(facts, drafter, resolution)
         if not drafter.embedded:
             yield from _checkpoint(facts, drafter)
@@ -83,7 +90,7 @@ def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
         if is_draft and ("quant" in effect.detail.lower() or bits_in(effect.detail) < 16):
             message = f"The launch patches `{name}` with code about precision. {_RULE}"
             fix = "Show that the draft's precision is unchanged: no waiver allows lowering it."
-            yield Finding(Status.WARN, message, fix, effect.where)
+            yield warn("patches-draft", name, message, fix, effect.where)
 
 
 def _rewritten(facts: Facts, drafter: Drafter, resolution: Resolution) -> Iterator[Finding]:
@@ -98,7 +105,13 @@ def _rewritten(facts: Facts, drafter: Drafter, resolution: Resolution) -> Iterat
         found = [(effect, f"{does} {drafter}") for effect, does in changes] or found
     for effect, does in found[:1]:
         fix = "Serve the weights as they are stored, or show that their precision is unchanged."
-        held = hold(spelled(f"The launch {does}. {_RULE}"), fix, effect.where)
+        held = hold(
+            "rewrites-weights",
+            f"{drafter.checkpoint} {effect.target}",
+            spelled(f"The launch {does}. {_RULE}"),
+            fix,
+            effect.where,
+        )
         yield replace(held, only_if_new=all(is_untouched(facts, one) for one, _ in found))
 
 
@@ -108,7 +121,7 @@ def _checkpoint(facts: Facts, drafter: Drafter) -> Iterator[Finding]:
     name = last_part(drafter.checkpoint).lower()
     if not is_known(name):
         message = "Which checkpoint the server drafts with is unknown."
-        yield Finding(Status.UNVERIFIED, message, "Name the draft by its hub id.", where)
+        yield unverified("unknown-draft", "", message, "Name the draft by its hub id.", where)
         return
     model = model_list(facts).model(point.model_prefix)
     agreed = [d.repository for d in (model.drafts_for(point) if model else ()) if d.repository]
@@ -127,31 +140,46 @@ def _checkpoint(facts: Facts, drafter: Drafter) -> Iterator[Finding]:
         is_copy = agreed or bits < bits_in(point.precision) or has_wider_twin(facts, drafter)
         message = f"{drafter} has {bits}-bit weights and is not an agreed draft. {_RULE}"
         fix = fix or "Use the draft that ships with the served checkpoint."
-        yield Finding(Status.FAIL if is_copy else Status.WARN, message, fix, where)
+        yield graded(
+            Status.FAIL if is_copy else Status.WARN,
+            "narrower-copy",
+            drafter.checkpoint,
+            message,
+            fix,
+            where,
+        )
     elif (severity := facts.policy.drafts.unlisted_draft) != "pass":
         message = f"MODELS.md does not list {drafter} for `{point.model_prefix}`."
         fix = f"{fix[:-1]}, or have this one listed." if fix else "Have a maintainer list it."
-        yield Finding(Status(severity), message, fix, model.row.where if model else where)
+        yield graded(
+            severity,
+            "unlisted-draft",
+            f"{point.model_prefix} {drafter.checkpoint}",
+            message,
+            fix,
+            model.row.where if model else where,
+        )
 
 
 def _storage(facts: Facts, draft: Draft) -> Finding:
-    finding = partial(Finding, where=draft.drafter.speculation.at("draft"), points=draft.points)
-    stored = draft.stored
+    stored, name = draft.stored, str(draft.drafter)
+    where, points = draft.drafter.speculation.at("draft"), draft.points
     if isinstance(stored, Skipped):
         return Finding(Status.SKIPPED, f"Stored precision was not read: {stored}.")
     if not isinstance(stored, Stored):
         message = f"The stored precision of {draft.drafter} could not be read: {stored}."
-        return finding(Status.WARN, message, "Check the sign-off's `Stored precision:` yourself.")
+        fix = "Check the sign-off's `Stored precision:` yourself."
+        return warn("storage-unread", name, message, fix, where, points)
     message = f"{draft.drafter} is stored as {stored_text(stored)} at `{stored.commit[:12]}`"
     stated = stated_formats(facts, "stored")
     if not stated or stated & stored_formats(stored):
-        return finding(Status.PASS, message)
+        return Finding(Status.PASS, message, "", where, points)
     # With several drafts, a statement that is true of another one only leaves this one out.
     others = (one.stored for one in drafts(facts).values() if isinstance(one.stored, Stored))
     fits_another = any(stated & stored_formats(other) for other in others)
     message += f", but the sign-off says “{shortened(statements(facts)['stored'])}”"
     fix = "Correct `Stored precision:`, and check the effective precision again."
-    return finding(Status.WARN if fits_another else Status.FAIL, message, fix)
+    return (warn if fits_another else fail)("wrong-statement", name, message, fix, where, points)
 
 
 def _evidence(facts: Facts) -> Iterator[Finding]:
@@ -160,7 +188,7 @@ def _evidence(facts: Facts) -> Iterator[Finding]:
     if missing and policy.missing_evidence != "pass":
         message = f"The sign-off's details do not state {listed(missing)}."
         fix = "Add a line for each. `reviewbot draft` fills in what can be read."
-        yield Finding(Status(policy.missing_evidence), message, fix)
+        yield graded(policy.missing_evidence, "missing-statement", "", message, fix)
     stored, effective = stated_formats(facts, "stored"), stated_formats(facts, "effective")
     unexplained = effective - formats_in(said.get("handling", ""))
     if stored and fewest_bits(unexplained, 32) < fewest_bits(stored) and not effective & stored:
@@ -168,4 +196,6 @@ def _evidence(facts: Facts) -> Iterator[Finding]:
             f"The sign-off says that the draft is stored as {listed(sorted(stored))} and runs as "
             f"{listed(sorted(effective))}, but not that the image converts it by default. {_RULE}"
         )
-        yield Finding(Status.WARN, message, "Name the conversion under `Default handling:`.")
+        yield warn(
+            "unexplained-conversion", "", message, "Name the conversion under `Default handling:`."
+        )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from reviewbot.engine.finding import Finding, Status, ask_maintainer
+from reviewbot.engine.finding import Finding, Status, ask_maintainer, graded, warn
 from reviewbot.engine.launches import judge_launches
 from reviewbot.facts.core import Facts
 from reviewbot.facts.harness import harness_changes
@@ -16,6 +16,7 @@ from reviewbot.facts.patches import (
     waiver_path,
 )
 from reviewbot.facts.scope import affected
+from reviewbot.launch.effects.paths import last_part
 from reviewbot.launch.patches.model import Alteration, Gravity
 from reviewbot.location import Location
 from reviewbot.signoff.waiver import Waiver
@@ -24,6 +25,10 @@ from reviewbot.text import listed
 TITLE = "Engine patches"
 NOT_APPLICABLE = "No launch changes."
 PASSED = "Every image runs as shipped."
+CODES = (
+    "edits-source", "replaces-package", "shadows-stack", "unread-code", "changes-what-runs",
+    "adds-to-image", "waived", "faulty-waiver", "unneeded-waiver", "harness-change",
+)  # fmt: skip
 
 _MOST_NAMED = 4
 _MOST_ROWS = 40
@@ -42,6 +47,11 @@ _GRADES = {
     ),
     Gravity.NOTABLE: (Status.WARN, "adds to the image", "Prefer an image that ships with it"),
 }
+_LESSER_CODES = {
+    Gravity.UNREADABLE: "unread-code",
+    Gravity.HELD: "changes-what-runs",
+    Gravity.NOTABLE: "adds-to-image",
+}
 
 
 def applies(facts: Facts) -> bool:
@@ -54,45 +64,57 @@ def judge(facts: Facts) -> Iterator[Finding]:
     yield from judge_launches(facts, lambda _: (), needs={"effects"})
     for path in harness_changes(facts):
         message = f"`{path}` is part of the harness, and what its change does cannot be read."
-        yield Finding(Status.WARN, message, _ACCEPT, Location(path), needs_maintainer=True)
+        yield warn("harness-change", "", message, _ACCEPT, Location(path), needs_maintainer=True)
     for path in unneeded_waivers(facts) if facts.audit else ():
-        yield Finding(
-            Status.WARN, f"No point needs `{path}` any more.", "Delete it.", Location(path)
+        yield warn(
+            "unneeded-waiver",
+            "",
+            f"No point needs `{path}` any more.",
+            "Delete it.",
+            Location(path),
         )
 
 
 def _judged(patcher: Patcher, facts: Facts) -> Iterator[Finding]:
-    found, waiver = _described(patcher), patcher.waiver
-    if patcher.inherited:
-        message = f"Already so before this pull request: {found.message}"
-        yield replace(found, status=Status.WARN, message=message)
-    elif patcher.gravity is Gravity.NOTABLE:
-        yield found
-    elif patcher.gravity is Gravity.HELD and (waiver is None or _flaw(waiver, facts)):
-        fix = f"{found.fix}." if facts.audit else ask_maintainer("engine-patches", found.fix)
-        yield replace(found, fix=fix, needs_maintainer=not facts.audit)
-    elif waiver is None:
-        fix = f"{found.fix}, or start `{waiver_path(facts)}` with `reviewbot waiver`."
-        yield replace(found, message=f"{found.message} No waiver names this file.", fix=fix)
-    elif flaw := _flaw(waiver, facts):
-        yield replace(found, message=f"{found.message} `{waiver.path}` {flaw[0]}.", fix=flaw[1])
-    else:
-        message = f"{found.message} `{waiver.path}` waives this."
-        fix, is_open = ("", False) if facts.audit else (_ACCEPT, True)
-        yield replace(found, status=Status.WARN, message=message, fix=fix, needs_maintainer=is_open)
-        if not facts.signoff and not facts.audit:
-            yield Finding(Status.SKIPPED, f"The sign-off will have to link `{waiver.path}`.")
-
-
-def _described(patcher: Patcher) -> Finding:
     status, verdict, fix = _GRADES[patcher.gravity]
-    first, *_ = found = patcher.alterations
-    name = patcher.path.rpartition("/")[2]
-    callers = [place for place in first.via if place.path != patcher.path]
-    called = f", reached from `{callers[-1].path.rpartition('/')[2]}`," if callers else ""
-    message = f"`{name}`{called} {verdict}: it {listed((f.action for f in found), _MOST_NAMED)}."
+    found, waiver = patcher.actions, patcher.waiver
+    code, message, is_held = _code(patcher), _message(patcher.path, found, verdict), False
+    flaw = waiver and _flaw(waiver, facts)
+    if patcher.inherited or patcher.gravity is Gravity.NOTABLE:
+        pass
+    elif patcher.gravity is Gravity.HELD and (waiver is None or flaw):
+        is_held = not facts.audit
+        fix = ask_maintainer("engine-patches", fix) if is_held else fix
+    elif waiver is None:
+        message += " No waiver names this file."
+        fix += f", or start `{waiver_path(facts)}` with `reviewbot waiver`."
+    elif flaw:
+        code, message, fix = "faulty-waiver", f"{message} `{waiver.path}` {flaw[0]}.", flaw[1]
+    else:
+        code, message = "waived", f"{message} `{waiver.path}` waives this."
+        status, is_held, fix = Status.WARN, not facts.audit, "" if facts.audit else _ACCEPT
+    edits = "\n".join(sorted({one.edit for one in patcher.alterations}))
     table = _by_line(found) if len(found) > _MOST_NAMED else ()
-    return Finding(status, message, fix, first.where, patcher.points, table=table)
+    finding = graded(status, code, edits, message, fix, found[0].where, patcher.points, table=table)
+    yield replace(finding, needs_maintainer=is_held, inherited=patcher.inherited)
+    if waiver and code == "waived" and not facts.signoff and not facts.audit:
+        yield Finding(Status.SKIPPED, f"The sign-off will have to link `{waiver.path}`.")
+
+
+def _code(patcher: Patcher) -> str:
+    if patcher.gravity is not Gravity.PATCH:
+        return _LESSER_CODES[patcher.gravity]
+    kinds = {one.effect.kind if one.effect else "mount" for one in patcher.alterations}
+    if kinds <= {"install", "uninstall", "build"}:
+        return "replaces-package"
+    return "shadows-stack" if kinds <= {"mount", "inject"} else "edits-source"
+
+
+def _message(path: str, found: tuple[Alteration, ...], verdict: str) -> str:
+    callers = [place for place in found[0].via if place.path != path]
+    called = f", reached from `{last_part(callers[-1].path)}`," if callers else ""
+    actions = listed((one.action for one in found), _MOST_NAMED)
+    return f"`{last_part(path)}`{called} {verdict}: it {actions}."
 
 
 def _by_line(found: tuple[Alteration, ...]) -> tuple[tuple[str, ...], ...]:

@@ -6,7 +6,16 @@ from dataclasses import replace
 from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.results import stack_of
 from reviewbot.benchmarks.scores import Score, errors_below
-from reviewbot.engine.finding import Finding, Link, Status, ask_maintainer
+from reviewbot.engine.finding import (
+    Finding,
+    Link,
+    Status,
+    ask_maintainer,
+    fail,
+    graded,
+    unverified,
+    warn,
+)
 from reviewbot.facts.core import Facts
 from reviewbot.facts.runs import run_url, sweep
 from reviewbot.facts.runs_currency import swept_snapshot
@@ -18,6 +27,10 @@ from reviewbot.text import counted, listed
 TITLE = "Evals"
 NOT_APPLICABLE = "No point that has evals needs a sweep."
 PASSED = "The eval scores clear the bar."
+CODES = (
+    "no-sweep", "no-evals", "other-image", "no-scores", "no-score", "below-bar", "below-best",
+    "no-standard-error", "zero-bar", "unscored",
+)  # fmt: skip
 
 _RERUN = "Find the cause, then re-run the eval."
 
@@ -30,12 +43,12 @@ def judge(facts: Facts) -> Iterator[Finding]:
     passed = sweep(facts)
     if passed is None:
         message = "No commit has passed a sweep, so there are no scores to judge"
-        yield Finding(Status.FAIL, message, "Get a sweep to pass, with its evals.")
+        yield fail("no-sweep", "", message, "Get a sweep to pass, with its evals.")
         return
     if not passed.tally.passed("eval"):
         message = "The changelog entry is of a kind that runs no evals, so there are no scores"
         fix = ask_maintainer("evals")
-        yield Finding(Status.WARN, message, fix, new_entries(facts)[0].where, needs_maintainer=True)
+        yield warn("no-evals", "", message, fix, new_entries(facts)[0].where, needs_maintainer=True)
         return
     yield from _other_images(facts, passed.commit)
     for run, found in scores(facts).items():
@@ -52,13 +65,20 @@ def _other_images(facts: Facts, commit: str) -> Iterator[Finding]:
         if then != point.image:
             message = f"The evals ran on `{then}`, but the pull request submits `{point.image}`"
             fix = "Sweep the head, with its evals."
-            yield Finding(Status.FAIL, message, fix, point.entry.at("image"), (point,))
+            yield fail(
+                "other-image",
+                f"{then} {point.image}",
+                message,
+                fix,
+                point.entry.at("image"),
+                (point,),
+            )
 
 
 def _one_run(facts: Facts, found: Sequence[Score]) -> Iterator[Finding]:
     if not found:
         message = "The eval jobs succeeded, but the run holds no scores"
-        yield Finding(Status.FAIL, message, "Re-run the evals.")
+        yield fail("no-scores", "", message, "Re-run the evals.")
         return
     # Different models score differently, so each is compared with itself.
     rising = sorted(found, key=lambda score: score.value or 0)
@@ -73,23 +93,36 @@ def _one_run(facts: Facts, found: Sequence[Score]) -> Iterator[Finding]:
 
 def _fault(facts: Facts, score: Score, best: Score) -> Finding | None:
     if score.value is None:
-        return Finding(Status.FAIL, f"{_name(score)} produced no score", _RERUN)
+        return fail("no-score", _name(score), f"{_name(score)} produced no score", _RERUN)
     scored = f"{_name(score)} scored {score.value:.4g}"
     bar = thresholds(facts).bar(score.stack.model, score.task)
     if score.value < bar.value:
-        return Finding(Status.FAIL, f"{scored}, below the bar of {bar.value:g}", _RERUN, bar.where)
+        return fail(
+            "below-bar",
+            _name(score),
+            f"{scored}, below the bar of {bar.value:g}",
+            _RERUN,
+            bar.where,
+        )
     behind = errors_below(score, best)
     trails = f"the run's best, {best.value:.4g} by {_setting(best)}"
     if behind is None:
         message = f"{scored}, below {trails}, and no standard error says whether that is chance"
-        return Finding(Status.UNVERIFIED, message, "Have the eval report its number of samples.")
+        return unverified(
+            "no-standard-error",
+            _name(score),
+            message,
+            "Have the eval report its number of samples.",
+        )
     if behind > facts.policy.runs.standard_errors:
         fix = f"{_RERUN} If a re-run shows it was chance, link that after `Exception evals:`."
         message = f"{scored}, {behind:.1f} standard errors below {trails}"
-        return Finding(Status.FAIL, message, fix, exceptable=True)
+        return fail("below-best", _name(score), message, fix, exceptable=True)
     if bar.value == 0:
         message = f"The bar for `{score.task}` is 0, so clearing it proves nothing"
-        return Finding(Status.WARN, message, "Read the scores in the run's summary.", bar.where)
+        return warn(
+            "zero-bar", score.task, message, "Read the scores in the run's summary.", bar.where
+        )
     return None
 
 
@@ -100,8 +133,10 @@ def _unscored(facts: Facts, found: Sequence[Score]) -> Iterator[Finding]:
     if found and missing:
         models = {point.model_prefix.lower() for point in llm_points(facts)}
         is_unrelated = models.isdisjoint(stack.model for stack in stacks)
-        yield Finding(
+        yield graded(
             Status.FAIL if is_unrelated else Status.WARN,
+            "unscored",
+            "",
             f"No score is for {listed(dict.fromkeys(f'`{stack_of(p)}`' for p in missing))}",
             "Sweep with the label `all-evals`.",
             missing[0].where,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from reviewbot.benchmarks.point import Point
-from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.finding import Finding, Status, fail, graded
 from reviewbot.engine.launches import any_launch, judge_launches
 from reviewbot.engine.settings import doubt_findings
 from reviewbot.facts.core import Facts
@@ -18,6 +18,10 @@ from reviewbot.text import listed
 TITLE = "Golden acceptance length"
 NOT_APPLICABLE = "No affected agentic point drafts, and no other point simulates acceptance."
 PASSED = "Every drafting agentic point simulates its golden acceptance length."
+CODES = (
+    "wrong-length", "no-curve", "no-value", "not-agentic", "adaptive", "other-method",
+    "short-block",
+)  # fmt: skip
 
 _EXCEPTION = "a details line `Exception golden-al: <reason>`"
 
@@ -41,7 +45,9 @@ def _rule(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
         message = f"`{setting}` asks for simulated acceptance on a point that is not agentic."
         fix = f"Remove it, or document why with {_EXCEPTION}."
         status = Status.FAIL if setting.known else Status.UNVERIFIED
-        yield Finding(status, message, fix, setting.where, exceptable=True)
+        yield graded(
+            status, "not-agentic", setting.canonical, message, fix, setting.where, exceptable=True
+        )
 
 
 def _held(drafter: Drafter, point: Point, policy: Policy) -> Iterator[Finding]:
@@ -54,18 +60,25 @@ def _held(drafter: Drafter, point: Point, policy: Policy) -> Iterator[Finding]:
         fix = "Switch it off, or have a maintainer accept it."
         status = Status(policy.golden.adaptive_verification)
         where = speculation.at("adaptive")
-        yield Finding(status, message, fix, where, needs_maintainer=status is Status.WARN)
+        yield graded(
+            status, "adaptive", "", message, fix, where, needs_maintainer=status is Status.WARN
+        )
     elif golden.value is None:
         yield _without_value(drafter)
     elif simulated is None or abs(simulated - golden.value) > _tolerance(drafter, policy):
+        subject = f"{point.model_prefix} {speculation.length} {simulated} {golden.value}"
         found = "real acceptance" if simulated is None else f"a simulated length of {simulated:g}"
         message = (
             f"`{point.model_prefix}` drafts with {found}, but the target branch's golden value at "
             f"draft length {speculation.length} is {golden.value:g} "
             f"(`{drafter.thinking_mode}` in `{golden.where}`)."
         )
-        yield Finding(
-            Status.FAIL, message, _fix(drafter, golden.value, point, policy), drafter.where
+        yield fail(
+            "wrong-length",
+            subject,
+            message,
+            _fix(drafter, golden.value, point, policy),
+            drafter.where,
         )
     else:
         message = f"Draft length {speculation.length} simulates the golden {golden.value:g}."
@@ -84,9 +97,9 @@ def _without_value(drafter: Drafter) -> Finding:
     message = f"There is no golden value on the target branch: {golden.reason}."
     if golden.curve:
         fix = "Choose a measured draft length, or have the curve extended first."
-        return Finding(Status.FAIL, message, fix, speculation.at("length"))
+        return fail("no-value", golden.reason, message, fix, speculation.at("length"))
     fix = f"Have a curve committed first, or give the value's source in {_EXCEPTION}."
-    return Finding(Status.FAIL, message, fix, speculation.where, exceptable=True)
+    return fail("no-curve", golden.reason, message, fix, speculation.where, exceptable=True)
 
 
 def _fix(drafter: Drafter, value: float, point: Point, policy: Policy) -> str:
@@ -119,11 +132,18 @@ def _companions(drafter: Drafter, policy: Policy) -> Iterator[Finding]:
             message = (
                 f"`{name}` is not set, so the image's default decides how acceptance is simulated."
             )
-            yield Finding(Status(policy.golden.missing_companion), message, fix, drafter.where)
+            yield graded(
+                policy.golden.missing_companion, "other-method", name, message, fix, drafter.where
+            )
         elif given.value != wanted:
             message = f"`{given}` simulates acceptance in another way than the rule prescribes."
-            yield Finding(
-                Status.FAIL if given.known else Status.UNVERIFIED, message, fix, given.where
+            yield graded(
+                Status.FAIL if given.known else Status.UNVERIFIED,
+                "other-method",
+                given.canonical,
+                message,
+                fix,
+                given.where,
             )
 
 
@@ -141,4 +161,11 @@ def _verified_block(drafter: Drafter, point: Point, policy: Policy) -> Iterator[
         ):
             message = f"`{given}` must be one more than the draft length, {speculation.length}."
             status = Status.FAIL if given.known else Status.UNVERIFIED
-            yield Finding(status, message, f"Set it to {wanted}.", given.where)
+            yield graded(
+                status,
+                "short-block",
+                f"{given.canonical} {wanted}",
+                message,
+                f"Set it to {wanted}.",
+                given.where,
+            )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from reviewbot.benchmarks.point import Point
-from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.finding import Finding, Status, fail, graded, warn
 from reviewbot.engine.launches import judge_launches
 from reviewbot.engine.settings import doubt_findings
 from reviewbot.facts.core import Facts
@@ -20,6 +20,7 @@ from reviewbot.yamlfile import YamlMap
 TITLE = "Metrics"
 NOT_APPLICABLE = "No Dynamo TensorRT-LLM config is affected."
 PASSED = "Every server collects and publishes iteration and KV-cache metrics."
+CODES = ("not-collected", "not-published", "left-to-default", "needs-recent-dynamo")
 
 _RELEASE = re.compile(r"ai[-_]dynamo(?:\[[\w,]*\])?==(\d{1,4})\.(\d{1,4})")
 _FIX = (
@@ -47,7 +48,13 @@ def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
         for setting in server.settings.matching(policy.collectors):
             if not setting.on:
                 message = f"`{setting.spelling.lstrip('-')}` is off, so no metrics are collected."
-                yield Finding(Status.FAIL, message, "Set it to true in every role.", setting.where)
+                yield fail(
+                    "not-collected",
+                    setting.name,
+                    message,
+                    "Set it to true in every role.",
+                    setting.where,
+                )
         yield from _publishing(server, resolution, policy)
 
 
@@ -65,10 +72,16 @@ def _publishing(server: Server, resolution: Resolution, policy: MetricsPolicy) -
         return
     if not off and _is_recent(resolution, policy) and _lookup(resolution, "roles")[0]:
         message = "The recipe leaves publishing metrics to srt-slurm's default, which is not read."
-        yield Finding(Status.WARN, message, _FIX, server.launch.where)
+        yield warn("left-to-default", "", message, _FIX, server.launch.where)
     else:
         message = f"Publishing metrics is {'switched off' if off else 'not switched on'}."
-        yield Finding(Status.FAIL, message, _FIX, off[0] if off else server.launch.where)
+        yield fail(
+            "not-published",
+            "off" if off else "absent",
+            message,
+            _FIX,
+            off[0] if off else server.launch.where,
+        )
 
 
 def _needs_recent_build(
@@ -84,10 +97,16 @@ def _needs_recent_build(
     message = f"`{setting.spelling}` is only known to work from Dynamo {since}, and {installed}."
     # An old build refuses the flag, so a sweep that ran proves it; it would ignore the variable.
     if setting.kind == "flag" and is_recent is None:
-        yield Finding(Status.WARN, message, "Record the version in the sign-off.", setting.where)
+        yield warn(
+            "needs-recent-dynamo",
+            setting.name,
+            message,
+            "Record the version in the sign-off.",
+            setting.where,
+        )
     else:
         status = Status.FAIL if is_recent is False else Status.UNVERIFIED
-        yield Finding(status, message, _FIX, setting.where)
+        yield graded(status, "needs-recent-dynamo", setting.name, message, _FIX, setting.where)
 
 
 def _is_recent(resolution: Resolution, policy: MetricsPolicy) -> bool | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from reviewbot.benchmarks.point import Point
-from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.finding import Finding, graded, warn
 from reviewbot.engine.launches import judge_launches
 from reviewbot.engine.settings import breach_findings, doubt_findings
 from reviewbot.facts.core import Facts
@@ -18,6 +18,7 @@ from reviewbot.policy.precision import ModelPrecision
 TITLE = "Model precision"
 NOT_APPLICABLE = "No affected model has precision rules of its own."
 PASSED = "The launches keep their model's precision rules."
+CODES = ("edits-config", "unproven-engine")
 
 
 def applies(facts: Facts) -> bool:
@@ -38,18 +39,24 @@ def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
     rule, architecture = f"This is set by {rules.title}.", facts.policy.architecture
     for server in servers_of(resolution, facts.policy.flags):
         settings, engine = server.settings, server.launch.engine
-        yield from breach_findings(breaches(settings, rules.limits), rule)
-        yield from breach_findings(breaches(overrides_of(settings, architecture), rules.keys), rule)
+        yield from breach_findings(breaches(settings, rules.limits), "limit", rule)
+        yield from breach_findings(
+            breaches(overrides_of(settings, architecture), rules.keys), "limit", rule
+        )
         # A limit on a whole flag has already reported an unknown value of it.
         keyed = (name for name in rules.limits if "." in name)
         yield from doubt_findings(settings.doubts_about(*keyed, *architecture.override_flags))
         if rules.engines and engine not in rules.engines:
             message = f"`{engine}` must first pass {rules.other_engines_need}. {rule}"
             fix = "Link the results in the sign-off, for a maintainer to accept."
-            yield Finding(Status.WARN, message, fix, server.launch.where, needs_maintainer=True)
+            yield warn(
+                "unproven-engine", engine, message, fix, server.launch.where, needs_maintainer=True
+            )
     for edit in config_edits(resolution, facts.policy):
         for key in edit.keys:
             if limit := limit_for(key, rules.keys):
                 message = f"The launch edits `{key}` in the model's config, which {limit.effect}."
                 fix = "Serve the config as it ships."
-                yield Finding(Status(limit.severity), f"{message} {rule}", fix, edit.where)
+                yield graded(
+                    limit.severity, "edits-config", key, f"{message} {rule}", fix, edit.where
+                )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reviewbot.engine.finding import TRY_AGAIN, Finding, Link, Status, ask_maintainer
+from reviewbot.engine.finding import TRY_AGAIN, Finding, Link, Status, ask_maintainer, graded, warn
 from reviewbot.errors import ServiceError, Unreadable
 from reviewbot.facts.core import Facts
 from reviewbot.facts.runs import run_url, sweep
@@ -14,6 +14,7 @@ from reviewbot.text import counted, listed
 TITLE = "Pareto coverage"
 NOT_APPLICABLE = "No curve is measured anew."
 PASSED = "Every affected curve has enough points on its frontier."
+CODES = ("short-frontier", "no-results")
 
 
 def applies(facts: Facts) -> bool:
@@ -28,8 +29,10 @@ def judge(facts: Facts) -> Iterator[Finding]:
         curves = coverage(facts)
     except Unreadable as error:
         outage = isinstance(error, ServiceError)
-        yield Finding(
+        yield graded(
             Status.UNVERIFIED if outage else Status.WARN,
+            "no-results",
+            "",
             f"The frontier is unverifiable: {error}",
             TRY_AGAIN if outage else ask_maintainer("pareto", "Sweep the head"),
             needs_maintainer=True,
@@ -40,8 +43,9 @@ def judge(facts: Facts) -> Iterator[Finding]:
     for curve in curves:
         if faults := list(_faults(facts, curve)):
             run = curve.run
-            yield Finding(
-                Status.WARN,
+            yield warn(
+                "short-frontier",
+                str(curve.curve),
                 f"`{curve.curve}` {listed(faults)}",
                 ask_maintainer("pareto", "Sweep more points that trade latency for throughput"),
                 curve.points[0].where,

@@ -6,7 +6,7 @@ from contextlib import suppress
 from reviewbot.benchmarks.point import Point
 from reviewbot.cookbook import wording
 from reviewbot.cookbook.match import Match
-from reviewbot.engine.finding import Finding, Link, Status
+from reviewbot.engine.finding import Finding, Link, Status, fail, graded
 from reviewbot.engine.launches import judge_launches
 from reviewbot.engine.recipes import comparison_findings, gathered, unreadable_finding
 from reviewbot.engine.settings import doubt_findings
@@ -20,6 +20,10 @@ from reviewbot.launch.model import Resolution
 TITLE = "Upstream recipe"
 NOT_APPLICABLE = "No config that needs a vLLM or SGLang recipe is affected."
 PASSED = "Every launch matches its upstream recipe."
+CODES = (
+    "mismatch", "minor-differences", "no-page", "no-command", "no-link", "unmerged-link",
+    "unknown-page-keys",
+)  # fmt: skip
 
 
 def applies(facts: Facts) -> bool:
@@ -47,8 +51,9 @@ def judge(facts: Facts) -> Iterator[Finding]:
 def _pull_requests(facts: Facts, engine: str) -> Iterator[Finding]:
     links, cookbook = linked(facts, engine), facts.policy.cookbook.engines[engine]
     for link, state in links.unmerged:
-        yield Finding(
-            Status.FAIL,
+        yield fail(
+            "unmerged-link",
+            link.url,
             f"The linked pull request {link.url} is {state}, so its recipe is not published.",
             f"Get it merged into `{cookbook.branch}`, then confirm the sign-off again.",
         )
@@ -65,7 +70,9 @@ def _no_link(facts: Facts, point: Point) -> Finding:
     misses = "".join(f" {m.url} {m.reason}." for m in linked(facts, point.engine).near_misses[:5])
     message = f"The sign-off has no link to a {cookbook.title} for `{point.model}`.{misses}"
     fix = f"Link the model's page, or a merged pull request to {cookbook.repository}."
-    return Finding(Status.FAIL, message, _right_link(facts, point) or fix, point.entry.where)
+    return fail(
+        "no-link", point.model, message, _right_link(facts, point) or fix, point.entry.where
+    )
 
 
 def _right_link(facts: Facts, point: Point, linked_already: str = "") -> str:
@@ -96,7 +103,9 @@ def _no_command(facts: Facts, point: Point, match: Match) -> Finding:
     repository = facts.policy.cookbook.engines[match.arm.subject.engine].repository
     fix = f"Get a command for it merged into {repository}."
     if page is None:
-        return Finding(status, f"No {title} has a command for {subject}.", fix, where)
+        return graded(
+            status, "no-page", subject, f"No {title} has a command for {subject}.", fix, where
+        )
     message = f"The {title} `{page.address}` has no command for {subject}."
     if match.withdrawn:
         status = Status(facts.policy.cookbook.allowances.drift)
@@ -105,4 +114,6 @@ def _no_command(facts: Facts, point: Point, match: Match) -> Finding:
         note = wording.only_for(match.gpus, facts.policy.cookbook.gpus, match)
     link = Link(wording.version(page), wording.permalink(page))
     fix = _right_link(facts, point, page.url) or fix
-    return Finding(status, f"{message} {note}".rstrip(), fix, where, links=(link,))
+    return graded(
+        status, "no-command", subject, f"{message} {note}".rstrip(), fix, where, links=(link,)
+    )

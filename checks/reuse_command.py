@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reviewbot.engine.finding import Finding, Link, Status
+from reviewbot.engine.finding import Finding, Link, Status, warn
 from reviewbot.facts.core import Facts
 from reviewbot.facts.runs import sweep
 from reviewbot.facts.runs_reuse import (
@@ -17,6 +17,7 @@ from reviewbot.facts.scope import new_entries
 TITLE = "Reuse command"
 NOT_APPLICABLE = "The pull request adds no changelog entry that starts a sweep."
 PASSED = "A reuse command is in force."
+CODES = ("missing", "unusable-label")
 
 
 def applies(facts: Facts) -> bool:
@@ -34,7 +35,7 @@ def judge(facts: Facts) -> Iterator[Finding]:
         yield _missing(facts)
     for label, effect in unusable_labels(facts).items():
         message = f"The label `{label}` {effect}, so the sweep cannot be reused"
-        yield Finding(Status.WARN, message, "Remove the label, and sweep again.")
+        yield warn("unusable-label", label, message, "Remove the label, and sweep again.")
 
 
 def _missing(facts: Facts) -> Finding:
@@ -44,4 +45,4 @@ def _missing(facts: Facts) -> Finding:
     passed = sweep(facts)
     command = suggested_command(facts, passed.run_to_publish.id if passed else None)
     fix = f"Someone with write access comments `{command}`, on a line of its own."
-    return Finding(Status.WARN, message, fix)
+    return warn("missing", "", message, fix)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from reviewbot.engine.finding import Finding, Link, Status, ask_maintainer
+from reviewbot.engine.finding import Finding, Link, Status, ask_maintainer, fail, graded, warn
 from reviewbot.engine.unswept import unswept_changes
 from reviewbot.evidence.github.port import Run
 from reviewbot.facts.core import Facts
@@ -18,6 +18,10 @@ from reviewbot.text import counted, listed, shortened
 TITLE = "Sweep"
 NOT_APPLICABLE = "No launch is added or changed, and the changelog names no config."
 PASSED = "A sweep passed, and it is still current."
+CODES = (
+    "none-passed", "stale", "maybe-stale", "stale-harness", "plumbing", "bad-run", "other-run",
+    "started-by-hand", "own-harness", "evals-only", "unswept",
+)  # fmt: skip
 
 _ACCEPT = ask_maintainer("sweep")
 
@@ -59,7 +63,7 @@ def _none_passed(facts: Facts, named: Pin | None) -> Finding:
     if named and named.problem:
         reasons.append(f"The run that `{named.command.line}` names {named.problem}.")
     links = _links(facts, newest.runs if newest else ())
-    return Finding(Status.FAIL, " ".join(reasons), fix, links=links)
+    return fail("none-passed", "", " ".join(reasons), fix, links=links)
 
 
 def _how_to_sweep(facts: Facts) -> str:
@@ -78,19 +82,25 @@ def _how_to_sweep(facts: Facts) -> str:
 def _stale(
     facts: Facts, commit: str, runs: Iterable[Run], subject: str, fix: str
 ) -> Iterator[Finding]:
-    merged_harness = Status(facts.policy.runs.harness_from_target)
-    grades: dict[Weight, tuple[Status, str]] = {
-        "material": (Status.FAIL, "is stale"),
-        "unknown": (Status.UNVERIFIED, "cannot be shown to be current"),
-        "harness-from-target": (merged_harness, "predates a merge of the target branch"),
-        "plumbing": (Status.WARN, "still counts, as the target branch changed only plumbing"),
+    merged = Status(facts.policy.runs.harness_from_target)
+    grades: dict[Weight, tuple[Status, str, str]] = {
+        "material": (Status.FAIL, "stale", "is stale"),
+        "unknown": (Status.UNVERIFIED, "maybe-stale", "cannot be shown to be current"),
+        "harness-from-target": (merged, "stale-harness", "predates a merge of the target branch"),
+        "plumbing": (
+            Status.WARN,
+            "plumbing",
+            "still counts, as the target branch changed only plumbing",
+        ),
     }
     drifts = drift_since(facts, commit)
-    for weight, (status, state) in grades.items():
+    for weight, (status, code, state) in grades.items():
         if found := [drift for drift in drifts if drift.weight == weight]:
             rows = [(drift.what, str(drift.where or "")) for drift in found]
-            yield Finding(
+            yield graded(
                 status,
+                code,
+                commit,
                 f"{subject} {state}: {listed((drift.what for drift in found), most=3)}",
                 fix if status.rank < Status.WARN.rank else "",
                 where=next((drift.where for drift in found if drift.where), None),
@@ -106,17 +116,17 @@ def _pinned(facts: Facts, named: Pin, passed: Sweep) -> Iterator[Finding]:
     command = suggested_command(facts, passed.run_to_publish.id)
     fix = f"Comment `{command}` to publish the run that passed."
     if named.run is None or named.commit is None:
-        yield Finding(Status.FAIL, f"{subject} {named.problem}", fix)
+        yield fail("bad-run", "", f"{subject} {named.problem}", fix)
         return
     links = _links(facts, [named.run])
     if named.commit != passed.commit:
         yield from _stale(facts, named.commit, [named.run], subject, fix)
     if named.by_hand:
         message = f"{subject} was started by hand, so what it tested rests on its author's word"
-        yield Finding(Status.WARN, message, _ACCEPT, needs_maintainer=True, links=links)
+        yield warn("started-by-hand", "", message, _ACCEPT, needs_maintainer=True, links=links)
     elif named.run not in passed.runs:
         message = f"{subject} will be published, but it is not the one whose results were judged"
-        yield Finding(Status.WARN, message, fix, links=links)
+        yield warn("other-run", "", message, fix, links=links)
 
 
 def _reservations(facts: Facts, passed: Sweep) -> Iterator[Finding]:
@@ -124,11 +134,11 @@ def _reservations(facts: Facts, passed: Sweep) -> Iterator[Finding]:
     if paths := harness_changes(facts):
         files = listed(f"`{path}`" for path in paths)
         message = f"The sweep ran on this pull request's own version of the harness: {files}"
-        yield Finding(Status.WARN, message, _ACCEPT, Location(paths[0]), needs_maintainer=True)
+        yield warn("own-harness", "", message, _ACCEPT, Location(paths[0]), needs_maintainer=True)
     if llm_points(facts) and not passed.tally.passed("benchmark"):
         message = "The changelog asks for evals only, so no benchmark ran"
         where = new_entries(facts)[0].where
-        yield Finding(Status.WARN, message, _ACCEPT, where, needs_maintainer=True)
+        yield warn("evals-only", "", message, _ACCEPT, where, needs_maintainer=True)
 
 
 def _links(facts: Facts, runs: Iterable[Run]) -> tuple[Link, ...]:

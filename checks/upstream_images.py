@@ -2,31 +2,30 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
 from reviewbot.benchmarks.point import Point
-from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.finding import Finding, Status, fail, hold, unverified, warn
 from reviewbot.engine.launches import judge_launches
-from reviewbot.engine.settings import hold
 from reviewbot.facts.core import Facts
 from reviewbot.facts.images import docker_hub_owner, frontend_images, images_of, is_official
 from reviewbot.facts.scope import affected
 from reviewbot.launch.model import Resolution
 from reviewbot.launch.recipes.resolve import uses_recipe
 from reviewbot.launch.unknown import is_known, spelled
+from reviewbot.location import Location
 from reviewbot.policy.images import ImagesPolicy
 from reviewbot.text import listed
 
 TITLE = "Upstream images"
 NOT_APPLICABLE = "No serving config is affected."
 PASSED = "The images and the order of engines are as the rule asks."
+CODES = ("foreign-image", "unknown-publisher", "unknown-image", "engine-order")
 
 _EXCEPTION = (
     "If upstream cannot run this yet, add `Exception upstream-images: <reason>` to the details."
 )
-_UNOFFICIAL = "is not from a publisher that the policy knows."
 
 
 def applies(facts: Facts) -> bool:
@@ -43,7 +42,7 @@ def judge(facts: Facts) -> Iterator[Finding]:
             yield finding
     for finding in judge_launches(facts, partial(_unofficial_images, policy), ()):
         # A point that cannot be read is judged by its master config's image alone.
-        if _UNOFFICIAL in finding.message:
+        if finding.code == "unknown-publisher":
             yield finding
     closed = [
         item.point for item in affected(facts) if item.point.engine not in policy.open_engines
@@ -60,14 +59,14 @@ def _foreign_images(policy: ImagesPolicy, resolution: Resolution) -> Iterator[Fi
     allowed = policy.organisations[point.framework]
     for image, where in images_of(resolution).items():
         if not is_known(image):
-            yield Finding(Status.UNVERIFIED, "The image is unknown.", "Write it out.", where)
+            yield unverified("unknown-image", "", "The image is unknown.", "Write it out.", where)
         elif docker_hub_owner(image) not in allowed:
             names = listed(f"`{name}/`" for name in allowed)
             message = (
                 f"`{image}` is not from {names} on Docker Hub, as `{point.framework}` must be."
             )
             fix = f"Use an upstream image. {_EXCEPTION}"
-            yield from _on_hardware(policy, point, Finding(Status.FAIL, message, fix, where))
+            yield from _on_hardware(policy, point, "foreign-image", image, message, fix, where)
 
 
 def _unofficial_images(policy: ImagesPolicy, resolution: Resolution) -> Iterator[Finding]:
@@ -78,7 +77,8 @@ def _unofficial_images(policy: ImagesPolicy, resolution: Resolution) -> Iterator
     for image, where in images.items():
         is_judged = image in engines and point.framework in policy.organisations
         if not (is_judged or is_official(image, policy) or _is_new_hardware(policy, point)):
-            yield hold(f"`{spelled(image)}` {_UNOFFICIAL}", fix, where)
+            message = f"`{image}` is not from a publisher that the policy knows."
+            yield hold("unknown-publisher", spelled(image), message, fix, where)
 
 
 def _is_added(facts: Facts, point: Point) -> bool:
@@ -100,26 +100,39 @@ def _out_of_order(facts: Facts, point: Point) -> Iterator[Finding]:
         return
     engines = " or ".join(f"`{engine}`" for engine in policy.open_engines)
     subject = f"`{point.framework}` is added for `{point.model_prefix}` on `{point.sku}`"
-    where = point.entry.at("framework")
+    where, curve = (
+        point.entry.at("framework"),
+        f"{point.framework} {point.model_prefix} {point.sku}",
+    )
     if is_covered(facts.head.points):
         message = f"{subject} together with its first {engines} entry, not after it."
-        yield Finding(Status.WARN, message, "Keep both in this pull request.", where, (point,))
+        yield warn(
+            "engine-order", curve, message, "Keep both in this pull request.", where, (point,)
+        )
     else:
         message = f"{subject}, which has no {engines} entry yet."
         fix = f"Submit one of those first. {_EXCEPTION}"
-        yield from _on_hardware(policy, point, Finding(Status.FAIL, message, fix, where, (point,)))
+        yield from _on_hardware(policy, point, "engine-order", curve, message, fix, where)
 
 
 def _same_curve(one: Point, other: Point) -> bool:
     return (one.model_prefix, one.sku) == (other.model_prefix, other.sku)
 
 
-def _on_hardware(policy: ImagesPolicy, point: Point, failure: Finding) -> Iterator[Finding]:
+def _on_hardware(
+    policy: ImagesPolicy,
+    point: Point,
+    code: str,
+    subject: str,
+    message: str,
+    fix: str,
+    at: Location,
+) -> Iterator[Finding]:
     if _runs_on(point, policy.established_skus):
-        yield replace(failure, exceptable=True)
+        yield fail(code, subject, message, fix, at, (point,), exceptable=True)
     elif not _runs_on(point, policy.new_skus):
-        note = f"The policy does not say whether `{point.runner}` is established hardware."
-        yield replace(failure, status=Status.WARN, message=f"{failure.message} {note}")
+        message += f" The policy does not say whether `{point.runner}` is established hardware."
+        yield warn(code, f"{subject} {point.runner}", message, fix, at, (point,))
 
 
 def _is_new_hardware(policy: ImagesPolicy, point: Point) -> bool:

@@ -1,10 +1,32 @@
+from importlib.metadata import entry_points
+from uuid import uuid4
+
 import pytest
+
+from reviewbot.engine import run
+from reviewbot.engine.finding import COMMON_CODES
+
+SHIPPED_CHECKS = entry_points(group="reviewbot.checks")
 
 
 @pytest.fixture(autouse=True)
 def isolated(monkeypatch, tmp_path_factory):
     """No test sees the user's cache or tokens, and a crash in a check fails the test."""
-    monkeypatch.setenv("REVIEWBOT_CACHE", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("REVIEWBOT_CACHE", str(tmp_path_factory.getbasetemp() / uuid4().hex))
     monkeypatch.setenv("REVIEWBOT_DEBUG", "1")
     for name in ("GITHUB_TOKEN", "GH_TOKEN", "HF_TOKEN", "GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(autouse=True)
+def declared_codes(monkeypatch):
+    """Whatever a shipped check finds in any test has a code that the check declares."""
+    said_once = run.said_once
+
+    def watched(results):
+        for result in (each for each in results if each.id in SHIPPED_CHECKS.names):
+            declared = {*SHIPPED_CHECKS[result.id].load().CODES, *COMMON_CODES} - {"violation"}
+            assert {finding.code for finding in result.findings} <= declared
+        return said_once(results)
+
+    monkeypatch.setattr(run, "said_once", watched)

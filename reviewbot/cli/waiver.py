@@ -34,7 +34,7 @@ def command(only_print: bool, **change: Any) -> None:
     patches = [
         printable(spelled(f"`{patcher.path}` {each.action} (line {each.where.line})."))
         for patcher in found
-        for each in patcher.alterations
+        for each in patcher.actions
     ]
     text = started_waiver(change["pr"], configs, patches)
     if only_print:

@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.finding import Finding
+from reviewbot.engine.softening import deferred
 from reviewbot.engine.verdict import Deferral, Result, concluded
+
+_SHARED_CODES = ("unknown-words", "broken", "unreadable", "outage", "crash")
 
 
 def said_once(results: Sequence[Result]) -> tuple[Result, ...]:
@@ -12,27 +15,27 @@ def said_once(results: Sequence[Result]) -> tuple[Result, ...]:
     meeting: dict[object, list[tuple[Result, Finding]]] = {}
     for result in results:
         for finding in result.findings:
-            if finding.status.is_problem:
-                meeting.setdefault(finding.subject, []).append((result, finding))
+            # Two checks may give one name to different faults of their own.
+            if finding.status.is_problem and (finding.owner or finding.code in _SHARED_CODES):
+                meeting.setdefault(finding.cause, []).append((result, finding))
     shared = {key: met for key, met in meeting.items() if len({each.id for each, _ in met}) > 1}
     return tuple(_without_repeats(result, shared) for result in results)
 
 
 def _without_repeats(result: Result, shared: dict[object, list[tuple[Result, Finding]]]) -> Result:
-    own, deferred = [], []
+    own, left = [], []
     for finding in result.findings:
-        if not (met := shared.get(finding.subject)):
+        if not (met := shared.get(finding.cause)):
             own.append(finding)
         elif (keeper := _keeper(met)) is result:
             others = (one.points for each, one in met if each is not result)
             points = dict.fromkeys(point for group in (finding.points, *others) for point in group)
             own.append(replace(finding, points=tuple(points)))
         else:
-            status = Status.UNVERIFIED if finding.status is Status.FAIL else finding.status
-            deferred.append(Deferral(keeper.id, status, finding.subject))
-    if not deferred:
+            left.append(Deferral(keeper.id, deferred(finding.status), finding.cause))
+    if not left:
         return replace(result, findings=tuple(own))
-    return concluded(replace(result, deferred=tuple(deferred)), own, result.summary)
+    return concluded(replace(result, deferred=tuple(left)), own, result.summary)
 
 
 def _keeper(met: list[tuple[Result, Finding]]) -> Result:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from reviewbot.benchmarks.changelog import ChangelogEntry, is_set
-from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.finding import Finding, fail, warn
 from reviewbot.facts.changelog import configs_matching
 from reviewbot.facts.consistency import rewritten_history
 from reviewbot.facts.core import Facts
@@ -22,7 +22,7 @@ def changelog_findings(facts: Facts) -> Iterator[Finding]:
     for where in rewritten:
         message = f"An earlier entry of `{where.path}` changed, and the changelog may only grow."
         fix = "Restore the old text byte for byte, and add new entries at the end."
-        yield Finding(Status.FAIL, message, fix, where)
+        yield fail("changelog-rewritten", "", message, fix, where)
     # An altered old entry looks new, and its link, name and keys would all be faulted again.
     altered = {where.path for where in rewritten}
     own = [entry for entry in entries if entry.where.path not in altered]
@@ -41,11 +41,19 @@ def _fields(facts: Facts, entry: ChangelogEntry) -> Iterator[Finding]:
     missing += ["pr-link"] if not entry.has_own_file and not written.get("pr-link") else []
     if missing:
         message = f"The new changelog entry has no {_quoted(missing)}."
-        yield Finding(Status.FAIL, message, "Add it, indented like the other keys.", entry.where)
+        yield fail(
+            "changelog-field",
+            " ".join(missing),
+            message,
+            "Add it, indented like the other keys.",
+            entry.where,
+        )
     for key, others in rules.excludes.items():
         if is_set(written, key) and (clash := [one for one in others if is_set(written, one)]):
             message = f"A changelog entry marked `{key}` cannot also have {_quoted(clash)}."
-            yield Finding(Status.FAIL, message, "Keep one or the other.", written.at(clash[0]))
+            yield fail(
+                "changelog-clash", key, message, "Keep one or the other.", written.at(clash[0])
+            )
 
 
 def _link(facts: Facts, entry: ChangelogEntry) -> Iterator[Finding]:
@@ -57,7 +65,7 @@ def _link(facts: Facts, entry: ChangelogEntry) -> Iterator[Finding]:
     if not linked or facts.number not in (None, int(linked[1])):
         message = f"The new entry's `pr-link` is `{shortened(link)}`, not this pull request."
         fix = f"Link this pull request, or end the link in `{placeholder}` for the merge to fill."
-        yield Finding(Status.FAIL, message, fix, entry.written.at("pr-link"))
+        yield fail("changelog-link", link, message, fix, entry.written.at("pr-link"))
 
 
 def _swept_keys(facts: Facts, entry: ChangelogEntry) -> Iterator[Finding]:
@@ -65,7 +73,7 @@ def _swept_keys(facts: Facts, entry: ChangelogEntry) -> Iterator[Finding]:
         if not configs_matching(pattern, facts.head.configs):
             message = f"The new changelog entry names `{pattern}`, which matches no config."
             fix = "Correct the key, or mark an entry for removed configs `retired: true`."
-            yield Finding(Status.FAIL, message, fix, entry.written.at("config-keys"))
+            yield fail("changelog-key", pattern, message, fix, entry.written.at("config-keys"))
 
 
 def _retired_keys(facts: Facts, entry: ChangelogEntry) -> Iterator[Finding]:
@@ -78,11 +86,11 @@ def _retired_keys(facts: Facts, entry: ChangelogEntry) -> Iterator[Finding]:
             )
             fix = "Delete the config, or name it in an entry that is not `retired`."
             points = tuple(point for config in staying for point in facts.head.points_of(config))
-            yield Finding(Status.FAIL, message, fix, where, points)
+            yield fail("retired-but-kept", pattern, message, fix, where, points)
         elif not configs_matching(pattern, facts.base.configs):
             message = f"The changelog calls `{pattern}` retired, but there was no such config."
             fix = "Name only configs that this pull request deletes."
-            yield Finding(Status.FAIL, message, fix, where)
+            yield fail("retired-unknown", pattern, message, fix, where)
 
 
 def _filing(facts: Facts, entries: Sequence[ChangelogEntry]) -> Iterator[Finding]:
@@ -94,18 +102,18 @@ def _filing(facts: Facts, entries: Sequence[ChangelogEntry]) -> Iterator[Finding
     move = f"Keep a single entry, in `{own_file}`."
     for path in files:
         if fault := _file_fault(facts, path, own_file, is_first=path == files[0]):
-            yield Finding(Status.FAIL, f"`{path}` {fault}.", move, Location(path))
+            yield fail("changelog-place", "name", f"`{path}` {fault}.", move, Location(path))
     if appended and files:
         message = f"The pull request writes both `{appended.where.path}` and `{files[0]}`."
-        yield Finding(Status.FAIL, message, "Keep only one of the two.", appended.where)
+        yield fail("changelog-place", "both", message, "Keep only one of the two.", appended.where)
     elif appended and facts.target.find([facts.policy.consistency.changelog.folder_marker]):
         # When a pull request was opened is not in its commits.
         message = f"Only older pull requests may still append to `{appended.where.path}`."
-        yield Finding(Status.WARN, message, move, appended.where)
+        yield warn("changelog-place", "list", message, move, appended.where)
     elif files and not facts.target.find([layout.changelog_folder]):
         message = f"The target branch has no changelog folder, so it may never read `{files[0]}`."
         fix = f"Append the entry to `{head.path(layout.changelog)}` instead."
-        yield Finding(Status.WARN, message, fix, Location(files[0]))
+        yield warn("changelog-place", "folder", message, fix, Location(files[0]))
 
 
 def _file_fault(facts: Facts, path: str, own_file: str, is_first: bool) -> str:

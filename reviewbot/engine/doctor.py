@@ -1,9 +1,10 @@
 """Whether reviewbot still understands a repository, told in the same terms as a verdict."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
-from reviewbot.engine.finding import Finding, Status
-from reviewbot.engine.launches import as_inherited, gap_finding, unlisted_finding
+from reviewbot.engine.finding import Finding, Status, fail, graded, warn
+from reviewbot.engine.launches import gap_finding, gap_subject, unlisted_finding
 from reviewbot.engine.run import result_of
 from reviewbot.engine.verdict import Result
 from reviewbot.errors import Skipped
@@ -16,6 +17,7 @@ from reviewbot.facts.signoff import template
 from reviewbot.facts.unlisted import unlisted_uses
 from reviewbot.location import Location
 from reviewbot.policy.load import shipped_policy
+from reviewbot.policy.model import CheckPolicy
 from reviewbot.text import counted, listed, shortened
 
 # Below this share of points with a known server, verdicts are mostly "unverified".
@@ -34,8 +36,11 @@ def diagnose(facts: Facts, repository: str | None) -> tuple[Result, ...]:
         "policy": ("Policy entries that match", _policy),
         "token": ("The token's permissions", lambda facts: _token(facts, repository)),
     }
+    plain = CheckPolicy(number=0)
     return tuple(
-        result_of(Result(name, number, title, Status.PASS, "Nothing is amiss."), examine, facts)
+        result_of(
+            Result(name, number, title, Status.PASS, "Nothing is amiss."), examine, facts, plain
+        )
         for number, (name, (title, examine)) in enumerate(examinations.items(), 1)
     )
 
@@ -56,13 +61,13 @@ def _layout(facts: Facts) -> Iterator[Finding]:
         if project.find(candidates) is None:
             tried = listed(f"`{project.path(path)}`" for path in candidates)
             fix = f"If it has moved, set `layout.{key}` in the policy."
-            yield Finding(Status.WARN, f"The repository lacks {tried}", fix)
+            yield warn("missing-file", key, f"The repository lacks {tried}", fix)
 
 
 def _points(facts: Facts) -> Iterator[Finding]:
     head = facts.head
     for problem in head.problems:
-        yield Finding(Status.FAIL, problem.reason, "Mend the file.", problem.where)
+        yield fail("broken", problem.reason, problem.reason, "Mend the file.", problem.where)
     if head.problems and not head.points:
         return
     resolutions = list(map(head.resolve, head.points))
@@ -74,21 +79,25 @@ def _points(facts: Facts) -> Iterator[Finding]:
     share = f"{whole:,} of {counted(total, 'point')} resolve in full ({whole / (total or 1):.1%})"
     if not total or len(unread) > (1 - LEAST_RESOLVED) * total:
         fix = "Update reviewbot, or the policy's `layout`, `scripts` and `recipes`."
-        yield Finding(Status.FAIL, f"{share}; the server of {len(unread):,} is unknown", fix)
+        yield fail("unknown-servers", "", f"{share}; the server of {len(unread):,} is unknown", fix)
     else:
-        yield Finding(Status.WARN if gaps else Status.PASS, share)
+        yield graded(Status.WARN if gaps else Status.PASS, "resolved", "", share)
     if elsewhere := tuple(dict.fromkeys(point for gap, point in gaps if gap.external)):
         message = "Some points depend on another repository that is absent, moving or a fork"
-        yield Finding(Status.WARN, message, "`reviewbot explain` names it.", points=elsewhere)
+        yield warn(
+            "other-repository", "", message, "`reviewbot explain` names it.", points=elsewhere
+        )
     for gap, point in gaps:
         if not gap.external:
-            fix = as_inherited(gap_finding(gap)).fix
-            yield Finding(Status.WARN, gap.reason, fix, gap.where, (point,))
+            fix = gap_finding(gap).fix
+            yield warn(
+                "unreadable", gap_subject(gap), gap.reason, fix, gap.where, (point,), inherited=True
+            )
 
 
 def _coverage(facts: Facts) -> Iterator[Finding]:
     for use in unlisted_uses(facts):
-        yield as_inherited(unlisted_finding(use.unlisted, use.points), is_audit=True)
+        yield replace(unlisted_finding(use.unlisted, use.points), inherited=True)
 
 
 def _checklist(facts: Facts) -> Iterator[Finding]:
@@ -99,7 +108,7 @@ def _checklist(facts: Facts) -> Iterator[Finding]:
         if topics.topic_of(item.text) is None:
             message = f"No check covers “{shortened(item.text)}”"
             fix = "Give it a topic under `checklist.topics` in the policy."
-            yield Finding(Status.WARN, message, fix, form.where(item))
+            yield warn("uncovered-item", item.text, message, fix, form.where(item))
     left = listed(f"“{shortened(item.text, 60)}”" for item in uncovered) or "nothing"
     yield Finding(Status.PASS, f"Of {counted(len(form.items), 'item')}, no check covers {left}")
 
@@ -109,20 +118,22 @@ def _models(facts: Facts) -> Iterator[Finding]:
     yield Finding(Status.PASS, f"{counted(len(models.models), 'model')} read")
     for puzzle in models.puzzles:
         fix = "Reword it, or teach the words to `models` in the policy."
-        yield Finding(Status.WARN, f"Not understood: “{puzzle.words}”", fix, puzzle.where)
+        yield warn(
+            "unclear-row", puzzle.words, f"Not understood: “{puzzle.words}”", fix, puzzle.where
+        )
     unlisted = sorted(
         {p.model_prefix for p in facts.head.points if not models.model(p.model_prefix)}
     )
     if models.path and unlisted:
         message = f"No row was found for {listed(f'`{prefix}`' for prefix in unlisted)}"
-        yield Finding(Status.WARN, message, where=Location(models.path))
+        yield warn("no-row", "", message, where=Location(models.path))
 
 
 def _owners(facts: Facts) -> Iterator[Finding]:
     owners = codeowners(facts)
     yield Finding(Status.PASS, f"{counted(len(owners.rules), 'rule')} in `{owners.path}`")
     for where in owners.invalid:
-        yield Finding(Status.WARN, "GitHub skips this line", "Mend it.", where)
+        yield warn("invalid-line", "", "GitHub skips this line", "Mend it.", where)
 
 
 def _policy(facts: Facts) -> Iterator[Finding]:
@@ -132,12 +143,14 @@ def _policy(facts: Facts) -> Iterator[Finding]:
         own = [entry for entry in entries if entry not in shipped.get(key, ())]
         names = listed((f"`{entry}`" for entry in own or entries), most=12)
         if own:
-            yield Finding(Status.WARN, f"In `{key}`, nothing matches {names}", "Mend or remove it.")
+            yield warn(
+                "idle-entry", key, f"In `{key}`, nothing matches {names}", "Mend or remove it."
+            )
         else:
             yield Finding(Status.SKIPPED, f"In the shipped `{key}`, nothing here matches {names}")
     known = {*policy.images.established_skus, *policy.images.new_skus}
     for sku in sorted({point.sku for point in facts.head.points} - known):
-        yield Finding(Status.WARN, f"The hardware `{sku}` is in neither list of `images`")
+        yield warn("unknown-hardware", sku, f"The hardware `{sku}` is in neither list of `images`")
 
 
 def _token(facts: Facts, repository: str | None) -> Iterator[Finding]:
@@ -156,4 +169,6 @@ def _token(facts: Facts, repository: str | None) -> Iterator[Finding]:
         if access.granted is False:
             is_team = "team" in access.what
             fix = "List its members under `owners.teams` in the policy." if is_team else ""
-            yield Finding(Status.WARN, f"The token cannot {access.what}: {access.detail}", fix)
+            yield warn(
+                "no-access", access.what, f"The token cannot {access.what}: {access.detail}", fix
+            )

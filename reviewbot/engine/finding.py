@@ -1,8 +1,9 @@
 """What a check says."""
 
-import re
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from enum import StrEnum
+from functools import partial
+from typing import Any, NamedTuple
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.location import Location
@@ -34,12 +35,13 @@ _RANKS = {status: rank for rank, status in enumerate(Status)}
 CONSISTENCY = "consistency"
 COVERAGE = "coverage"
 
+# Any check may give these, beside the codes that it declares.
+COMMON_CODES = (
+    "verified", "skipped", "violation", "accepted", "limit", "missing-setting", "unknown-value",
+    "unknown-words", "unlisted", "broken", "unreadable", "outage", "crash",
+)  # fmt: skip
+
 TRY_AGAIN = "Try again when the service is back."
-
-Cause = tuple[Status, str, str]
-
-# After a file's extension, before an error's reason, or in words. An image's tag is none of these.
-_LINE_NUMBER = re.compile(r"(\.[a-z]+):\d+(?![\w/-]|\.\w)|(?<=[a-z]):\d+(?=: )|(?<=\bline )\d+")
 
 
 def ask_maintainer(check: str, instead: str = "") -> str:
@@ -48,15 +50,18 @@ def ask_maintainer(check: str, instead: str = "") -> str:
     return f"{opening} maintainer decides, with `/reviewbot accept {check} <reason>`."
 
 
-def cause_of(status: Status, message: str, path: str) -> Cause:
-    """A finding apart from its points, and from its lines, which unrelated edits move."""
-    return status, _LINE_NUMBER.sub(r"\1", message), path
-
-
 @dataclass(frozen=True)
 class Link:
     text: str
     url: str
+
+
+class Cause(NamedTuple):
+    """What a finding is known by."""
+
+    code: str
+    subject: str
+    path: str
 
 
 @dataclass(frozen=True)
@@ -72,9 +77,17 @@ class Finding:
     fix: str = ""
     where: Location | None = None
     points: tuple[Point, ...] = ()
+    _: KW_ONLY
+    # What is wrong. Reports put the check's id before it.
+    code: str = ""
+    # What tells it from others of its code in its file, such as a setting with its value. One
+    # about several things has a line for each.
+    subject: str = ""
     needs_maintainer: bool = False
     # A hold that is a plain warning where the config already had it, even if it is submitted.
     only_if_new: bool = False
+    # The target branch has it too, and the pull request does not answer for it.
+    inherited: bool = False
     # The check that reports this cause when several meet it. The others only say so.
     owner: str = ""
     # A details line `Exception <check-id>: <reason>` turns this failure into a warning.
@@ -86,15 +99,42 @@ class Finding:
     table: tuple[tuple[str, ...], ...] = ()
     links: tuple[Link, ...] = ()
 
-    @property
-    def cause(self) -> Cause:
-        return cause_of(self.status, self.message, self.where.path if self.where else "")
+    def __post_init__(self) -> None:
+        # Without a code, nothing but its message tells one finding from another.
+        if not self.code:
+            code = {Status.PASS: "verified", Status.SKIPPED: "skipped"}.get(self.status)
+            object.__setattr__(self, "code", code or "violation")
+            object.__setattr__(self, "subject", self.subject or self.message)
 
     @property
-    def subject(self) -> tuple[str, str]:
-        """The same for every check that meets this cause, whatever status it gives it."""
-        return self.message, self.where.path if self.where else ""
+    def cause(self) -> Cause:
+        """It holds no line, since unrelated edits move those."""
+        return Cause(self.code, self.subject, self.where.path if self.where else "")
 
     @property
     def configs(self) -> list[str]:
         return sorted({point.config for point in self.points})
+
+
+def graded(
+    severity: str,
+    code: str,
+    subject: str,
+    message: str,
+    fix: str = "",
+    where: Location | None = None,
+    points: tuple[Point, ...] = (),
+    **marks: Any,
+) -> Finding:
+    """`severity` is a status or `hold`, as a policy writes it. `marks` are further fields."""
+    if severity == "hold":
+        severity, marks = "warn", {"needs_maintainer": True, "only_if_new": True} | marks
+    return Finding(
+        Status(severity), message, fix, where, points, code=code, subject=subject, **marks
+    )
+
+
+fail = partial(graded, "fail")
+unverified = partial(graded, "unverified")
+hold = partial(graded, "hold")
+warn = partial(graded, "warn")

@@ -13,10 +13,13 @@ from reviewbot.engine.finding import (
     Finding,
     Status,
     ask_maintainer,
+    graded,
+    warn,
 )
 from reviewbot.facts.core import Facts
-from reviewbot.facts.scope import affected
+from reviewbot.facts.scope import Affected, affected
 from reviewbot.launch.model import Aspect, Gap, Resolution, Unlisted
+from reviewbot.location import without_lines
 
 Rule = Callable[[Resolution], Iterable[Finding]]
 
@@ -32,31 +35,35 @@ def judge_launches(
     """The rule's findings with their points, and an `unverified` one for each gap that matters."""
 
     @cache
-    def had(config: str) -> set[Cause]:
+    def had(config: str) -> set[tuple[Status, Cause]]:
         earlier = map(facts.base.resolve, facts.base.points_of(config))
-        return {
-            finding.cause
-            for resolution in earlier
-            for finding in _findings(resolution, rule, needs)
-        }
+        return {(one.status, one.cause) for each in earlier for one in _findings(each, rule, needs)}
 
     for item in affected(facts):
         if only and not only(item.point):
             continue
         findings = _findings(item.head, rule, needs)
-        if findings and not item.submitted and item.base:
-            inherited = {finding.cause for finding in _findings(item.base, rule, needs)}
-            # The words with which a launcher refuses a point may change, and are no news.
-            refusals = _refusals(item.head) if _refusals(item.base) else ()
-            inherited |= {finding.cause for finding in findings if finding.message in refusals}
-            if item.has_unread_change:
-                inherited -= {one.cause for one in findings if one.status is Status.UNVERIFIED}
-            findings = [as_inherited(f) if f.cause in inherited else f for f in findings]
+        base = item.base if findings and not item.submitted else None
+        before = _findings(base, rule, needs) if base else []
         for finding in findings:
-            is_old = finding.only_if_new and finding.cause in had(item.point.config)
-            if is_old or (facts.audit and finding.owner == COVERAGE):
-                finding = as_inherited(finding, facts.audit)
-            yield replace(finding, points=(item.point,))
+            is_old = (
+                _is_among(finding, before, item)
+                or (
+                    finding.only_if_new
+                    and (finding.status, finding.cause) in had(item.point.config)
+                )
+                or (facts.audit and finding.owner == COVERAGE)
+            )
+            yield replace(finding, points=(item.point,), inherited=is_old)
+
+
+def _is_among(finding: Finding, before: Iterable[Finding], item: Affected) -> bool:
+    if finding.status is Status.UNVERIFIED and before and item.has_unread_change:
+        return False
+    # The words with which a launcher refuses a point may change, and are no news.
+    if finding.code == "broken" and finding.subject in _refusals(item.head):
+        return bool(before and item.base and _refusals(item.base))
+    return any((one.status, one.cause) == (finding.status, finding.cause) for one in before)
 
 
 def any_launch(facts: Facts, test: Callable[[Resolution], object]) -> bool:
@@ -71,8 +78,9 @@ def unlisted_finding(unlisted: Unlisted, points: tuple[Point, ...] = ()) -> Find
     fix = ask_maintainer(COVERAGE)
     if unlisted.entry:
         fix += f" In the policy, adding {unlisted.entry} would settle it."
-    return Finding(
-        Status.WARN,
+    return warn(
+        "unlisted",
+        unlisted.reason,
         unlisted.reason,
         fix,
         unlisted.where,
@@ -82,7 +90,11 @@ def unlisted_finding(unlisted: Unlisted, points: tuple[Point, ...] = ()) -> Find
     )
 
 
-def gap_finding(gap: Gap) -> Finding:
+def gap_subject(gap: Gap) -> str:
+    return without_lines(gap.reason)
+
+
+def gap_finding(gap: Gap, severity: str = "unverified") -> Finding:
     if gap.unlisted is not None and gap.where:
         found = unlisted_finding(Unlisted(gap.reason, gap.unlisted, gap.where))
         # With a server, the other rules still judge the point.
@@ -98,8 +110,10 @@ def gap_finding(gap: Gap) -> Finding:
         )
     else:
         fix = "Write this part so that it can be read without running it, or ask a maintainer."
-    return Finding(
-        Status.UNVERIFIED,
+    return graded(
+        severity,
+        "broken" if gap.broken else "unreadable",
+        gap_subject(gap),
         gap.reason,
         fix,
         gap.where,
@@ -116,22 +130,4 @@ def _findings(resolution: Resolution, rule: Rule, needs: Collection[Aspect]) -> 
 
 
 def _refusals(resolution: Resolution) -> list[str]:
-    return [gap.reason for gap in resolution.gaps if gap.broken and gap.aspect == "server"]
-
-
-def as_inherited(finding: Finding, is_audit: bool = False) -> Finding:
-    """A warning that waits for nobody."""
-    if not finding.status.is_problem:
-        return finding
-    return replace(
-        finding,
-        status=Status.WARN,
-        message=finding.message
-        if is_audit
-        else f"Already so before this pull request: {finding.message}",
-        fix=finding.fix.removeprefix(ask_maintainer(COVERAGE)).strip(),
-        needs_maintainer=False,
-        only_if_new=False,
-        exceptable=False,
-        outage=False,
-    )
+    return [gap_subject(gap) for gap in resolution.gaps if gap.broken and gap.aspect == "server"]

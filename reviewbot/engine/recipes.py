@@ -7,7 +7,7 @@ from reviewbot.cookbook import wording
 from reviewbot.cookbook.closest import Comparison
 from reviewbot.cookbook.compare import Difference
 from reviewbot.cookbook.match import Match
-from reviewbot.engine.finding import TRY_AGAIN, Finding, Link, Status
+from reviewbot.engine.finding import TRY_AGAIN, Finding, Link, Status, fail, unverified, warn
 from reviewbot.errors import ReviewbotError, ServiceError
 from reviewbot.location import Location
 from reviewbot.text import listed, sentence
@@ -34,8 +34,9 @@ def comparison_findings(match: Match, comparison: Comparison, where: Location) -
         # What only an excuse keeps from failing comes first, and is what upstream should add.
         lesser.sort(key=lambda one: one.weight != "fail")
         addition = wording.upstream_addition(match, (one for one in lesser if one.weight == "fail"))
-        yield Finding(
-            Status.WARN,
+        yield warn(
+            "minor-differences",
+            wording.subject_of(match),
             f"The launch differs from {recipe}, in ways that do not block.",
             addition or "Follow the recipe, or document these settings upstream.",
             Location(where.path),
@@ -46,8 +47,9 @@ def comparison_findings(match: Match, comparison: Comparison, where: Location) -
         yield Finding(Status.PASS, f"The launch matches {recipe}.", links=(closest,))
     if keys := page.unknown_keys():
         unknown = listed(f"`{key}`" for key, _ in keys)
-        yield Finding(
-            Status.WARN,
+        yield warn(
+            "unknown-page-keys",
+            page.path,
             f"`{page.path}` has keys that reviewbot does not know or apply: {unknown}.",
             "Compare what they add by eye, and report them to reviewbot.",
             links=(Link(wording.version(page), wording.permalink(page, keys[0][1])),),
@@ -58,14 +60,22 @@ def unreadable_finding(error: ReviewbotError, what: str) -> Finding:
     outage = isinstance(error, ServiceError)
     fix = TRY_AGAIN if outage else ""
     message = f"{what} could not be read: {error}"
-    return Finding(Status.UNVERIFIED, message, fix, outage=outage, external=True)
+    return unverified(
+        "outage" if outage else "unreadable",
+        f"{what} {error.reason}",
+        message,
+        fix,
+        outage=outage,
+        external=True,
+    )
 
 
 def gathered(findings: Iterable[Finding]) -> Iterator[Finding]:
-    """The arms of a config say nearly the same, so those with one message become one finding."""
-    groups: dict[tuple[str, ...], list[Finding]] = {}
+    """The arms of a config say nearly the same, so those with one subject become one finding."""
+    groups: dict[object, list[Finding]] = {}
     for finding in findings:
-        groups.setdefault((finding.status, finding.message, *finding.configs), []).append(finding)
+        key = finding.status, finding.inherited, finding.code, finding.subject, *finding.configs
+        groups.setdefault(key, []).append(finding)
     for group in groups.values():
         rows: dict[tuple[str, ...], dict[str, None]] = {}
         for name, ours, *rest in (row for finding in group for row in finding.table):
@@ -98,12 +108,16 @@ def _major(
     if lead.ours and not lead.ours.known:
         message = f"The value of `{lead.ours.spelling}` is unknown, so it cannot be compared."
         fix = "Write it out, so that it can be read without running anything."
-        return Finding(Status.UNVERIFIED, message, fix, lead.ours.where)
+        return unverified("unknown-value", lead.name, message, fix, lead.ours.where)
     addition = wording.upstream_addition(match, found)
+    sides = (side for one in found if not one.lead for side in (one.ours, one.theirs))
+    differing = (side.canonical if side else "-" for side in sides)
+    subject = " ".join([wording.subject_of(match), *differing])
     line = lead.theirs.where if lead.theirs else comparison.command.launch.where
     closest = f"{wording.version(page)}: {comparison.command.selection}"
-    return Finding(
-        Status.FAIL,
+    return fail(
+        "mismatch",
+        subject,
         wording.mismatch([one for one in found if not one.lead], match),
         f"Follow the recipe, or {addition}." if addition else "Follow the recipe.",
         lead.ours.where if lead.ours else where,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from reviewbot.benchmarks.jobs import VIDEO, is_video
 from reviewbot.benchmarks.point import Point
-from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.finding import Finding, Status, graded, warn
 from reviewbot.facts.changelog import unnamed_losses, unnamed_points
 from reviewbot.facts.core import Facts
 from reviewbot.facts.scope import new_entries
@@ -31,8 +31,10 @@ def unswept_changes(facts: Facts) -> Iterator[Finding]:
         grade, verb, fix = wording[change]
         if left_out := _left_out_scenarios(facts, points):
             fix += f" The new entry's `scenario-type` leaves out {left_out}."
-        yield Finding(
+        yield graded(
             Status(grade) if in_force else Status.WARN,
+            "unswept",
+            change,
             f"The launches of {_configs(points)} {verb}, "
             "but no new changelog entry has them swept.",
             fix,
@@ -55,7 +57,7 @@ def untold_losses(facts: Facts) -> Iterator[Finding]:
         grade, part, fix = wording[loss]
         message = f"No new changelog entry tells of the removal of {part}{_configs(points)}."
         where = facts.head.masters.places.get(points[0].config, Location(points[0].where.path))
-        yield Finding(Status(grade), message, fix, where, tuple(points))
+        yield graded(grade, "untold-removal", loss, message, fix, where, tuple(points))
 
 
 def unasked_video(facts: Facts) -> Iterator[Finding]:
@@ -69,7 +71,7 @@ def unasked_video(facts: Facts) -> Iterator[Finding]:
         if points and VIDEO not in entry.scenarios:
             message = f"The changelog entry for {_configs(points)} does not ask for video jobs."
             fix = f"Add `scenario-type: [{VIDEO}]`."
-            yield Finding(Status.WARN, message, fix, entry.where, tuple(points))
+            yield warn("video-not-asked", "", message, fix, entry.where, tuple(points))
 
 
 def _has_other_fault(facts: Facts, point: Point) -> bool:

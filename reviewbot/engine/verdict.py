@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.finding import Cause, Finding, Status
 from reviewbot.launch.diff import ConfigChange
 from reviewbot.text import counted, listed
 
@@ -14,7 +14,7 @@ class Deferral(NamedTuple):
 
     check: str
     status: Status
-    subject: tuple[str, str]
+    cause: Cause
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,14 @@ class Result:
     findings: tuple[Finding, ...] = ()
     advisory: bool = False
     deferred: tuple[Deferral, ...] = ()
+
+    def code_of(self, finding: Finding) -> str:
+        return f"{self.id}/{finding.code}"
+
+    @property
+    def codes(self) -> list[str]:
+        """Of the findings that warn or worse."""
+        return [self.code_of(one) for one in self.findings if one.status.is_problem]
 
     @property
     def blocks(self) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from reviewbot.benchmarks.clusters import node_of
 from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.project import Project
-from reviewbot.engine.finding import Finding, Status, ask_maintainer
+from reviewbot.engine.finding import Finding, Status, ask_maintainer, fail, graded, unverified
 from reviewbot.engine.settings import breach_findings, doubt_findings
 from reviewbot.launch.flags.effective import Server, servers_of
 from reviewbot.launch.flags.limits import breaches
@@ -24,18 +24,32 @@ def video_findings(resolution: Resolution, project: Project) -> Iterator[Finding
     point, rules = resolution.point, project.policy.consistency.video
     if not _DIGEST.search(point.image):
         message = f"The video image `{point.image}` is not pinned by a SHA-256 digest."
-        yield Finding(Status.FAIL, message, "Append `@sha256:<digest>`.", point.entry.at("image"))
+        yield fail(
+            "video-image",
+            point.image,
+            message,
+            "Append `@sha256:<digest>`.",
+            point.entry.at("image"),
+        )
     if where := _second_node(resolution, project):
         message = "A video deployment must fit on one node."
-        yield Finding(Status.FAIL, message, "Use no more than one node and its GPUs.", where)
+        yield fail("video-nodes", "", message, "Use no more than one node and its GPUs.", where)
     if point.concurrencies != (rules.concurrency,):
         message = f"A video deployment is measured at concurrency {rules.concurrency} only."
-        yield Finding(Status.FAIL, message, f"Use `conc-list: [{rules.concurrency}]`.", point.where)
+        yield fail(
+            "video-concurrency",
+            "",
+            message,
+            f"Use `conc-list: [{rules.concurrency}]`.",
+            point.where,
+        )
     for server in servers_of(resolution, project.policy.flags):
         for name, required in rules.required_settings.items():
             yield from _required(server, point, name, required)
         broken = breaches(server.settings, rules.limits)
-        yield from map(_held, breach_findings(broken, "The draft video standard forbids that."))
+        yield from map(
+            _held, breach_findings(broken, "limit", "The draft video standard forbids that.")
+        )
 
 
 def _second_node(resolution: Resolution, project: Project) -> Location | None:
@@ -64,11 +78,20 @@ def _required(server: Server, point: Point, name: str, rule: RequiredSetting) ->
             yield from doubt_findings(doubts)
         else:
             message = f"The video server does not set `{name}`, so {rule.otherwise}."
-            yield Finding(status, message, rule.fix, server.launch.where)
+            yield graded(status, "missing-setting", name, message, rule.fix, server.launch.where)
     elif not setting.known:
-        yield Finding(Status.UNVERIFIED, f"`{setting}` is unknown.", rule.fix, setting.where)
+        yield unverified(
+            "unknown-value", setting.name, f"`{setting}` is unknown.", rule.fix, setting.where
+        )
     elif not any(re.fullmatch(rule.value, text) for text in (setting.value, setting.written)):
-        yield Finding(status, f"With `{setting}`, {rule.otherwise}.", rule.fix, setting.where)
+        yield graded(
+            status,
+            "limit",
+            setting.canonical,
+            f"With `{setting}`, {rule.otherwise}.",
+            rule.fix,
+            setting.where,
+        )
 
 
 def _held(finding: Finding) -> Finding:

@@ -32,6 +32,14 @@ class Patcher:
     alterations: tuple[Alteration, ...] = field(default=(), compare=False)
     points: tuple[Point, ...] = field(default=(), compare=False)
 
+    @property
+    def actions(self) -> tuple[Alteration, ...]:
+        """The first of the alterations that are told in the same words."""
+        firsts: dict[str, Alteration] = {}
+        for one in self.alterations:
+            firsts.setdefault(one.action, one)
+        return tuple(firsts.values())
+
 
 @fact
 def patchers(facts: Facts) -> tuple[Patcher, ...]:
@@ -41,7 +49,7 @@ def patchers(facts: Facts) -> tuple[Patcher, ...]:
             waiver = _waiver_for(found, facts) if found.gravity > Gravity.NOTABLE else None
             key = Patcher(found.where.path, found.gravity, inherited, waiver)
             actions, points = groups.setdefault(key, ({}, {}))
-            actions.setdefault(found.action, found)
+            actions.setdefault((found.action, found.detail), found)
             points[item.point] = None
     return tuple(
         replace(key, alterations=tuple(actions.values()), points=tuple(points))

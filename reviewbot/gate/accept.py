@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from reviewbot.engine.finding import Finding, Link, Status
+from reviewbot.engine import softening
+from reviewbot.engine.finding import Link, Status, warn
 from reviewbot.engine.verdict import Result, Verdict
 from reviewbot.evidence.github.visit import Visit
 from reviewbot.gate.binding import written_for
@@ -76,14 +77,8 @@ def with_acceptances(verdict: Verdict, accepted: Acceptances) -> Verdict:
 def _accepted(result: Result, command: Command | None) -> Result:
     if command is None or not (result.blocks or result.needs_maintainer):
         return result
-    record = Finding(
-        Status.WARN, accepted_by(command), links=(Link("comment", command.comment.url),)
-    )
-    findings = (
-        replace(finding, status=Status.WARN, fix="", needs_maintainer=False, outage=False)
-        if finding.status.is_problem
-        else finding
-        for finding in result.findings
-    )
+    links = (Link("comment", command.comment.url),)
+    record = warn("accepted", "", accepted_by(command), links=links)
+    findings = map(softening.accepted, result.findings)
     summary = f"{record.message} {result.summary}"
     return replace(result, status=Status.WARN, summary=summary, findings=(record, *findings))

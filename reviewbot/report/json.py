@@ -44,12 +44,14 @@ def result_data(result: Result) -> Json:
         "status": result.status,
         "advisory": result.advisory,
         "summary": result.summary,
-        "findings": list(map(_finding, result.findings)),
+        "findings": [_finding(finding, result) for finding in result.findings],
     }
 
 
-def _finding(finding: Finding) -> Json:
+def _finding(finding: Finding, result: Result) -> Json:
     return {
+        "code": result.code_of(finding),
+        "subject": finding.subject,
         "status": finding.status,
         "message": finding.message,
         "fix": finding.fix,

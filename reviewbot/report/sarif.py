@@ -16,13 +16,10 @@ _NOWHERE = Location(".")
 
 
 def verdict_sarif(verdict: Verdict) -> str:
-    rules = [{"id": r.id, "shortDescription": {"text": r.title}} for r in verdict.results]
-    results = [
-        _result(finding, result, index)
-        for index, result in enumerate(verdict.results)
-        for finding in result.findings
-        if finding.status in _LEVELS
-    ]
+    found = [(f, r) for r in verdict.results for f in r.findings if f.status in _LEVELS]
+    titles = {result.code_of(finding): result.title for finding, result in found}
+    rules = [{"id": code, "shortDescription": {"text": title}} for code, title in titles.items()]
+    results = [_result(f, r, [*titles].index(r.code_of(f))) for f, r in found]
     notices = [{"level": "warning", "message": {"text": text}} for text in verdict.notices]
     run = {
         "tool": {"driver": {"name": "reviewbot", "version": version("reviewbot"), "rules": rules}},
@@ -45,9 +42,9 @@ def _result(finding: Finding, result: Result, index: int) -> Json:
     ]
     # Square brackets would start a link.
     text = " ".join(filter(None, parts)).replace("[", r"\[").replace("]", r"\]")
-    cause = repr((result.id, *map(str, finding.cause))).encode(errors="replace")
+    cause = repr((result.id, *finding.cause)).encode(errors="replace")
     return {
-        "ruleId": result.id,
+        "ruleId": result.code_of(finding),
         "ruleIndex": index,
         "level": "warning" if result.advisory else _LEVELS[finding.status],
         "message": {"text": text},
@@ -59,6 +56,6 @@ def _result(finding: Finding, result: Result, index: int) -> Json:
                 }
             }
         ],
-        "partialFingerprints": {"reviewbot/v1": hashlib.sha256(cause).hexdigest()[:32]},
-        "properties": {"status": finding.status, "configs": finding.configs},
+        "partialFingerprints": {"reviewbot/v2": hashlib.sha256(cause).hexdigest()[:32]},
+        "properties": {"check": result.id, "status": finding.status, "configs": finding.configs},
     }

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.support.cli import run
@@ -45,3 +47,34 @@ def test_a_file_that_is_no_baseline_is_exit_2(audit, tmp_path, text, words):
     ran = audit(MAIN, "--baseline", tmp_path / "baseline.json")
     assert ran.code == 2
     assert words in ran.err
+
+
+def without_codes(report):
+    """As audits were saved before findings had codes, and in other words."""
+    for finding in report["checks"][0]["findings"]:
+        del finding["code"], finding["subject"]
+        finding["message"] = f"Once worded thus: {finding['message']}"
+    return report
+
+
+@pytest.mark.parametrize("saved", [lambda report: report, without_codes], ids=["codes", "older"])
+def test_a_baseline_hides_only_the_edits_that_it_saw(audit, tmp_path, saved):
+    edit = "sed -i s/{}/x/ /sgl-workspace/sglang/python/sglang/a.py\n"
+
+    def editing(*words):
+        return {**REJECTED, SCRIPT: "".join(map(edit.format, words))}
+
+    baseline = tmp_path / "baseline.json"
+    baseline.write_text(json.dumps(saved(audit(editing("a", "b")).json)))
+    assert audit(editing("b", "a"), "--baseline", baseline).code == 0
+    assert audit(editing("b"), "--baseline", baseline).code == 0
+    (new,) = audit(editing("a", "b", "c"), "--baseline", baseline).json["checks"][0]["findings"]
+    assert new["code"] == "engine-patches/edits-source"
+
+
+def test_an_older_baseline_of_a_commit_that_is_gone_still_hides_what_it_lists(audit, tmp_path):
+    baseline = tmp_path / "baseline.json"
+    baseline.write_text(json.dumps(without_codes(audit(REJECTED).json) | {"head": "1" * 40}))
+    ran = audit(REJECTED, "--baseline", baseline)
+    assert ran.code == 0
+    assert "lacks its commit" in ran.err

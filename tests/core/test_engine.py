@@ -5,9 +5,10 @@ import pytest
 from msgspec.structs import replace
 
 from reviewbot.engine import run
-from reviewbot.engine.finding import Finding, Status
-from reviewbot.engine.launches import judge_launches
+from reviewbot.engine.finding import Finding, Status, fail
+from reviewbot.engine.launches import gap_finding, judge_launches
 from reviewbot.errors import InputError, ServiceError, Skipped, Unreadable
+from reviewbot.launch.model import Gap
 from reviewbot.policy.load import shipped_policy
 from reviewbot.policy.model import CheckPolicy
 from tests.support.repo import MASTER, PROJECT, RECIPE, edited, facts_of, submitting
@@ -151,6 +152,18 @@ def test_an_outage_may_be_why_something_else_is_unverified(verdict_of):
         ("`nvcr.io:{}/a/vllm` is not upstream.", False),
     ],
 )
-def test_only_line_numbers_are_no_part_of_a_cause(message, is_one):
-    first, second = (Finding(Status.FAIL, message.format(number)) for number in (25, 26))
+def test_only_line_numbers_are_no_part_of_a_gaps_cause(message, is_one):
+    first, second = (gap_finding(Gap("server", message.format(number))) for number in (25, 26))
     assert (first.cause == second.cause) == is_one
+
+
+def test_findings_merge_by_code_and_subject_whatever_their_words(verdict_of):
+    found = [
+        fail("a", "x", "one"),
+        fail("a", "x", "two"),
+        fail("a", "y", "one"),
+        fail("b", "x", "one"),
+    ]
+    (result,) = verdict_of(lambda _: found).results
+    assert [each.cause[:2] for each in result.findings] == [("a", "x"), ("a", "y"), ("b", "x")]
+    assert result.codes == ["c0/a", "c0/a", "c0/b"]

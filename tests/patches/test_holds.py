@@ -2,10 +2,11 @@
 
 import pytest
 
-from tests.patches.launches import FOLDER, SETUP, WAIVER, outcome, result_of
+from tests.patches import launches
+from tests.patches.launches import FOLDER, SETUP, WAIVER, outcome
 from tests.support import scripts
 from tests.support.launches import project, said, submitted
-from tests.support.repo import judge
+from tests.support.repo import PROJECT, judge, submitting
 
 WHEEL = "https://github.com/{}/whl/releases/download/v1/tokenspeed_kernel-1.0-py3-none-any.whl"
 OWN, FORK = WHEEL.format("lightseekorg"), WHEEL.format("someone")
@@ -19,6 +20,12 @@ HARNESS = {
     f"{FOLDER}/notes/a.txt": "a\n",
     f"{FOLDER}/short.diff": "--- a/infx/bench/client.py\n+++ b/infx/bench/client.py\n",
 }
+
+
+def beside_the_harness(script=None, **options):
+    """The target branch has the harness too, so that only the launch can change it."""
+    head = submitting(launches.project(script, files=HARNESS, **options))
+    return judge("engine-patches", PROJECT | HARNESS, head)
 
 
 def installing(engine, script, env=None):
@@ -113,13 +120,13 @@ def test_an_audit_and_a_reached_point_only_warn():
     ],
 )
 def test_editing_the_harness_is_at_least_held(script):
-    result = result_of(script, files=HARNESS)
+    result = beside_the_harness(script)
     assert outcome(result) in ("hold", "unverified", "fail"), said(result)
 
 
 @pytest.mark.parametrize("target", [CLIENT, f"{ROOT}/infx", ROOT])
 def test_a_mount_over_the_harness_is_held(target):
-    result = result_of(recipe=f"container_mounts: {{/mnt/mine: {target}}}", files=HARNESS)
+    result = beside_the_harness(recipe=f"container_mounts: {{/mnt/mine: {target}}}")
     assert outcome(result) == "hold"
 
 
@@ -143,5 +150,5 @@ def test_an_edit_after_the_server_is_ready_is_held():
     ],
 )
 def test_reading_the_harness_passes(script):
-    result = result_of(script, files=HARNESS)
-    assert result.status == "pass", said(result)
+    result = beside_the_harness(script)
+    assert result.codes == [], said(result)

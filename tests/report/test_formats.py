@@ -154,7 +154,11 @@ def test_sarif_places_each_problem_and_survives_a_moved_line():
         return json.loads(render(verdict, "sarif"))["runs"][0]["results"]
 
     warning, error = results(VERDICT)
-    assert (warning["level"], error["level"], error["ruleId"]) == ("warning", "error", "check-3")
+    assert (warning["level"], error["level"], error["ruleId"]) == (
+        "warning",
+        "error",
+        "check-3/violation",
+    )
     place = {"artifactLocation": {"uri": "a%20b.yaml"}, "region": {"startLine": 7}}
     assert error["locations"] == [{"physicalLocation": place}]
     moved = result(3, replace(FAILURE, where=Location("a b.yaml", 90)))

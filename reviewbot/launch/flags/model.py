@@ -53,6 +53,11 @@ class Setting:
         short = _MULTIPLE.fullmatch(self.value)
         return round(float(short[1]) * _MULTIPLES[short[2]]) if short else self.number
 
+    @property
+    def canonical(self) -> str:
+        """The same however it was spelled."""
+        return spelled(f"{self.name}={self.value}")
+
     def __str__(self) -> str:
         """As written, such as `--tp 8` or `SGL_USE_AITER=1`."""
         joint = " " if self.kind == "flag" else "="

@@ -1,11 +1,14 @@
 """What a launch does to the serving stack."""
 
-from dataclasses import dataclass
+import hashlib
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 from reviewbot.launch.effects.model import Effect
+from reviewbot.launch.unknown import spelled
 from reviewbot.location import Location
 from reviewbot.policy.section import Severity
+from reviewbot.text import shortened
 
 
 class Gravity(IntEnum):
@@ -38,7 +41,18 @@ class Alteration:
     detail: str = ""
     # The file that a server is made to load. A waiver may name it.
     loaded: str = ""
+    # The effect behind it. None where a server's variable or argument makes it load something.
+    effect: Effect | None = field(default=None, compare=False)
+
+    @property
+    def edit(self) -> str:
+        """What is changed and how, without the line that does it."""
+        what = f"{self.effect.kind} {self.effect.target}" if self.effect else self.action
+        digest = hashlib.sha256(self.detail.encode(errors="replace")).hexdigest()
+        return f"{shortened(spelled(what), 300)} {digest[:16]}"
 
 
 def alteration(effect: Effect, gravity: Gravity, action: str) -> Alteration:
-    return Alteration(gravity, action, effect.where, effect.via, effect.source, effect.detail)
+    return Alteration(
+        gravity, action, effect.where, effect.via, effect.source, effect.detail, "", effect
+    )

@@ -16,7 +16,6 @@ from reviewbot.facts.models import model_list
 from reviewbot.facts.scope import Affected, affected
 from reviewbot.launch.drafts.model import drafters_of
 from reviewbot.launch.drafts.rewrites import Checkpoint, rewrites, target_of
-from reviewbot.launch.effects.paths import split_last
 from reviewbot.launch.evals import eval_drift
 from reviewbot.launch.flags.effective import servers_of
 from reviewbot.launch.flags.limits import Breach, allows, breaches, limit_for
@@ -25,6 +24,7 @@ from reviewbot.launch.model import Resolution
 from reviewbot.launch.overrides import ConfigEdit, config_edits, overrides_of
 from reviewbot.launch.patches.alterations import alterations
 from reviewbot.launch.patches.model import Gravity
+from reviewbot.paths import split_last
 from reviewbot.patterns import fits
 from reviewbot.policy.architecture import ArchitecturePolicy
 from reviewbot.policy.flags import Limit

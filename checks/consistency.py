@@ -24,9 +24,9 @@ from reviewbot.launch.recipes.agreement import disagreements
 from reviewbot.launch.recipes.checkout import described, is_fixed
 from reviewbot.launch.recipes.resolve import has_eval_recipe
 from reviewbot.launch.speculation import speculation_of
-from reviewbot.launch.unknown import is_known
 from reviewbot.policy.model import Policy
 from reviewbot.text import counted
+from reviewbot.unknown import is_known
 
 TITLE = "Consistency"
 NOT_APPLICABLE = "No config, recipe, script, pin or changelog changed."

@@ -30,15 +30,15 @@ from reviewbot.launch.drafts.formats import (
 from reviewbot.launch.drafts.lowering import lowerings
 from reviewbot.launch.drafts.model import Drafter, drafters_of
 from reviewbot.launch.drafts.rewrites import checkpoint_of, rewrites, target_of
-from reviewbot.launch.effects.paths import last_part
 from reviewbot.launch.flags.effective import servers_of
 from reviewbot.launch.flags.limits import breaches
 from reviewbot.launch.flags.model import Doubt
 from reviewbot.launch.model import Resolution
 from reviewbot.launch.speculation import speculation_doubts
-from reviewbot.launch.unknown import is_known, spelled
+from reviewbot.paths import last_part
 from reviewbot.patterns import fits
 from reviewbot.text import listed, shortened
+from reviewbot.unknown import is_known, spelled
 
 TITLE = "Draft precision"
 NOT_APPLICABLE = "No affected point runs a draft."

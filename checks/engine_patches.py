@@ -16,9 +16,9 @@ from reviewbot.facts.patches import (
     waiver_path,
 )
 from reviewbot.facts.scope import affected
-from reviewbot.launch.effects.paths import last_part
 from reviewbot.launch.patches.model import Alteration, Gravity
 from reviewbot.location import Location
+from reviewbot.paths import last_part
 from reviewbot.signoff.waiver import Waiver
 from reviewbot.text import listed
 

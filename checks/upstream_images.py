@@ -13,10 +13,10 @@ from reviewbot.facts.images import docker_hub_owner, frontend_images, images_of,
 from reviewbot.facts.scope import affected
 from reviewbot.launch.model import Resolution
 from reviewbot.launch.recipes.resolve import uses_recipe
-from reviewbot.launch.unknown import is_known, spelled
 from reviewbot.location import Location
 from reviewbot.policy.images import ImagesPolicy
 from reviewbot.text import listed
+from reviewbot.unknown import is_known, spelled
 
 TITLE = "Upstream images"
 NOT_APPLICABLE = "No serving config is affected."

@@ -11,14 +11,14 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["reviewbot.launch"]):
+    from reviewbot.interpreter.shell.children import run_script
+    from reviewbot.interpreter.shell.files import Disk, File
+    from reviewbot.interpreter.shell.start import follow, make_shell
+    from reviewbot.interpreter.shell.state import State
     from reviewbot.launch.bash_launchers.host import Host
-    from reviewbot.launch.shell.children import run_script
-    from reviewbot.launch.shell.files import Disk, File
-    from reviewbot.launch.shell.interpreter import follow, make_shell
-    from reviewbot.launch.shell.state import State
-    from reviewbot.launch.unknown import without_marks
     from reviewbot.location import Location
     from reviewbot.policy.load import shipped_policy
+    from reviewbot.unknown import without_marks
 
 WORDS = Path(__file__).with_name("shell.dict")
 POLICY = shipped_policy().scripts

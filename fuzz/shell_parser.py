@@ -9,11 +9,11 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["reviewbot.launch.shell"]):
-    from reviewbot.launch.shell.limits import Unfollowable
-    from reviewbot.launch.shell.parser import parse
-    from reviewbot.launch.unknown import without_marks
+with atheris.instrument_imports(include=["reviewbot.interpreter.shell"]):
+    from reviewbot.interpreter.shell.limits import Unfollowable
+    from reviewbot.interpreter.shell.parser import parse
     from reviewbot.location import Location
+    from reviewbot.unknown import without_marks
 
 WORDS = Path(__file__).with_name("shell.dict")
 

@@ -12,10 +12,10 @@ from reviewbot.evidence.worktree import top_folder
 from reviewbot.facts.core import Facts
 from reviewbot.facts.patches import Patcher, is_misnamed, patchers, waiver_path
 from reviewbot.launch.patches.model import Gravity
-from reviewbot.launch.unknown import spelled
 from reviewbot.location import Location
 from reviewbot.report.escape import printable
 from reviewbot.signoff.waiver import started_waiver
+from reviewbot.unknown import spelled
 
 
 @click.command("waiver")

@@ -11,9 +11,9 @@ from reviewbot.cookbook.match import Match
 from reviewbot.cookbook.model import Page
 from reviewbot.cookbook.profile import ROLE
 from reviewbot.launch.flags.model import Setting
-from reviewbot.launch.unknown import spelled
 from reviewbot.location import Location
 from reviewbot.text import shortened
+from reviewbot.unknown import spelled
 
 HEADER = ("Setting", "This PR", "Recipe", "Note")
 

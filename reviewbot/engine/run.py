@@ -24,9 +24,9 @@ from reviewbot.errors import BrokenFile, InputError, ServiceError, Skipped, Unre
 from reviewbot.facts.core import Facts
 from reviewbot.facts.scope import launch_changes
 from reviewbot.launch.diff import ConfigChange
-from reviewbot.launch.unknown import spelled
 from reviewbot.policy.model import CheckPolicy
 from reviewbot.text import sentence, shortened
+from reviewbot.unknown import spelled
 
 
 def run_checks(facts: Facts, only: Collection[str] | None = None) -> Verdict:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from reviewbot.benchmarks.point import Point
+from reviewbot.effect import Effect
 from reviewbot.errors import ServiceError, Skipped, Unreadable
 from reviewbot.evidence.hub import Stored, Weights, stored_tensors
 from reviewbot.facts.core import Facts, fact
@@ -19,10 +20,9 @@ from reviewbot.launch.drafts.formats import (
 )
 from reviewbot.launch.drafts.lowering import Shipped
 from reviewbot.launch.drafts.model import Drafter, drafters_of
-from reviewbot.launch.effects.model import Effect
-from reviewbot.launch.effects.paths import last_part
-from reviewbot.launch.unknown import spelled
+from reviewbot.paths import last_part
 from reviewbot.signoff.statements import read_statements, without_asides
+from reviewbot.unknown import spelled
 
 MAX_CHECKPOINTS = 24
 

@@ -8,7 +8,7 @@ from reviewbot.launch.model import Pin, Resolution
 from reviewbot.launch.patches.container import Container
 from reviewbot.launch.patches.packages import is_out_of_the_way, package_of
 from reviewbot.launch.recipes.checkout import repository_at
-from reviewbot.launch.unknown import is_known, spelled, unknown
+from reviewbot.unknown import is_known, spelled, unknown
 
 # An `@` before the first slash belongs to the user's name, and a ref may hold slashes.
 _REQUIREMENT = re.compile(r"git\+(?P<url>(?:\w+://)?[^/\s]*[^@#\s]*)(?:@(?P<ref>[^#;\s]*))?")

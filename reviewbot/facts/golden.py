@@ -20,9 +20,9 @@ from reviewbot.launch.speculation import (
     speculation_doubts,
     speculation_flags,
 )
-from reviewbot.launch.unknown import is_known
 from reviewbot.location import Location
 from reviewbot.policy.model import Policy
+from reviewbot.unknown import is_known
 
 
 @dataclass(frozen=True)

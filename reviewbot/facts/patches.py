@@ -11,9 +11,9 @@ from reviewbot.benchmarks.project import Project
 from reviewbot.facts.core import Facts, fact
 from reviewbot.facts.scope import Affected, affected
 from reviewbot.facts.signoff import signoff
-from reviewbot.launch.effects.paths import last_part
 from reviewbot.launch.patches.alterations import alterations
 from reviewbot.launch.patches.model import Alteration, Gravity
+from reviewbot.paths import last_part
 from reviewbot.signoff.waiver import Waiver, parse_waiver
 
 _DIFFS = (".patch", ".diff")

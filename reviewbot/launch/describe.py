@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from reviewbot.benchmarks.point import Point
 from reviewbot.launch.diff import Run
 from reviewbot.launch.differences import Difference
-from reviewbot.launch.unknown import spelled
 from reviewbot.text import shortened
+from reviewbot.unknown import spelled
 
 _VALUE_WIDTH = 160
 

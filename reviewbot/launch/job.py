@@ -7,8 +7,8 @@ from typing import Any
 from reviewbot.benchmarks.expand import WORKER_BLOCKS
 from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.project import Project
-from reviewbot.launch.effects.paths import WORKSPACE
-from reviewbot.launch.unknown import unknown, without_marks
+from reviewbot.paths import WORKSPACE
+from reviewbot.unknown import unknown, without_marks
 
 _HOST = {"GITHUB_WORKSPACE": WORKSPACE, "HOME": "/runner/home", "PATH": unknown("$PATH")}
 

@@ -5,11 +5,10 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import takewhile
 
-from reviewbot.launch.effects.paths import last_part
-from reviewbot.launch.shell.context import Shell
-from reviewbot.launch.shell.state import EXPORTED, Variable, Variables
-from reviewbot.launch.unknown import unknown
+from reviewbot.interpreter import EXPORTED, Shell, Variable, Variables
+from reviewbot.paths import last_part
 from reviewbot.policy.scripts import ScriptsPolicy
+from reviewbot.unknown import unknown
 
 JOB = {name: unknown(f"${name}") for name in ("SLURM_JOB_ID", "SLURM_JOBID", "SLURMD_NODENAME")}
 _PLACERS = ("numactl", "taskset", "nice", "chrt")

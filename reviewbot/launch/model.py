@@ -6,8 +6,8 @@ from functools import cached_property, wraps
 from typing import Any, Concatenate, Literal, ParamSpec, TypeVar, cast
 
 from reviewbot.benchmarks.point import Point
+from reviewbot.effect import Effect
 from reviewbot.errors import BrokenFile, ServiceError, Unreadable
-from reviewbot.launch.effects.model import Effect
 from reviewbot.location import Location
 
 P = ParamSpec("P")

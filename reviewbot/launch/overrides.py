@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from reviewbot.launch.effects.model import Effect
-from reviewbot.launch.effects.paths import last_part, split_last
+from reviewbot.effect import Effect
 from reviewbot.launch.flags.model import Settings
 from reviewbot.launch.flags.settings import settings_of
 from reviewbot.launch.model import Resolution
-from reviewbot.launch.unknown import expressions, is_known
 from reviewbot.location import Location
+from reviewbot.paths import last_part, split_last
 from reviewbot.patterns import fits
 from reviewbot.policy.architecture import ArchitecturePolicy
 from reviewbot.policy.model import Policy
+from reviewbot.unknown import expressions, is_known
 
 MAX_RENAMES = 4
 

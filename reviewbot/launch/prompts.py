@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import pairwise
 
-from reviewbot.launch.effects.paths import last_part
 from reviewbot.launch.flags.values import variable_value
 from reviewbot.launch.model import Process
-from reviewbot.launch.unknown import OPEN, choices, is_known
+from reviewbot.paths import last_part
 from reviewbot.patterns import fits
 from reviewbot.policy.chat import ChatPolicy
+from reviewbot.unknown import OPEN, choices, is_known
 
 # argparse accepts a prefix, and one this long is unique among the client's flags.
 _SHORTEST_PREFIX = len("--use-c")

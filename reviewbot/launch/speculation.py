@@ -9,10 +9,10 @@ from reviewbot.launch.flags.model import Doubt, Setting, Settings
 from reviewbot.launch.flags.settings import settings_of
 from reviewbot.launch.flags.values import items_of
 from reviewbot.launch.model import Launch, Resolution, per_launch
-from reviewbot.launch.unknown import is_known
 from reviewbot.location import Location
 from reviewbot.policy.flags import SpeculationFlags
 from reviewbot.policy.model import Policy
+from reviewbot.unknown import is_known
 
 # What vLLM infers from the name of a draft when no method is given.
 _METHODS_IN_NAMES = ("eagle3", "eagle", "dflash", "dspark")

@@ -6,8 +6,8 @@ from typing import Any
 from reviewbot.engine.finding import Finding
 from reviewbot.engine.verdict import Result, Verdict
 from reviewbot.launch.diff import Changed, ConfigChange, Run
-from reviewbot.launch.unknown import spelled
 from reviewbot.location import Location
+from reviewbot.unknown import spelled
 
 SCHEMA = 1
 

@@ -9,12 +9,12 @@ from reviewbot.launch.describe import difference_text, points_text, runs_text
 from reviewbot.launch.diff import ConfigChange
 from reviewbot.launch.model import Launch, Resolution
 from reviewbot.launch.speculation import Speculation, speculation_of
-from reviewbot.launch.unknown import spelled
 from reviewbot.policy.model import Policy
 from reviewbot.report.escape import printable
 from reviewbot.report.json import Json, place_data
 from reviewbot.report.terminal import page, wrapped
 from reviewbot.text import counted, shortened
+from reviewbot.unknown import spelled
 
 
 def resolution_data(resolution: Resolution, policy: Policy) -> Json:

@@ -4,8 +4,8 @@ from reviewbot.launch.flags.checkpoints import hub_id
 from reviewbot.launch.flags.effective import possible_launches
 from reviewbot.launch.flags.settings import settings_of
 from reviewbot.launch.speculation import launch_speculation, speculation_doubts
-from reviewbot.launch.unknown import either, unknown
 from reviewbot.policy.load import shipped_policy
+from reviewbot.unknown import either, unknown
 from tests.support.launches import launch
 
 POLICY = shipped_policy()

@@ -2,10 +2,10 @@
 
 import shlex
 
-from reviewbot.launch.effects.commands import effects_of
-from reviewbot.launch.effects.model import Command, Script
-from reviewbot.launch.unknown import spelled
+from reviewbot.interpreter.effects.commands import effects_of
+from reviewbot.interpreter.effects.model import Command, Script
 from reviewbot.location import Location
+from reviewbot.unknown import spelled
 
 
 def command_of(line, stdin=None, files=None, env=None):

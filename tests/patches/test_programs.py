@@ -1,7 +1,7 @@
 import pytest
 
-from reviewbot.launch.effects.installers import MAX_REQUIREMENT_FILES
-from reviewbot.launch.unknown import unknown
+from reviewbot.interpreter.effects.installers import MAX_REQUIREMENT_FILES
+from reviewbot.unknown import unknown
 from tests.patches.commands import effects, summary
 
 DIFF = "--- a/pkg/one.py\n+++ b/pkg/one.py\n@@ -1 +1 @@\n-a\n+b\n--- a/two.py\n+++ /dev/null\n"

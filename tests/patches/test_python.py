@@ -2,9 +2,9 @@ from textwrap import dedent
 
 import pytest
 
-from reviewbot.launch.effects.python import python_output
-from reviewbot.launch.unknown import spelled, unknown
+from reviewbot.interpreter.python import python_output
 from reviewbot.location import Location
+from reviewbot.unknown import spelled, unknown
 from tests.patches.commands import command_of, effects, summary
 
 SITE = "/installed/site-packages"

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from reviewbot.launch.effects.commands import effects_of
-from reviewbot.launch.effects.python import python_output
+from reviewbot.interpreter.effects.commands import effects_of
+from reviewbot.interpreter.python import python_output
 from reviewbot.location import Location
 from tests.patches.commands import command_of, summary
 

@@ -1,6 +1,6 @@
 import pytest
 
-from reviewbot.launch.unknown import spelled
+from reviewbot.unknown import spelled
 from tests.recipes.projects import (
     CURVE,
     DRAFTING,

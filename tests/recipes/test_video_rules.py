@@ -7,8 +7,8 @@ import pytest
 from reviewbot.engine.unswept import unasked_video
 from reviewbot.engine.video import video_findings
 from reviewbot.launch.model import Launch, Resolution
-from reviewbot.launch.unknown import unknown
 from reviewbot.location import Location
+from reviewbot.unknown import unknown
 from tests.support.repo import CHANGELOG, MASTER, edited, facts_of, judge, submitting
 from tests.support.video import VIDEO_CONFIG, submitting_video, with_video
 

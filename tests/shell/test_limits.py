@@ -2,7 +2,7 @@
 
 import pytest
 
-from reviewbot.launch.shell import limits
+from reviewbot.interpreter.shell import limits
 from reviewbot.location import Location
 from tests.support.shell import SCRIPT, interpret
 

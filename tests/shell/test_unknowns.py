@@ -2,8 +2,8 @@
 
 import pytest
 
-from reviewbot.launch.shell.values import variants
-from reviewbot.launch.unknown import choices, is_known, spelled
+from reviewbot.interpreter.shell.values import variants
+from reviewbot.unknown import choices, is_known, spelled
 from tests.support.shell import interpret
 
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from functools import partial
 
-from reviewbot.launch.shell.children import run_script
-from reviewbot.launch.shell.files import Disk, File, Folder
-from reviewbot.launch.shell.interpreter import follow, make_shell
-from reviewbot.launch.shell.state import EXPORTED, State, Variable
+from reviewbot.interpreter.shell.children import run_script
+from reviewbot.interpreter.shell.files import Disk, File, Folder
+from reviewbot.interpreter.shell.start import follow, make_shell
+from reviewbot.interpreter.shell.state import EXPORTED, State, Variable
 from reviewbot.location import Location
 from tests.support.repo import tree_of
 

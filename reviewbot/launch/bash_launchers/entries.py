@@ -3,12 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from reviewbot.launch.shell.context import Shell
-from reviewbot.launch.shell.expansion import split_fields
-from reviewbot.launch.shell.state import EXPORTED, Variable, Variables, exported
-from reviewbot.launch.shell.values import WORD_BREAK, Spread, place_of
-from reviewbot.launch.shell.wrappers import leading_options
-from reviewbot.launch.unknown import OPEN, choices, is_known
+from reviewbot.interpreter import (
+    EXPORTED,
+    WORD_BREAK,
+    Shell,
+    Spread,
+    Variable,
+    Variables,
+    exported,
+    leading_options,
+    place_of,
+    split_fields,
+)
+from reviewbot.unknown import OPEN, choices, is_known
 
 _DOCKER_VALUED = """
     -a -c -e -h -l -m -p -u -v -w --add-host --cap-add --cap-drop --cgroup-parent --cidfile --cpus

@@ -4,20 +4,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from reviewbot.effect import Effect, Place
+from reviewbot.interpreter import (
+    File,
+    Function,
+    Shell,
+    Variables,
+    View,
+    fresh_state,
+    integer,
+    parse_options,
+    past,
+    started,
+)
 from reviewbot.launch.bash_launchers.entries import Entry, docker_entry, slurm_entry
-from reviewbot.launch.effects.model import Effect, Place
-from reviewbot.launch.effects.options import parse
-from reviewbot.launch.effects.paths import absolute, is_under, last_part
 from reviewbot.launch.machine import JOB, image_variables, intercept_common, provided
-from reviewbot.launch.shell.children import fresh_state, started
-from reviewbot.launch.shell.context import Shell
-from reviewbot.launch.shell.files import File, View
-from reviewbot.launch.shell.limits import past
-from reviewbot.launch.shell.state import Variables
-from reviewbot.launch.shell.syntax import Function
-from reviewbot.launch.shell.values import integer
-from reviewbot.launch.unknown import unknown
+from reviewbot.paths import absolute, is_under, last_part
 from reviewbot.policy.scripts import ScriptsPolicy
+from reviewbot.unknown import unknown
 
 MAX_RANKS = 32
 
@@ -71,7 +75,7 @@ class Host:
         elif command in ("docker run", "docker exec"):
             self.enter(shell, docker_entry(shell, words[1:], command == "docker exec"))
         elif command == "enroot import":
-            listed = parse(words[1:], "-o -a --output --arch")
+            listed = parse_options(words[1:], "-o -a --output --arch")
             self._images[listed.value("-o", "--output")] = "".join(listed.operands[:1])
             shell.state.status = None
         elif program in _IMAGE_BUILDERS or command in _IMAGE_BUILDERS:

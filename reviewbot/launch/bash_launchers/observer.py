@@ -7,19 +7,23 @@ from functools import lru_cache
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.project import Project
+from reviewbot.effect import Effect
 from reviewbot.evidence.registry import parse_image
+from reviewbot.interpreter import (
+    WORD_BREAK,
+    File,
+    Function,
+    Shell,
+    Written,
+    exported,
+    place_of,
+    run_program,
+)
 from reviewbot.launch.bash_launchers.host import Host
-from reviewbot.launch.effects.model import Effect
-from reviewbot.launch.effects.paths import last_part
 from reviewbot.launch.model import Launch, Process, Role
-from reviewbot.launch.shell.context import Shell
-from reviewbot.launch.shell.files import File
-from reviewbot.launch.shell.programs import run_program
-from reviewbot.launch.shell.state import exported
-from reviewbot.launch.shell.syntax import Function
-from reviewbot.launch.shell.values import WORD_BREAK, Written, place_of
-from reviewbot.launch.unknown import OPEN, is_known, unknown
 from reviewbot.location import Location
+from reviewbot.paths import last_part
+from reviewbot.unknown import OPEN, is_known, unknown
 
 _QUERIES = frozenset({"--help", "-h", "--version"})
 _CONFIGURATION = (".json", ".toml", ".yaml", ".yml")

@@ -10,7 +10,7 @@ from reviewbot.launch.model import Gap, gap_of
 from reviewbot.launch.recipes.checkout import described, is_fixed, open_checkout
 from reviewbot.launch.recipes.origin import Origin, Staging, in_project, unread_origin
 from reviewbot.launch.recipes.reference import Assignment, Reference
-from reviewbot.launch.unknown import is_known
+from reviewbot.unknown import is_known
 
 
 def submitted_origin(

@@ -5,10 +5,8 @@ from collections.abc import Set
 from functools import lru_cache
 from typing import NamedTuple
 
-from reviewbot.launch.shell.limits import Unfollowable
-from reviewbot.launch.shell.parser import parse
-from reviewbot.launch.shell.syntax import Block, Function, Node
-from reviewbot.launch.unknown import without_marks
+from reviewbot.interpreter import Block, Function, Node, Unfollowable, parse
+from reviewbot.unknown import without_marks
 
 # Anything that could name a function or a file, in the printed form of a syntax tree.
 _NAME = re.compile(r"\\[nt]|([\w.-]+)")

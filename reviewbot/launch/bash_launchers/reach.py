@@ -14,8 +14,8 @@ from reviewbot.benchmarks.expand import WORKER_BLOCKS
 from reviewbot.benchmarks.point import Point, sku_of
 from reviewbot.benchmarks.project import Project
 from reviewbot.evidence.tree import SUBMODULE, SYMLINK
-from reviewbot.launch.effects.paths import is_under
 from reviewbot.launch.recipes.reference import find_reference
+from reviewbot.paths import is_under
 
 PointTest = Callable[[Point], bool]
 

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.project import Project
+from reviewbot.interpreter import File, Shell, follow
 from reviewbot.launch.bash_launchers.entries import Entry
 from reviewbot.launch.bash_launchers.observer import Observer
 from reviewbot.launch.bash_launchers.workflow import (
@@ -17,15 +18,12 @@ from reviewbot.launch.bash_launchers.workflow import (
     launchers_of,
     run_launcher,
 )
-from reviewbot.launch.effects.paths import WORKSPACE
 from reviewbot.launch.job import job_variables
 from reviewbot.launch.model import Aspect, Gap, Launch, Process, Resolution
-from reviewbot.launch.shell.context import Shell
-from reviewbot.launch.shell.files import File
-from reviewbot.launch.shell.interpreter import follow
-from reviewbot.launch.unknown import spelled, unknown
 from reviewbot.location import Location
+from reviewbot.paths import WORKSPACE
 from reviewbot.text import shortened
+from reviewbot.unknown import spelled, unknown
 
 _Started = TypeVar("_Started", Launch, Process)
 

@@ -8,7 +8,22 @@ from functools import partial
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.project import Project
+from reviewbot.effect import Effect
 from reviewbot.errors import Unreadable
+from reviewbot.interpreter import (
+    Environment,
+    File,
+    Invocation,
+    Script,
+    Shell,
+    Unsupported,
+    edited,
+    follow,
+    invocation,
+    masked,
+    parse_options,
+    split_fields,
+)
 from reviewbot.launch.bash_launchers.host import Host
 from reviewbot.launch.bash_launchers.workflow import (
     Launcher,
@@ -17,23 +32,13 @@ from reviewbot.launch.bash_launchers.workflow import (
     launchers_of,
     run_launcher,
 )
-from reviewbot.launch.effects.model import Effect, Script
-from reviewbot.launch.effects.options import parse
-from reviewbot.launch.effects.paths import absolute, is_under, last_part
 from reviewbot.launch.job import job_variables
 from reviewbot.launch.model import Gap, Pin
 from reviewbot.launch.recipes.checkout import repository_at
-from reviewbot.launch.shell.context import Shell
-from reviewbot.launch.shell.expansion import split_fields
-from reviewbot.launch.shell.files import File
-from reviewbot.launch.shell.interpreter import follow
-from reviewbot.launch.shell.patterns import Unsupported
-from reviewbot.launch.shell.state import Environment
-from reviewbot.launch.shell.tools.sed import Invocation, edited, invocation
-from reviewbot.launch.shell.values import masked
-from reviewbot.launch.unknown import OPEN, choices, is_known, spelled, unknown
 from reviewbot.location import Location
+from reviewbot.paths import absolute, is_under, last_part
 from reviewbot.text import shortened
+from reviewbot.unknown import OPEN, choices, is_known, spelled, unknown
 
 _UNMODELLED = "the launcher changes the recipe in a way that cannot be followed"
 _DEFAULT_MOUNTS = re.compile(r"^default_mounts:[ \t]*\n((?:[ \t].*\n?|\n)*)", re.MULTILINE)
@@ -146,10 +151,10 @@ class _Submitter(Host):
             super().record(shell, effect)
 
     def _note_checkout(self, shell: Shell, argv: Sequence[str]) -> None:
-        git = parse(argv[1:], "-C -c", ordered=True)
+        git = parse_options(argv[1:], "-C -c", ordered=True)
         folder = absolute(git.value("-C") or ".", shell.state.cwd)
         verb, *rest = git.operands or [""]
-        words = parse(rest, "-b -B -c --branch --depth --filter")
+        words = parse_options(rest, "-b -B -c --branch --depth --filter")
         if verb == "clone" and words.operands:
             url, name, *_ = (*words.operands, last_part(words.operands[0]).removesuffix(".git"))
             branch = str(words.value("-b", "--branch")) or None
@@ -175,7 +180,7 @@ class _Submitter(Host):
         return True
 
     def _submission(self, shell: Shell, arguments: Sequence[str]) -> Submission:
-        words = parse(arguments, "-f -o --file --config --output --tags --setup-script")
+        words = parse_options(arguments, "-f -o --file --config --output --tags --setup-script")
         written, *selector = split_fields(words.value("-f", "--file", "--config"), ":", 1)
         path, env = shell.on_disk(written), dict(Environment(shell.state.variables))
         checkout = next((f for f in reversed(self._pins) if is_under(shell.state.cwd, f)), "")

@@ -9,15 +9,10 @@ from typing import NamedTuple
 from reviewbot.benchmarks.expand import WORKER_BLOCKS
 from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.project import Project
-from reviewbot.launch.effects.model import Script
-from reviewbot.launch.effects.paths import WORKSPACE
+from reviewbot.interpreter import Disk, Folder, Script, Shell, State, World, make_shell, run_text
 from reviewbot.launch.machine import provided
-from reviewbot.launch.shell.children import run_text
-from reviewbot.launch.shell.context import Shell, World
-from reviewbot.launch.shell.files import Disk, Folder
-from reviewbot.launch.shell.interpreter import make_shell
-from reviewbot.launch.shell.state import State
-from reviewbot.launch.unknown import without_marks
+from reviewbot.paths import WORKSPACE
+from reviewbot.unknown import without_marks
 from reviewbot.yamlfile import YamlList, YamlMap
 
 

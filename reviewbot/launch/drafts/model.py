@@ -8,8 +8,8 @@ from reviewbot.launch.flags.checkpoints import is_hub_id, snapshot_revision
 from reviewbot.launch.flags.effective import Server, servers_of
 from reviewbot.launch.model import Resolution
 from reviewbot.launch.speculation import Speculation, resolved_speculation
-from reviewbot.launch.unknown import is_known
 from reviewbot.policy.model import Policy
+from reviewbot.unknown import is_known
 
 
 @dataclass(frozen=True)

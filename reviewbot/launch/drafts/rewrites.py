@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from reviewbot.launch.effects.model import Effect
-from reviewbot.launch.effects.paths import is_under, is_url, last_part
+from reviewbot.effect import Effect
 from reviewbot.launch.flags.checkpoints import is_hub_id
 from reviewbot.launch.flags.model import Setting, Settings
 from reviewbot.launch.model import Resolution
 from reviewbot.launch.patches.container import is_removal
-from reviewbot.launch.unknown import OPEN, PART, expressions, is_known, spelled
+from reviewbot.paths import is_under, is_url, last_part
 from reviewbot.patterns import fits
 from reviewbot.policy.model import Policy
 from reviewbot.text import shortened
+from reviewbot.unknown import OPEN, PART, expressions, is_known, spelled
 
 _MARKERS = (".lock", ".log", ".done")
 # As the hub's cache, `hf download` and `snapshot_download` name one.

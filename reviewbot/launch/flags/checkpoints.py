@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable
 
-from reviewbot.launch.unknown import is_known
+from reviewbot.unknown import is_known
 
 _HUB_ID = re.compile(r"[A-Za-z0-9][\w.-]{0,95}/[A-Za-z0-9_][\w.-]{0,95}", re.ASCII)
 _CACHE_FOLDER = re.compile(r"(?:^|/)models--([\w.-]{1,96}?)--([\w.-]{1,96})(?:/|$)", re.ASCII)

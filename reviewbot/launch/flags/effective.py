@@ -9,9 +9,9 @@ from reviewbot.identity import Identity
 from reviewbot.launch.flags.model import Setting, Settings
 from reviewbot.launch.flags.settings import settings_of
 from reviewbot.launch.model import Launch, Resolution, per_launch
-from reviewbot.launch.unknown import OPEN, choices, is_known
 from reviewbot.patterns import fits
 from reviewbot.policy.flags import FlagsPolicy
+from reviewbot.unknown import OPEN, choices, is_known
 
 _BEFORE_FLAG = re.compile(r" (?=--?[A-Za-z])")
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from reviewbot.launch.unknown import is_known, spelled
 from reviewbot.location import Location
 from reviewbot.patterns import those_that_fit
 from reviewbot.text import shortened
+from reviewbot.unknown import is_known, spelled
 
 _OFF = frozenset({"", "0", "false", "no", "n", "off", "none", "null"})
 # `K` is vLLM's and `Ki` SGLang's. They disagree about `M`, for which this is the larger reading.

@@ -13,9 +13,9 @@ from reviewbot.launch.flags.spelling import Spelling
 from reviewbot.launch.flags.values import json_pairs, variable_value, yaml_pairs
 from reviewbot.launch.flags.words import Flag, split_flags
 from reviewbot.launch.model import Launch, per_launch
-from reviewbot.launch.unknown import OPEN, spelled
 from reviewbot.location import Location
 from reviewbot.policy.flags import FlagsPolicy
+from reviewbot.unknown import OPEN, spelled
 
 
 def settings_of(launch: Launch, policy: FlagsPolicy, model: str = "") -> Settings:

@@ -4,9 +4,9 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 
 from reviewbot.launch.flags.values import flag_value
-from reviewbot.launch.unknown import is_known
 from reviewbot.patterns import any_of
 from reviewbot.policy.flags import EngineFlags, FlagsPolicy
+from reviewbot.unknown import is_known
 
 
 class Spelling:

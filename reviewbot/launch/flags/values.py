@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from reviewbot.errors import BrokenFile
-from reviewbot.launch.unknown import PART
+from reviewbot.unknown import PART
 from reviewbot.yamlfile import MAX_DEPTH, parse_yaml
 
 # A dotted path inside a mapping, and the text of the value there.

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from reviewbot.launch.flags.model import Doubt
 from reviewbot.launch.flags.spelling import Spelling
-from reviewbot.launch.unknown import OPEN, expressions, is_known
 from reviewbot.location import Location
 from reviewbot.text import shortened
+from reviewbot.unknown import OPEN, expressions, is_known
 
 _FLAG = re.compile(f"--?[A-Za-z{OPEN}]")
 _LEVEL = re.compile(r"-O(\d)")

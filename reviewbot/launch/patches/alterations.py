@@ -5,8 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from reviewbot.benchmarks.project import Project
-from reviewbot.launch.effects.model import Effect
-from reviewbot.launch.effects.paths import is_under, is_url, last_part
+from reviewbot.effect import Effect
 from reviewbot.launch.model import Launch, Resolution
 from reviewbot.launch.patches.container import Container, is_removal
 from reviewbot.launch.patches.diagnostics import is_diagnostic
@@ -17,9 +16,10 @@ from reviewbot.launch.patches.names import names_the_stack, package_class, words
 from reviewbot.launch.patches.packages import foreign_indexes, gravity_of_package, is_out_of_the_way
 from reviewbot.launch.patches.plugins import plugins
 from reviewbot.launch.patches.shadows import shadows
-from reviewbot.launch.unknown import OPEN, PART, expressions, spelled
 from reviewbot.markup import urls_in
+from reviewbot.paths import is_under, is_url, last_part
 from reviewbot.text import listed, shortened
+from reviewbot.unknown import OPEN, PART, expressions, spelled
 
 _COPIERS = ("cp", "mv", "install", "rsync", "scp", "curl", "wget", "tar", "unzip", "ln")
 

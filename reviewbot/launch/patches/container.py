@@ -6,8 +6,10 @@ from dataclasses import replace
 from functools import cached_property
 
 from reviewbot.benchmarks.project import Project
-from reviewbot.launch.effects.model import Effect
-from reviewbot.launch.effects.paths import (
+from reviewbot.effect import Effect
+from reviewbot.launch.model import Launch
+from reviewbot.launch.patches.names import lies_in
+from reviewbot.paths import (
     WORKSPACE,
     absolute,
     is_under,
@@ -15,9 +17,7 @@ from reviewbot.launch.effects.paths import (
     last_part,
     split_last,
 )
-from reviewbot.launch.model import Launch
-from reviewbot.launch.patches.names import lies_in
-from reviewbot.launch.unknown import CLOSE, OPEN, choices, expressions
+from reviewbot.unknown import CLOSE, OPEN, choices, expressions
 
 _REMOVERS = ("rm", "unlink", "shred")
 # A colon or a space inside an unknown part separates nothing.

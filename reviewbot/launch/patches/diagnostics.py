@@ -2,9 +2,9 @@
 
 import re
 
-from reviewbot.launch.effects.model import Effect
-from reviewbot.launch.effects.paths import is_under, last_part
+from reviewbot.effect import Effect
 from reviewbot.launch.patches.container import Container, is_removal
+from reviewbot.paths import is_under, last_part
 
 _REPOSITORY = re.compile(r"(?:https://|git@)github\.com[/:]([\w.-]+/[\w.-]+?)(?:\.git)?(?:/.*)?")
 # A pull request's ref holds a stranger's code under the maker's address.

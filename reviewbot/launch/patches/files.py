@@ -3,13 +3,13 @@
 import re
 from dataclasses import replace
 
-from reviewbot.launch.effects.model import Effect
-from reviewbot.launch.effects.paths import PROGRAMS, is_under, last_part, split_last
+from reviewbot.effect import Effect
 from reviewbot.launch.patches.container import Container, is_removal
 from reviewbot.launch.patches.model import Gravity
 from reviewbot.launch.patches.names import lies_in, names_the_stack, package_class, words_in
-from reviewbot.launch.unknown import OPEN, PART, expressions, is_known, spelled
+from reviewbot.paths import PROGRAMS, is_under, last_part, split_last
 from reviewbot.patterns import fits
+from reviewbot.unknown import OPEN, PART, expressions, is_known, spelled
 
 CODE = re.compile(r".*\.(py[ci]?|pth|so(\.[\d.]+)?|cuh?|[ch](pp)?|cc|hip|co|cubin|hsaco|ptx)")
 RECORD = re.compile(r".*\.(log|out|err|pid|lock)")

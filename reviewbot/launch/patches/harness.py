@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from reviewbot.benchmarks.project import Project
-from reviewbot.launch.effects.model import Effect
-from reviewbot.launch.effects.paths import WORKSPACE, is_under, last_part
+from reviewbot.effect import Effect
 from reviewbot.launch.patches.container import Container, is_removal
 from reviewbot.launch.patches.files import RECORD
 from reviewbot.launch.patches.names import lies_in
-from reviewbot.launch.unknown import OPEN, PART
+from reviewbot.paths import WORKSPACE, is_under, last_part
 from reviewbot.patterns import fits
+from reviewbot.unknown import OPEN, PART
 
 _WILDCARD = re.compile(r"[*?\[]")
 _SCRIPTS = (".py", ".sh")

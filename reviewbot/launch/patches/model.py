@@ -4,11 +4,11 @@ import hashlib
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from reviewbot.launch.effects.model import Effect
-from reviewbot.launch.unknown import spelled
+from reviewbot.effect import Effect
 from reviewbot.location import Location
 from reviewbot.policy.section import Severity
 from reviewbot.text import shortened
+from reviewbot.unknown import spelled
 
 
 class Gravity(IntEnum):

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from reviewbot.launch.effects.installers import SYSTEM_INSTALLERS
-from reviewbot.launch.effects.model import Effect
-from reviewbot.launch.effects.paths import is_under, is_url, last_part
+from reviewbot.effect import Effect
+from reviewbot.interpreter import SYSTEM_INSTALLERS
 from reviewbot.launch.patches.container import Container
 from reviewbot.launch.patches.diagnostics import is_diagnostic
 from reviewbot.launch.patches.model import GRAVITY_OF, Gravity
@@ -18,10 +17,11 @@ from reviewbot.launch.patches.names import (
     package_class,
     package_name,
 )
-from reviewbot.launch.unknown import OPEN, spelled
 from reviewbot.markup import urls_in
+from reviewbot.paths import is_under, is_url, last_part
 from reviewbot.patterns import fits
 from reviewbot.policy.patches import PatchesPolicy
+from reviewbot.unknown import OPEN, spelled
 
 _NAMED_SOURCE = re.compile(r"([\w.-]+)(?:\[[^\]]*\])?\s*@\s*(\S.*)")
 _GITHUB = re.compile(r"(?:git\+)?https://github\.com/(?P<owner>[^/]+)/[^/@#]+(?P<rest>.*)")

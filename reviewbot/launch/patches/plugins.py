@@ -6,17 +6,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from reviewbot.benchmarks.project import Project
-from reviewbot.launch.effects.paths import is_under, last_part
 from reviewbot.launch.flags.settings import settings_of
 from reviewbot.launch.model import Launch
 from reviewbot.launch.patches.container import Container, as_seen_by, own_entries
 from reviewbot.launch.patches.harness import is_harness
 from reviewbot.launch.patches.model import Alteration, Gravity
 from reviewbot.launch.patches.names import names_the_stack, package_class, package_name
-from reviewbot.launch.unknown import PART, choices, spelled
 from reviewbot.location import Location
+from reviewbot.paths import is_under, last_part
 from reviewbot.patterns import fits
 from reviewbot.text import listed
+from reviewbot.unknown import PART, choices, spelled
 
 _MODULE_FILE = re.compile(r".*\.(pyc?|so)")
 _DOTTED = re.compile(r"[A-Za-z_]\w*(\.\w+)*")

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from itertools import dropwhile
 
-from reviewbot.launch.effects.model import Effect
-from reviewbot.launch.effects.options import parse
-from reviewbot.launch.effects.paths import is_under, is_url, last_part
+from reviewbot.effect import Effect
+from reviewbot.interpreter import parse_options
 from reviewbot.launch.model import Launch
 from reviewbot.launch.patches.container import Container, own_entries
 from reviewbot.launch.patches.files import CODE
 from reviewbot.launch.patches.model import Alteration, Gravity
 from reviewbot.launch.patches.names import lies_in, names_the_stack, package_class
-from reviewbot.launch.unknown import choices, spelled
+from reviewbot.paths import is_under, is_url, last_part
 from reviewbot.patterns import fits
+from reviewbot.unknown import choices, spelled
 
 # Python imports these by itself from any folder on its path.
 _HOOKS = ("sitecustomize", "usercustomize")
@@ -132,7 +132,7 @@ def _module_sought_nearby(server: Launch) -> str:
         words = tuple(dropwhile(lambda word: not last_part(word).startswith("python"), words))
     # The module's own options are many, and say nothing of this.
     last = next((index for index, word in enumerate(words) if word.startswith("--")), len(words))
-    for option, value in parse(words[1:last], "-m -c -W -X", ordered=True).options:
+    for option, value in parse_options(words[1:last], "-m -c -W -X", ordered=True).options:
         if option in ("-I", "-P"):
             break
         if option == "-m":

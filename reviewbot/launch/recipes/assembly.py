@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 
 from reviewbot.benchmarks.point import FIXED_LENGTH, VIDEO, Point
 from reviewbot.benchmarks.project import Project
+from reviewbot.effect import Effect
 from reviewbot.errors import BrokenFile
 from reviewbot.evidence.outside import Outside
-from reviewbot.launch.effects.model import Effect
-from reviewbot.launch.effects.paths import is_under
 from reviewbot.launch.model import Gap, Launch, Process, Resolution, Unlisted
 from reviewbot.launch.recipes.choice import drafts
 from reviewbot.launch.recipes.container import container_effects, named_files
@@ -34,6 +33,7 @@ from reviewbot.launch.recipes.services import (
 )
 from reviewbot.launch.recipes.setup import SETUP_MOUNT, run_setup
 from reviewbot.launch.recipes.srun import Srun, srun_of
+from reviewbot.paths import is_under
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from reviewbot.errors import ServiceError, Skipped, Unreadable
 from reviewbot.evidence.outside import Outside
 from reviewbot.evidence.tree import SUBMODULE, Tree
 from reviewbot.launch.model import Aspect, Gap, Pin
-from reviewbot.launch.unknown import is_known, spelled
 from reviewbot.location import Location
 from reviewbot.policy.recipes import RecipesPolicy
+from reviewbot.unknown import is_known, spelled
 
 GITMODULES = ".gitmodules"
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.project import Project
-from reviewbot.launch.effects.model import Effect
-from reviewbot.launch.effects.paths import WORKSPACE, last_part
+from reviewbot.effect import Effect
 from reviewbot.launch.model import Unlisted
 from reviewbot.launch.recipes.reference import Assignment
 from reviewbot.launch.recipes.schema import assignments, code_at, section, text_of
 from reviewbot.launch.recipes.srun import mount, options_in
-from reviewbot.launch.unknown import is_known, unknown
 from reviewbot.launch.unlisted import unlisted_in
+from reviewbot.paths import WORKSPACE, last_part
+from reviewbot.unknown import is_known, unknown
 from reviewbot.watched import Watched, whole
 from reviewbot.yamlfile import YamlMap
 

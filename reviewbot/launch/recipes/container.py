@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from reviewbot.benchmarks.project import Project
-from reviewbot.launch.effects.model import Effect
+from reviewbot.effect import Effect
 from reviewbot.launch.recipes.schema import Recipe, items, section, text_of
 from reviewbot.launch.recipes.srun import mount
 from reviewbot.policy.recipes import RecipesPolicy

@@ -4,18 +4,27 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from reviewbot.benchmarks.project import Project
-from reviewbot.launch.effects.model import Effect, Place, Script
+from reviewbot.effect import Effect, Place
+from reviewbot.interpreter import (
+    Disk,
+    File,
+    Folder,
+    Function,
+    Overlay,
+    Script,
+    Shell,
+    State,
+    exported,
+    follow,
+    make_shell,
+    run_script,
+    run_text,
+)
 from reviewbot.launch.machine import image_variables, intercept_common, provided
 from reviewbot.launch.model import Gap
 from reviewbot.launch.recipes.reference import Assignment
-from reviewbot.launch.shell.children import run_script, run_text
-from reviewbot.launch.shell.context import Shell
-from reviewbot.launch.shell.files import Disk, File, Folder, Overlay
-from reviewbot.launch.shell.interpreter import follow, make_shell
-from reviewbot.launch.shell.state import State, exported
-from reviewbot.launch.shell.syntax import Function
-from reviewbot.launch.unknown import spelled
 from reviewbot.text import shortened
+from reviewbot.unknown import spelled
 
 __all__ = ["Folder", "Setup", "run_in_container"]
 

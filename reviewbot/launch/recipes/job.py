@@ -10,9 +10,9 @@ from reviewbot.launch.recipes.cluster import Cluster, read_cluster
 from reviewbot.launch.recipes.container_shell import Setup
 from reviewbot.launch.recipes.reference import Assignment, additional_settings
 from reviewbot.launch.recipes.setup import run_code
-from reviewbot.launch.unknown import either, unknown, without_marks
 from reviewbot.location import Location
 from reviewbot.patterns import fits
+from reviewbot.unknown import either, unknown, without_marks
 from reviewbot.yamlfile import YamlMap
 
 # The container has its own.

@@ -8,10 +8,10 @@ from reviewbot.launch.recipes.job import Job
 from reviewbot.launch.recipes.reference import Assignment
 from reviewbot.launch.recipes.schema import Recipe, assignments, text_of
 from reviewbot.launch.recipes.servers import is_image
-from reviewbot.launch.unknown import spelled
 from reviewbot.patterns import fits
 from reviewbot.policy.model import Policy
 from reviewbot.text import shortened
+from reviewbot.unknown import spelled
 
 # With these, a client runs other code than the harness's. For a server, `engine-patches` judges.
 _CODE_PATHS = ("PYTHONPATH", "PYTHONHOME", "PYTHONSTARTUP", "LD_PRELOAD", "PATH")

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from reviewbot.benchmarks.project import Project
+from reviewbot.effect import Effect
 from reviewbot.evidence.tree import strict_text
-from reviewbot.launch.effects.model import Effect, Script
+from reviewbot.interpreter import Script
 from reviewbot.launch.model import Gap, Pin
 from reviewbot.launch.recipes.checkout import GITMODULES, submodule_pin
 from reviewbot.launch.recipes.reference import Assignment, Reference

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from reviewbot.errors import BrokenFile
 from reviewbot.launch.model import Role
 from reviewbot.launch.recipes.reference import Assignment
-from reviewbot.launch.unknown import unknown
 from reviewbot.location import Location
+from reviewbot.unknown import unknown
 from reviewbot.watched import whole
 from reviewbot.yamlfile import YamlList, YamlMap
 

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.project import Project
+from reviewbot.effect import Effect
 from reviewbot.errors import BrokenFile
-from reviewbot.launch.effects.model import Effect
-from reviewbot.launch.effects.paths import last_part
 from reviewbot.launch.model import Launch, Process, Unlisted
 from reviewbot.launch.recipes.container import named_files
 from reviewbot.launch.recipes.container_shell import Setup
@@ -28,9 +27,10 @@ from reviewbot.launch.recipes.schema import (
 from reviewbot.launch.recipes.servers import Word, is_image, under
 from reviewbot.launch.recipes.setup import run_code
 from reviewbot.launch.recipes.srun import Srun, srun_of
-from reviewbot.launch.unknown import unknown
+from reviewbot.paths import last_part
 from reviewbot.patterns import fits
 from reviewbot.text import shortened
+from reviewbot.unknown import unknown
 from reviewbot.watched import whole
 from reviewbot.yamlfile import YamlMap
 

@@ -8,13 +8,13 @@ from functools import lru_cache
 from reviewbot.benchmarks.project import Project
 from reviewbot.evidence.outside import Outside
 from reviewbot.evidence.tree import Tree
-from reviewbot.launch.effects.model import Script
+from reviewbot.interpreter import Script
 from reviewbot.launch.model import Gap
 from reviewbot.launch.recipes.checkout import described, open_checkout
 from reviewbot.launch.recipes.container_shell import Folder, Setup, run_in_container
 from reviewbot.launch.recipes.origin import Origin
 from reviewbot.launch.recipes.reference import Assignment
-from reviewbot.launch.unknown import spelled
+from reviewbot.unknown import spelled
 
 SETUP_MOUNT = "/configs"
 

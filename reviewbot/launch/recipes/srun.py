@@ -4,8 +4,8 @@ import shlex
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from reviewbot.effect import Effect
 from reviewbot.errors import BrokenFile
-from reviewbot.launch.effects.model import Effect
 from reviewbot.launch.model import Unlisted
 from reviewbot.launch.recipes.reference import Assignment
 from reviewbot.launch.recipes.schema import items, text_of

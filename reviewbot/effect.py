@@ -1,0 +1,35 @@
+"""A change that a launch makes to a machine or a container."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from reviewbot.location import Location
+
+Place = Literal["host", "server", "client"]
+
+
+# `run` starts a program whose ways are unknown, by path or by name, and `touch` hands it a path;
+# `inject` changes a module inside a running Python process.
+Kind = Literal[
+    "write", "patch", "install", "uninstall", "build", "mount", "download",
+    "opaque", "run", "touch", "inject",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Effect:
+    kind: Kind
+    place: Place
+    # An absolute path, a requirement as given to the installer, or what could not be read.
+    target: str
+    # What is written, mounted or applied, such that a change of content changes it.
+    detail: str
+    where: Location
+    via: tuple[Location, ...] = ()
+    certain: bool = True
+    # The program that does it; empty for a redirection.
+    program: str = ""
+    # The path or URL that the content comes from, if there is one. Of an install, its indexes.
+    source: str = ""
+    # The folder or virtual environment that an install fills; empty for the image's own.
+    into: str = ""

@@ -6,13 +6,13 @@ from typing import IO, Any
 
 import click
 
-from reviewbot.cli import options
-from reviewbot.engine.baseline import only_new, read_baseline, with_codes
+from reviewbot.cli import local, options, output
 from reviewbot.engine.run import run_checks
 from reviewbot.engine.verdict import Verdict
 from reviewbot.errors import ReviewbotError
 from reviewbot.evidence.worktree import DIRTY
 from reviewbot.facts.core import Facts
+from reviewbot.maintenance.baseline import only_new, read_baseline, with_codes
 
 
 @click.command("audit")
@@ -30,12 +30,12 @@ def command(
 ) -> None:
     """Judge every config of a commit as if it were submitted today."""
     known = baseline and read_baseline(baseline.read(), baseline.name)
-    facts = options.commit_facts(**commit)
+    facts = local.commit_facts(**commit)
     verdict = run_checks(facts, only)
     if known and not known.has_codes:
-        options.say("The baseline has no codes, and is converted. Save a new one to spare that.")
+        output.say("The baseline has no codes, and is converted. Save a new one to spare that.")
         known = with_codes(known, _audit_at(known.head, facts, only) or verdict)
-    options.finish(only_new(verdict, known) if known else verdict, format_name)
+    output.finish(only_new(verdict, known) if known else verdict, format_name)
 
 
 def _audit_at(commit: str, facts: Facts, only: list[str] | None) -> Verdict | None:
@@ -46,6 +46,6 @@ def _audit_at(commit: str, facts: Facts, only: list[str] | None) -> Verdict | No
     try:
         tree = facts.repository.tree(commit)
     except ReviewbotError:
-        options.say(f"The clone lacks its commit, {commit[:12]}, so edits are told by file alone.")
+        output.say(f"The clone lacks its commit, {commit[:12]}, so edits are told by file alone.")
         return None
     return run_checks(replace(facts, target_tree=tree, base_tree=tree, head_tree=tree), only)

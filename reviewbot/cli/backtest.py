@@ -7,14 +7,14 @@ from datetime import date
 
 import click
 
-from reviewbot.cli import options
-from reviewbot.engine.backtest import Replayed, judged
+from reviewbot.cli import options, output
 from reviewbot.engine.registry import selected_ids
 from reviewbot.evidence.git import GitRepository
 from reviewbot.evidence.history import Merge, merges, require_history, source_as_of
 from reviewbot.evidence.outside import Outside
 from reviewbot.evidence.worktree import default_branch
 from reviewbot.facts.core import Facts
+from reviewbot.maintenance.backtest import Replayed, judged
 from reviewbot.policy.load import load_policy
 from reviewbot.report.backtest import backtest_json, backtest_text
 
@@ -55,7 +55,7 @@ def command(
     branch = ref or default_branch(repository)
     tip = repository.resolve(branch)
     if ref is None:
-        options.say(f"Branch: {branch} at {tip[:9]}. Name another with --ref.")
+        output.say(f"Branch: {branch} at {tip[:9]}. Name another with --ref.")
     require_history(repository, tip, since)
     read_tip = repository.tree(tip).read
     candidate = load_policy(policy, read_tip) if policy else None

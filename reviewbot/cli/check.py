@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from reviewbot.cli import options
+from reviewbot.cli import local, options, output
 from reviewbot.engine.run import run_checks
 
 
@@ -18,4 +18,4 @@ def command(only: list[str] | None, format_name: str, **change: Any) -> None:
     The rules come from the tip of --base, and the change runs from the merge base to --head. In a
     bare clone, --pr N without --head judges refs/pull/N/head.
     """
-    options.finish(run_checks(options.local_facts(**change), only), format_name)
+    output.finish(run_checks(local.local_facts(**change), only), format_name)

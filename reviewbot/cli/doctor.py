@@ -5,12 +5,12 @@ from typing import Any
 
 import click
 
-from reviewbot.cli import options
-from reviewbot.engine.doctor import diagnose
+from reviewbot.cli import local, options, output
 from reviewbot.engine.finding import Status
 from reviewbot.engine.verdict import Verdict
 from reviewbot.evidence.git import GitRepository
 from reviewbot.evidence.worktree import remote_name
+from reviewbot.maintenance.doctor import diagnose
 from reviewbot.report.json import SCHEMA, dumped, result_data
 from reviewbot.report.text import results_text
 
@@ -26,7 +26,7 @@ _CONCLUSIONS = {
 @options.formats("text", "json")
 def command(format_name: str, **commit: Any) -> int:
     """Say whether reviewbot still understands the repository. Exits with 1 if it does not."""
-    facts = options.commit_facts(**commit)
+    facts = local.commit_facts(**commit)
     _ = facts.target
     name = os.environ.get("GITHUB_REPOSITORY") or remote_name(GitRepository(commit["repo"]))
     results, ref = diagnose(facts, name), facts.head_tree.commit
@@ -37,4 +37,4 @@ def command(format_name: str, **commit: Any) -> int:
     else:
         report = f"{results_text(results)}\n{_CONCLUSIONS[outcome.status]}\n"
     click.echo(report, nl=False)
-    return options.exit_code(outcome)
+    return output.exit_code(outcome)

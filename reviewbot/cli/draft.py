@@ -4,11 +4,11 @@ from typing import Any
 
 import click
 
-from reviewbot.cli import options
+from reviewbot.cli import local, options, output
 from reviewbot.errors import InputError
+from reviewbot.escape import without_commands
 from reviewbot.facts.core import Facts, SignoffText
 from reviewbot.report.draft import draft_of
-from reviewbot.report.escape import without_commands
 from reviewbot.text import counted, decode_saved
 
 
@@ -25,13 +25,13 @@ def command(url: str | None, **change: Any) -> None:
     earlier, signer = change.pop("signoff"), (change.pop("signer") or "").removeprefix("@")
     signoff = SignoffText(decode_saved(earlier.read()) if earlier else "", signer)
     if url is None:
-        _write(options.local_facts(**change), signoff)
+        _write(local.local_facts(**change), signoff)
         return
     if change["repo"] != "." or change["base"] or change["head"] or change["pr"]:
         raise InputError("give either a URL, or --repo, --base, --head and --pr")
     from reviewbot.gate.facts import pull_facts
 
-    day = change["as_of"] or options.today()
+    day = change["as_of"] or local.today()
     with pull_facts(url, day, change["policy"], change["offline"], change["sources"]) as facts:
         _write(facts, signoff)
 
@@ -40,4 +40,4 @@ def _write(facts: Facts, signoff: SignoffText) -> None:
     draft = draft_of(facts, signoff)
     click.echo(without_commands(draft.text), nl=False)
     left = counted(len(draft.unticked), "box is", "boxes are")
-    options.say(f"{left} left for you, each with a note. Nothing was posted.")
+    output.say(f"{left} left for you, each with a note. Nothing was posted.")

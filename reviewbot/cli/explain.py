@@ -8,13 +8,13 @@ import click
 
 from reviewbot.benchmarks.changelog import key_matches
 from reviewbot.benchmarks.master import BrokenConfig
-from reviewbot.cli import options
+from reviewbot.cli import local, options, output
 from reviewbot.errors import InputError
+from reviewbot.escape import without_commands
 from reviewbot.facts.core import Facts
 from reviewbot.facts.files import untraced_files
 from reviewbot.facts.scope import launch_changes
 from reviewbot.launch.diff import compare
-from reviewbot.report.escape import without_commands
 from reviewbot.report.json import SCHEMA, change_data, dumped
 from reviewbot.report.launches import changes_text, launches_text, resolution_data
 from reviewbot.report.markdown import changes_list
@@ -41,11 +41,11 @@ def command(
     if not (base or head):
         if format_name == "markdown":
             raise click.UsageError("--format markdown needs --base or --head")
-        report = _launches(options.commit_facts(ref=ref, **rest), keys, point, format_name)
+        report = _launches(local.commit_facts(ref=ref, **rest), keys, point, format_name)
     elif ref or point:
         raise click.UsageError("--ref and --point do not go with --base or --head")
     else:
-        report = _changes(options.local_facts(base=base, head=head, **rest), keys, format_name)
+        report = _changes(local.local_facts(base=base, head=head, **rest), keys, format_name)
     click.echo(report, nl=False)
 
 
@@ -61,7 +61,7 @@ def _launches(facts: Facts, keys: Sequence[str], words: str | None, format_name:
     if problems and not points:
         raise problems[0]
     for problem in problems:
-        options.say(f"Left out: {problem}")
+        output.say(f"Left out: {problem}")
     if words:
         wanted = set(words.split())
         points = [
@@ -87,7 +87,7 @@ def _changes(facts: Facts, keys: Sequence[str], format_name: str) -> str:
         changes = launch_changes(facts)
     untraced = list(untraced_files(facts))
     for path in untraced:
-        options.say(f"No benchmark point was traced to {path}.")
+        output.say(f"No benchmark point was traced to {path}.")
     if format_name == "text":
         return changes_text(changes)
     if format_name == "markdown":

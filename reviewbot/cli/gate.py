@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from reviewbot.cli import options
+from reviewbot.cli import local, options, output
 from reviewbot.cli.main import OUTAGE
 from reviewbot.errors import InputError, ServiceError
 from reviewbot.evidence.bundle import Request, write_bundle
@@ -49,10 +49,10 @@ def command(bundles: Path | None, policy: str | None, sources: options.Sources) 
         except Refused as refusal:
             raise ServiceError(refusal.reason) from None
         if not tasks:
-            options.say("This event concerns no open pull request.")
+            output.say("This event concerns no open pull request.")
         states = []
         for task in tasks:
-            today = options.today()
+            today = local.today()
             request = Request(repository=repository, number=task.number, as_of=today, policy=policy)
             states.append(_handle(api, task, request, Outside(sources=sources), bundles))
     if "error" in states:
@@ -64,10 +64,10 @@ def _handle(
 ) -> str | None:
     """Returns the state that the gate ruled, if it judged."""
     pull = find_pull(api, Address(request.repository, request.number), outside.ledger)
-    publisher = Publisher(api, pull, options.say, task.queued)
+    publisher = Publisher(api, pull, output.say, task.queued)
     if not task.is_manual and (pull.is_draft or not pull.is_open):
         publisher.status("pending", "A draft is not judged")
-        options.say(f"Pull request {pull.number} is {'a draft' if pull.is_open else 'closed'}.")
+        output.say(f"Pull request {pull.number} is {'a draft' if pull.is_open else 'closed'}.")
         return None
     with publisher.failing_closed(), visiting(api, pull, outside) as visit:
         ruling = decide(visit, request)
@@ -76,7 +76,7 @@ def _handle(
             path = bundles / f"pr-{pull.number}-{pull.head[:12]}.json.gz"
             write_bundle(path, bundle_of(request, ruling, outside.ledger))
         publisher.publish(ruling)
-    options.say(f"Pull request {pull.number}: {ruling.state}. {ruling.description}")
+    output.say(f"Pull request {pull.number}: {ruling.state}. {ruling.description}")
     for line in job.annotations(ruling):
         click.echo(line)
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):

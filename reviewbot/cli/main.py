@@ -11,7 +11,7 @@ from typing import NoReturn, cast
 import click
 
 from reviewbot.errors import ReviewbotError, ServiceError
-from reviewbot.report.escape import printable, without_commands
+from reviewbot.escape import printable, without_commands
 
 REJECTED = 1
 BAD_INPUT = 2

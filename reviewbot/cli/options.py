@@ -1,26 +1,13 @@
-"""The options that commands share, and the facts of a local run that they lead to."""
+"""The options that commands share."""
 
 from collections.abc import Callable
-from datetime import UTC, date, datetime
+from datetime import date
 from pathlib import Path
-from typing import IO, Any, NoReturn, TypeVar
+from typing import Any, TypeVar
 
 import click
 
-from reviewbot.cli.main import OUTAGE, REJECTED
-from reviewbot.engine.finding import Status
-from reviewbot.engine.verdict import Verdict
-from reviewbot.errors import InputError
-from reviewbot.evidence.git import GitRepository
-from reviewbot.evidence.outside import LocalSource, Outside
-from reviewbot.evidence.tree import Tree
-from reviewbot.evidence.worktree import DIRTY, default_branch, working_tree
-from reviewbot.facts.core import Facts, SignoffText
-from reviewbot.policy.load import load_policy
-from reviewbot.policy.model import Policy
-from reviewbot.report.escape import printable, without_commands
-from reviewbot.report.formats import render
-from reviewbot.text import decode_saved, listed
+from reviewbot.evidence.outside import LocalSource
 
 F = TypeVar("F", bound=Callable[..., Any])
 Sources = dict[str, LocalSource]
@@ -104,95 +91,3 @@ rules = together(as_of, policy, offline, sources)
 # The keywords of `local_facts`, and of `commit_facts`.
 local_change = together(repo, base, head, pr, signoff, signer, rules)
 local_commit = together(repo, ref, rules)
-
-
-def today() -> date:
-    return datetime.now(UTC).date()
-
-
-def say(progress: str) -> None:
-    """A line for standard error, which leaves the report on standard output alone."""
-    click.echo(without_commands(printable(progress)), err=True)
-
-
-def local_facts(
-    repo: str = ".",
-    base: str | None = None,
-    head: str | None = None,
-    pr: int | None = None,
-    signoff: IO[bytes] | None = None,
-    signer: str | None = None,
-    as_of: date | None = None,
-    policy: str | None = None,
-    offline: bool = False,
-    sources: Sources | None = None,
-) -> Facts:
-    """The facts of a change in a clone."""
-    if signoff and not signer:
-        raise InputError("--signoff needs --signer, the login of its author")
-    repository = GitRepository(repo)
-    if head is None and pr and repository.is_bare:
-        head = f"refs/pull/{pr}/head"
-    branch = base or default_branch(repository)
-    target = repository.tree(repository.resolve(branch))
-    if base is None:
-        say(f"Base: {branch} at {target.commit[:9]}. Name another with --base.")
-    head_tree = _tree(repository, head)
-    fork = repository.merge_base(target.commit, head_tree.commit.removesuffix(DIRTY))
-    chosen = load_policy(policy, target.read)
-    return Facts(
-        policy=chosen,
-        as_of=as_of or today(),
-        repository=repository,
-        target_tree=target,
-        base_tree=repository.tree(fork),
-        head_tree=head_tree,
-        outside=_outside(chosen, offline, sources or {}),
-        number=pr,
-        signoff=SignoffText(decode_saved(signoff.read()), signer.removeprefix("@"))
-        if signoff and signer
-        else None,
-    )
-
-
-def commit_facts(
-    repo: str,
-    ref: str | None,
-    as_of: date | None,
-    policy: str | None,
-    offline: bool,
-    sources: Sources,
-) -> Facts:
-    """The facts of one commit, in which every config counts as submitted."""
-    repository = GitRepository(repo)
-    tree = _tree(repository, ref)
-    chosen = load_policy(policy, tree.read)
-    outside = _outside(chosen, offline, sources)
-    day = as_of or today()
-    return Facts(chosen, day, repository, tree, tree, tree, outside, audit=True)
-
-
-def _outside(policy: Policy, offline: bool, sources: Sources) -> Outside:
-    read = [
-        policy.recipes.repository,
-        *(one.repository for one in policy.cookbook.engines.values()),
-    ]
-    for name in sorted(sources.keys() - {each.lower() for each in read}):
-        say(f"--source {name} is not used: only {listed(read)} are read.")
-    return Outside(offline, sources)
-
-
-def _tree(repository: GitRepository, ref: str | None) -> Tree:
-    return working_tree(repository) if ref is None else repository.tree(repository.resolve(ref))
-
-
-def exit_code(verdict: Verdict) -> int:
-    if verdict.status is not Status.FAIL:
-        return 0
-    return OUTAGE if verdict.is_outage else REJECTED
-
-
-def finish(verdict: Verdict, format_name: str) -> NoReturn:
-    """Print the verdict, and leave with its exit code."""
-    click.echo(render(verdict, format_name), nl=False)
-    raise click.exceptions.Exit(exit_code(verdict))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from reviewbot.cli import options
+from reviewbot.cli import options, output
 from reviewbot.cli.verify import conclude
 from reviewbot.evidence.bundle import read_bundle
 from reviewbot.gate.record import is_as_saved, replayed
@@ -20,12 +20,12 @@ def command(file: Path, format_name: str) -> None:
     bundle = read_bundle(file)
     ruling, unread = replayed(bundle)
     if unread:
-        options.say(
+        output.say(
             f"The bundle lacks {counted(unread, 'file')} that this release reads, whose content "
             "was not judged. `reviewbot verify` judges the whole pull request."
         )
     if not is_as_saved(ruling, bundle):
-        options.say(
+        output.say(
             f"This verdict differs from the one that reviewbot {bundle.release} saved, "
             f"which was `{bundle.verdict.get('verdict')}`."
         )

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 import click
 
-from reviewbot.cli import options
+from reviewbot.cli import local, options, output
 from reviewbot.errors import InputError
 from reviewbot.evidence.bundle import Request, write_bundle
 from reviewbot.evidence.github.api import Api
@@ -60,7 +60,7 @@ def command(
         repository=address.repository,
         number=address.number,
         comment=address.comment,
-        as_of=as_of or options.today(),
+        as_of=as_of or local.today(),
         policy=policy,
         only=tuple(only) if only else None,
         offline=offline,
@@ -68,7 +68,7 @@ def command(
     )
     with closing(Api(host)) as api:
         pull = find_pull(api, address, outside.ledger)
-        publisher = Publisher(api, pull, options.say)
+        publisher = Publisher(api, pull, output.say)
         with (
             # A mistyped option is no reason to touch the status.
             publisher.failing_closed(InputError) if post else nullcontext(),
@@ -86,6 +86,6 @@ def conclude(ruling: Ruling, format_name: str) -> NoReturn:
     if ruling.obstacle:
         raise InputError(ruling.obstacle)
     for remark in ruling.remarks:
-        options.say(remark)
-    options.say(f"Gate: {ruling.state}. {ruling.description}.")
-    options.finish(ruling.shown, format_name)
+        output.say(remark)
+    output.say(f"Gate: {ruling.state}. {ruling.description}.")
+    output.finish(ruling.shown, format_name)

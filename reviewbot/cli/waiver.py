@@ -5,15 +5,15 @@ from typing import Any
 
 import click
 
-from reviewbot.cli import options
+from reviewbot.cli import local, options, output
 from reviewbot.errors import InputError
+from reviewbot.escape import printable
 from reviewbot.evidence.git import GitRepository
 from reviewbot.evidence.worktree import top_folder
 from reviewbot.facts.core import Facts
 from reviewbot.facts.patches import Patcher, is_misnamed, patchers, waiver_path
 from reviewbot.launch.patches.model import Gravity
 from reviewbot.location import Location
-from reviewbot.report.escape import printable
 from reviewbot.signoff.waiver import started_waiver
 from reviewbot.unknown import spelled
 
@@ -25,10 +25,10 @@ def command(only_print: bool, **change: Any) -> None:
     """Start docs/waiver/<PR>.md with the patches of a change filled in."""
     if change["pr"] is None:
         raise InputError("a waiver is named after its pull request: give --pr N")
-    facts = options.local_facts(**change)
+    facts = local.local_facts(**change)
     found = _uncovered(facts)
     if not found:
-        options.say("No patch of this change needs a new waiver, so none was started.")
+        output.say("No patch of this change needs a new waiver, so none was started.")
         return
     configs = sorted({f"`{point.config}`" for patcher in found for point in patcher.points})
     patches = [

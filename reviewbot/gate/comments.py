@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from reviewbot.engine.verdict import Verdict
+from reviewbot.escape import code, markdown, without_commands
 from reviewbot.evidence.github.port import Pull
 from reviewbot.gate.carry import Drift
 from reviewbot.gate.ruling import UNSIGNED, Ruling
 from reviewbot.gate.signoffs import Standing
-from reviewbot.report.escape import code, markdown, without_commands
 from reviewbot.report.markdown import changes_list, fits_a_comment, marker, verdict_comment
 from reviewbot.text import counted, shortened
 

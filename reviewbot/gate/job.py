@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from reviewbot.engine.finding import Status
+from reviewbot.escape import code, link, markdown, printable, without_commands
 from reviewbot.evidence.github.port import Pull
 from reviewbot.gate.comments import comments_of
 from reviewbot.gate.ruling import Ruling
-from reviewbot.report.escape import code, link, markdown, printable, without_commands
 from reviewbot.text import shortened
 
 # GitHub shows this many errors for a step, and as many warnings.

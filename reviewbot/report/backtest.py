@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from click import style
 
-from reviewbot.engine.backtest import Judged, Outcome, Replayed
-from reviewbot.report.escape import printable
+from reviewbot.escape import printable
+from reviewbot.maintenance.backtest import Judged, Outcome, Replayed
 from reviewbot.report.json import SCHEMA, Json, dumped, result_data
 from reviewbot.report.terminal import page, wrapped
 from reviewbot.text import counted, shortened

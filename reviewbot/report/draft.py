@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from reviewbot.engine.finding import Status
 from reviewbot.engine.run import run_checks
 from reviewbot.engine.verdict import Result
+from reviewbot.escape import printable
 from reviewbot.facts.checklist import checks_of, is_formal, item_applies
 from reviewbot.facts.core import Facts, SignoffText
 from reviewbot.facts.signoff import signoff, template
-from reviewbot.report.escape import printable
 from reviewbot.report.evidence import evidence_lines
 from reviewbot.signoff.answers import topic_of
 from reviewbot.signoff.comment import Item

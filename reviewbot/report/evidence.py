@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from reviewbot.errors import Skipped, Unreadable
+from reviewbot.escape import code, link, markdown, printable
 from reviewbot.facts.cookbook import needs_recipe, recipe_link
 from reviewbot.facts.core import Facts
 from reviewbot.facts.drafts import statements, suggested_statements
@@ -12,7 +13,6 @@ from reviewbot.facts.runs import sweep, sweep_links
 from reviewbot.facts.runs_results import coverage
 from reviewbot.facts.runs_scope import needs_sweep
 from reviewbot.facts.scope import affected
-from reviewbot.report.escape import code, link, markdown, printable
 from reviewbot.signoff.form import note
 
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from click import style
 
+from reviewbot.escape import printable
 from reviewbot.launch.describe import difference_text, points_text, runs_text
 from reviewbot.launch.diff import ConfigChange
 from reviewbot.launch.model import Launch, Resolution
 from reviewbot.launch.speculation import Speculation, speculation_of
 from reviewbot.policy.model import Policy
-from reviewbot.report.escape import printable
 from reviewbot.report.json import Json, place_data
 from reviewbot.report.terminal import page, wrapped
 from reviewbot.text import counted, shortened

@@ -6,10 +6,10 @@ from urllib.parse import quote
 
 from reviewbot.engine.finding import Finding, Status
 from reviewbot.engine.verdict import Result, Verdict
+from reviewbot.escape import code, link, markdown, without_commands
 from reviewbot.launch.describe import difference_text, points_text, runs_text
 from reviewbot.launch.diff import ConfigChange
 from reviewbot.location import Location
-from reviewbot.report.escape import code, link, markdown, without_commands
 from reviewbot.report.wording import closing_lines, first_tellers, touched
 from reviewbot.text import counted, shortened
 

@@ -6,7 +6,7 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
-from reviewbot.report.escape import printable, without_commands
+from reviewbot.escape import printable, without_commands
 
 MAX_WIDTH = 100
 

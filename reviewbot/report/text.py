@@ -7,7 +7,7 @@ from click import style
 
 from reviewbot.engine.finding import Finding, Status
 from reviewbot.engine.verdict import Result, Verdict
-from reviewbot.report.escape import printable
+from reviewbot.escape import printable
 from reviewbot.report.terminal import page, table, wrapped
 from reviewbot.report.wording import closing_lines, first_tellers, touched
 from reviewbot.text import shortened

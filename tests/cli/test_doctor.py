@@ -1,8 +1,8 @@
 import pytest
 
-from reviewbot.engine import doctor
 from reviewbot.evidence.github import access
 from reviewbot.evidence.outside import Outside
+from reviewbot.maintenance import doctor
 from reviewbot.signoff.template import own_checklist_page
 from tests.support.cli import run
 from tests.support.example import MAIN

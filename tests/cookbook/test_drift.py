@@ -2,7 +2,7 @@
 
 import pytest
 
-from reviewbot.cli.options import local_facts
+from reviewbot.cli.local import local_facts
 from reviewbot.engine.run import run_checks
 from tests.support.cookbook import (
     SGLANG,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from reviewbot.engine.doctor import diagnose
+from reviewbot.maintenance.doctor import diagnose
 from reviewbot.policy.load import load_policy
 from tests.coverage.world import (
     CHANGELOG,

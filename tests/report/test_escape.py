@@ -4,7 +4,7 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
-from reviewbot.report.escape import code, link, markdown, printable, without_commands
+from reviewbot.escape import code, link, markdown, printable, without_commands
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 PIECES = [

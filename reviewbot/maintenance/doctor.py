@@ -12,10 +12,10 @@ from reviewbot.facts.checklist import uncovered_items
 from reviewbot.facts.core import Facts
 from reviewbot.facts.models import model_list
 from reviewbot.facts.owners import codeowners
-from reviewbot.facts.policy import idle_entries
 from reviewbot.facts.signoff import template
 from reviewbot.facts.unlisted import unlisted_uses
 from reviewbot.location import Location
+from reviewbot.maintenance.idle_entries import idle_entries
 from reviewbot.policy.load import shipped_policy
 from reviewbot.policy.model import CheckPolicy
 from reviewbot.text import counted, listed, shortened

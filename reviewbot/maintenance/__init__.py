@@ -1,0 +1,1 @@
+"""What maintainers run on a whole repository: baselines, backtests and the doctor."""

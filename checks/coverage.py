@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from reviewbot.engine.finding import Finding, warn
 from reviewbot.engine.launches import judge_launches, unlisted_finding
-from reviewbot.facts.changelog import unknown_entry_keys
 from reviewbot.facts.core import Facts
 from reviewbot.facts.files import untraced_files
+from reviewbot.facts.scope import new_entries
 from reviewbot.facts.unlisted import unlisted_uses
 from reviewbot.launch.model import Unlisted
 from reviewbot.location import Location
@@ -50,3 +50,10 @@ def _files(facts: Facts) -> Iterator[Finding]:
         message = f"No point uses {listed(f'`{path}`' for path in idle)}, so no rule judged that."
         fix = "If one should, name it in a row or a script."
         yield warn("unused-file", "\n".join(idle), message, fix, Location(idle[0]))
+
+
+def unknown_entry_keys(facts: Facts) -> Iterator[tuple[str, Location]]:
+    """The keys of new entries that the policy's `consistency.changelog.keys` does not list."""
+    known = facts.policy.consistency.changelog.keys
+    for entry in () if facts.audit else new_entries(facts):
+        yield from ((str(key), entry.written.at(key)) for key in entry.written if key not in known)

@@ -8,11 +8,11 @@ from reviewbot.engine.finding import Finding, graded, warn
 from reviewbot.engine.launches import judge_launches
 from reviewbot.engine.settings import breach_findings, doubt_findings
 from reviewbot.facts.core import Facts
+from reviewbot.facts.overrides import config_edits, overrides_of
 from reviewbot.facts.scope import affected
 from reviewbot.launch.flags.effective import servers_of
 from reviewbot.launch.flags.limits import breaches, limit_for
 from reviewbot.launch.model import Resolution
-from reviewbot.launch.overrides import config_edits, overrides_of
 from reviewbot.policy.precision import ModelPrecision
 
 TITLE = "Model precision"

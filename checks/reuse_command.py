@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from reviewbot.engine.finding import Finding, Link, Status, warn
 from reviewbot.facts.core import Facts
-from reviewbot.facts.runs import sweep
-from reviewbot.facts.runs_reuse import (
+from reviewbot.facts.runs.reuse import (
     reuse_command,
     reuse_commands,
     suggested_command,
     unusable_labels,
 )
-from reviewbot.facts.runs_scope import github
+from reviewbot.facts.runs.scope import github
+from reviewbot.facts.runs.sweeps import sweep
 from reviewbot.facts.scope import new_entries
 
 TITLE = "Reuse command"

@@ -8,12 +8,15 @@ from itertools import groupby
 from reviewbot.benchmarks.point import Point
 from reviewbot.engine.finding import Finding, Status, fail, hold, unverified, warn
 from reviewbot.engine.launches import judge_launches
+from reviewbot.evidence.registry import parse_image
 from reviewbot.facts.core import Facts
-from reviewbot.facts.images import docker_hub_owner, frontend_images, images_of, is_official
+from reviewbot.facts.images import images_of
 from reviewbot.facts.scope import affected
 from reviewbot.launch.model import Resolution
-from reviewbot.launch.recipes.resolve import uses_recipe
+from reviewbot.launch.recipes.resolve import recipe_of, uses_recipe
+from reviewbot.launch.recipes.servers import is_image
 from reviewbot.location import Location
+from reviewbot.patterns import fits
 from reviewbot.policy.images import ImagesPolicy
 from reviewbot.text import listed
 from reviewbot.unknown import is_known, spelled
@@ -26,10 +29,6 @@ CODES = ("foreign-image", "unknown-publisher", "unknown-image", "engine-order")
 _EXCEPTION = (
     "If upstream cannot run this yet, add `Exception upstream-images: <reason>` to the details."
 )
-
-
-def applies(facts: Facts) -> bool:
-    return bool(affected(facts))
 
 
 def judge(facts: Facts) -> Iterator[Finding]:
@@ -141,3 +140,23 @@ def _is_new_hardware(policy: ImagesPolicy, point: Point) -> bool:
 
 def _runs_on(point: Point, skus: tuple[str, ...]) -> bool:
     return any(word in skus for word in re.findall(r"[a-z0-9]+", point.runner.lower()))
+
+
+def frontend_images(resolution: Resolution) -> dict[str, Location]:
+    recipe = recipe_of(resolution)
+    if recipe and is_image((frontend := recipe.section("frontend")).get("container_image")):
+        return {frontend["container_image"]: frontend.at("container_image")}
+    return {}
+
+
+def is_official(written: str, policy: ImagesPolicy) -> bool:
+    image = parse_image(written)
+    return image is not None and fits(f"{image.host}/{image.repository}", policy.publishers)
+
+
+def docker_hub_owner(written: str) -> str | None:
+    """None for an image of another registry, or a file."""
+    image = parse_image(written)
+    if image is None or image.host != "docker.io" or image.repository.count("/") != 1:
+        return None
+    return image.repository.partition("/")[0]

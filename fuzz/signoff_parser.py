@@ -11,10 +11,10 @@ with atheris.instrument_imports(include=["reviewbot.signoff", "reviewbot.markup"
     from reviewbot.errors import Unreadable
     from reviewbot.policy.load import shipped_policy
     from reviewbot.signoff.answers import answers_to
-    from reviewbot.signoff.claims import claims_in
     from reviewbot.signoff.comment import is_signoff, parse_signoff
     from reviewbot.signoff.template import own_checklist_page, parse_template
     from reviewbot.text import decode_saved
+    from reviewbot_checks.description.claims import claims_in
 
 POLICY = shipped_policy().checklist
 TEMPLATE = parse_template(own_checklist_page(), None)

@@ -7,15 +7,11 @@ import click
 
 from reviewbot.cli import local, options, output
 from reviewbot.errors import InputError
-from reviewbot.escape import printable
 from reviewbot.evidence.git import GitRepository
 from reviewbot.evidence.worktree import top_folder
-from reviewbot.facts.core import Facts
-from reviewbot.facts.patches import Patcher, is_misnamed, patchers, waiver_path
-from reviewbot.launch.patches.model import Gravity
 from reviewbot.location import Location
-from reviewbot.signoff.waiver import started_waiver
-from reviewbot.unknown import spelled
+from reviewbot_checks.engine_patches.new_waiver import new_waiver
+from reviewbot_checks.engine_patches.patchers import waiver_path
 
 
 @click.command("waiver")
@@ -26,17 +22,9 @@ def command(only_print: bool, **change: Any) -> None:
     if change["pr"] is None:
         raise InputError("a waiver is named after its pull request: give --pr N")
     facts = local.local_facts(**change)
-    found = _uncovered(facts)
-    if not found:
+    if (text := new_waiver(facts, change["pr"])) is None:
         output.say("No patch of this change needs a new waiver, so none was started.")
         return
-    configs = sorted({f"`{point.config}`" for patcher in found for point in patcher.points})
-    patches = [
-        printable(spelled(f"`{patcher.path}` {each.action} (line {each.where.line})."))
-        for patcher in found
-        for each in patcher.actions
-    ]
-    text = started_waiver(change["pr"], configs, patches)
     if only_print:
         click.echo(text, nl=False)
         return
@@ -44,22 +32,6 @@ def command(only_print: bool, **change: Any) -> None:
         raise InputError("a bare clone has no folder to write into: use --print")
     _write_new(root.resolve(), waiver_path(facts), text)
     click.echo(f"Started {waiver_path(facts)}. Replace each TODO, then link it in the sign-off.")
-
-
-def _uncovered(facts: Facts) -> list[Patcher]:
-    """The patches that no other pull request's waiver is for."""
-    return [
-        patcher
-        for patcher in patchers(facts)
-        if patcher.gravity > Gravity.NOTABLE
-        and not patcher.inherited
-        and (
-            patcher.waiver is None
-            or patcher.waiver.path == waiver_path(facts)
-            or patcher.waiver.missing
-            or is_misnamed(patcher.waiver, facts)
-        )
-    ]
 
 
 def _write_new(root: Path, path: str, text: str) -> None:

@@ -1,25 +1,26 @@
 """What a check is."""
 
-from collections.abc import Iterable
-from typing import Protocol, runtime_checkable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
 from reviewbot.engine.finding import Finding
 from reviewbot.facts.core import Facts
+from reviewbot.facts.scope import affected
 
 
-@runtime_checkable
-class Check(Protocol):
-    """A module, registered under its id in the `reviewbot.checks` entry point group.
+@dataclass(frozen=True)
+class Check:
+    """What a check's module defines, with defaults for what it leaves out.
 
-    Either function may let `Skipped` or `Unreadable` escape from a fact: the engine turns them into
-    the statuses `skipped` and `unverified`, and keeps the findings yielded until then.
+    A function may let `Skipped` or `Unreadable` escape from a fact: the engine turns them into the
+    statuses `skipped` and `unverified`, and keeps the findings yielded until then.
     """
 
     TITLE: str
+    judge: Callable[[Facts], Iterable[Finding]]
+    applies: Callable[[Facts], bool] = lambda facts: bool(affected(facts))
     # The summary when `applies` is false, and when `judge` finds nothing to say.
-    NOT_APPLICABLE: str
-    PASSED: str
-
-    def applies(self, facts: Facts) -> bool: ...
-
-    def judge(self, facts: Facts) -> Iterable[Finding]: ...
+    NOT_APPLICABLE: str = "No launch is affected."
+    PASSED: str = "Every launch keeps this rule."
+    # Lines of Markdown for the details of the sign-off that `draft` writes.
+    details: Callable[[Facts], Iterable[str]] = lambda _: ()

@@ -1,6 +1,7 @@
 """Loading the checks that a policy names."""
 
 from collections.abc import Collection
+from dataclasses import fields
 from difflib import get_close_matches
 from functools import cache
 from importlib.metadata import EntryPoints, entry_points
@@ -31,14 +32,17 @@ def load_check(name: str) -> Check:
     if name not in _installed().names:
         raise InputError(f"the policy names the check `{name}`, which is not installed")
     try:
-        check = _installed()[name].load()
+        module = _installed()[name].load()
     except Exception as error:
         raise InputError(f"the check `{name}` does not load: {error!r}") from error
-    if not isinstance(check, Check):
-        raise InputError(
-            f"the check `{name}` must define TITLE, NOT_APPLICABLE, PASSED, applies and judge"
-        )
-    return check
+    parts = {
+        part.name: getattr(module, part.name)
+        for part in fields(Check)
+        if hasattr(module, part.name)
+    }
+    if not {"TITLE", "judge"} <= parts.keys():
+        raise InputError(f"the check `{name}` must define TITLE and judge")
+    return Check(**parts)
 
 
 @cache

@@ -1,6 +1,6 @@
 """What a pull request changes that the changelog has to name, and what its entries leave out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Literal
 
 from reviewbot.benchmarks.changelog import ChangelogEntry, key_matches
@@ -8,7 +8,6 @@ from reviewbot.benchmarks.point import Point
 from reviewbot.facts.core import Facts, fact
 from reviewbot.facts.scope import launch_changes, new_entries, submitted_points
 from reviewbot.launch.differences import Difference, differences
-from reviewbot.location import Location
 from reviewbot.patterns import fits
 
 Change = Literal["submitted", "reached", "uncertain"]
@@ -53,13 +52,6 @@ def unnamed_losses(facts: Facts) -> dict[Loss, list[Point]]:
                 loss: Loss = "points" if point.scenario in left else "scenario"
                 found.setdefault(loss if left else "config", []).append(point)
     return found
-
-
-def unknown_entry_keys(facts: Facts) -> Iterator[tuple[str, Location]]:
-    """The keys of new entries that the policy's `consistency.changelog.keys` does not list."""
-    known = facts.policy.consistency.changelog.keys
-    for entry in () if facts.audit else new_entries(facts):
-        yield from ((str(key), entry.written.at(key)) for key in entry.written if key not in known)
 
 
 def configs_matching(pattern: str, configs: Iterable[str]) -> list[str]:

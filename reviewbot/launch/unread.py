@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from reviewbot.benchmarks.project import Project
+from reviewbot.facts.stack.container import Container, search_path
 from reviewbot.launch.model import Launch, Resolution
-from reviewbot.launch.patches.container import Container, search_path
 from reviewbot.patterns import fits
 
 # Past this many patterns, a script may mean any file.

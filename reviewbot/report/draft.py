@@ -4,16 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from reviewbot.engine.finding import Status
+from reviewbot.engine.registry import load_check, selected_ids
 from reviewbot.engine.run import run_checks
 from reviewbot.engine.verdict import Result
+from reviewbot.errors import Skipped, Unreadable
 from reviewbot.escape import printable
 from reviewbot.facts.checklist import checks_of, is_formal, item_applies
 from reviewbot.facts.core import Facts, SignoffText
 from reviewbot.facts.signoff import signoff, template
-from reviewbot.report.evidence import evidence_lines
 from reviewbot.signoff.answers import topic_of
 from reviewbot.signoff.comment import Item
-from reviewbot.signoff.form import filled
+from reviewbot.signoff.form import filled, note
 from reviewbot.text import shortened
 
 MAX_NOTE_CHARACTERS = 600
@@ -33,7 +34,7 @@ def draft_of(facts: Facts, earlier: SignoffText) -> Draft:
     """The details of the `earlier` sign-off are kept. Its body and its signer may be empty."""
     facts = replace(facts, signoff=earlier)
     form, signer, own = template(facts), earlier.signer, signoff(facts).details.splitlines()
-    details = [*own, *(line for line in evidence_lines(facts) if line not in own)]
+    details = [*own, *(line for line in _details(facts) if line not in own)]
     # Some checks read the details, so they judge the sign-off as it is going to be posted.
     posted = replace(facts, signoff=SignoffText(filled(form, {}, details, signer), signer))
     wanted = {name for item in form.items for name in checks_of(facts, item)}
@@ -63,3 +64,17 @@ def _obstacle(facts: Facts, item: Item, results: Mapping[str, Result]) -> str | 
 def _promises_reasons(facts: Facts, item: Item) -> bool:
     topic = topic_of(item, facts.policy.checklist)
     return topic is not None and topic.when == "something-unticked"
+
+
+def _details(facts: Facts) -> list[str]:
+    """What the checks can look up for the signer. One that cannot leaves a note that says why."""
+    # The gate binds the sign-off to this commit, which a local head need not be.
+    lines = [f"- Reviewed commit: `{facts.head_tree.commit}`"] if facts.github else []
+    notes = []
+    for name in selected_ids(facts.policy):
+        try:
+            for line in load_check(name).details(facts):
+                lines.append(f"- {line}")
+        except (Skipped, Unreadable) as error:
+            notes.append(note(printable(f"Fill in the evidence for {name} yourself: {error}")))
+    return [*dict.fromkeys(lines), *notes]

@@ -6,7 +6,7 @@ from reviewbot.cookbook.library import MAX_LINKS
 from reviewbot.errors import ServiceError
 from reviewbot.evidence.github import upstream as github
 from reviewbot.evidence.github.port import UpstreamPull
-from reviewbot.facts.cookbook import recipe_link
+from reviewbot_checks.recipe_match.pages import recipe_link
 from tests.support.cookbook import (
     SGLANG,
     SGLANG_FILES,

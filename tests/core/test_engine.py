@@ -1,10 +1,10 @@
 from datetime import date
-from types import SimpleNamespace
 
 import pytest
 from msgspec.structs import replace
 
 from reviewbot.engine import run
+from reviewbot.engine.check import Check
 from reviewbot.engine.finding import Finding, Status, fail
 from reviewbot.engine.launches import gap_finding, judge_launches
 from reviewbot.errors import InputError, ServiceError, Skipped, Unreadable
@@ -24,7 +24,7 @@ def verdict_of(monkeypatch):
     def verdict(*judges, head=None, base=PROJECT, signoff=None, **settings):
         texts = {"TITLE": "Title", "NOT_APPLICABLE": "No.", "PASSED": "Fine."}
         checks = {
-            f"c{n}": SimpleNamespace(**texts, applies=lambda _: True, judge=judge)
+            f"c{n}": Check(**texts, applies=lambda _: True, judge=judge)
             for n, judge in enumerate(judges)
         }
         monkeypatch.setattr(run, "load_check", checks.get)

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from reviewbot.evidence.outside import Outside
-from reviewbot.facts.drafts import suggested_statements
 from reviewbot.policy.load import shipped_policy
+from reviewbot_checks.draft_precision.drafts import suggested_statements
 from tests.support.launches import model_list, multinode_project, project, said, submitted
 from tests.support.repo import RECIPE, facts_of, submitting
 

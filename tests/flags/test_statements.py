@@ -1,7 +1,7 @@
 import pytest
 
 from reviewbot.policy.load import shipped_policy
-from reviewbot.signoff.statements import read_statements
+from reviewbot_checks.draft_precision.statements import read_statements
 
 ALL = {"draft": "own head", "stored": "BF16", "handling": "as stored", "effective": "BF16"}
 

@@ -3,8 +3,8 @@ import hashlib
 import pytest
 
 from reviewbot.cli.main import main
-from reviewbot.facts.patches import unneeded_waivers
 from reviewbot.location import Location
+from reviewbot_checks.engine_patches.patchers import unneeded_waivers
 from tests.patches.launches import EDIT, ENGINE, FOLDER, SETUP, WAIVER, project, result_of
 from tests.support.repo import CONFIG, PROJECT, commit, facts_of, judge, submitting
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from reviewbot.launch.patches.alterations import alterations
-from reviewbot.launch.patches.model import Gravity
+from reviewbot.facts.stack.alterations import alterations
+from reviewbot.facts.stack.model import Gravity
 from tests.patches.launches import FOLDER, SETUP, WAIVER, outcome
 from tests.support.launches import project, said, submitted
 from tests.support.repo import facts_of, judge

@@ -2,7 +2,7 @@
 
 import pytest
 
-from reviewbot.facts.changelog import unknown_entry_keys
+from reviewbot_checks.coverage import unknown_entry_keys
 from tests.recipes.projects import aggregated, project
 from tests.support.repo import (
     CHANGELOG,

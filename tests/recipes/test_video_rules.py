@@ -4,11 +4,11 @@ import shlex
 
 import pytest
 
-from reviewbot.engine.unswept import unasked_video
-from reviewbot.engine.video import video_findings
 from reviewbot.launch.model import Launch, Resolution
 from reviewbot.location import Location
 from reviewbot.unknown import unknown
+from reviewbot_checks.consistency.changelog import unasked_video
+from reviewbot_checks.consistency.video import video_findings
 from tests.support.repo import CHANGELOG, MASTER, edited, facts_of, judge, submitting
 from tests.support.video import VIDEO_CONFIG, submitting_video, with_video
 

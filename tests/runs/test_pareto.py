@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from reviewbot.errors import ServiceError
-from reviewbot.facts.runs_artifacts import MAX_ARTIFACTS_READ
-from reviewbot.facts.runs_results import coverage
+from reviewbot.facts.runs.artifacts import MAX_ARTIFACTS_READ
+from reviewbot_checks.pareto.frontier import coverage
 from tests.runs.story import Story, swept
 from tests.support.repo import MASTER, edited, submitting
 from tests.support.runs import benchmark_rows

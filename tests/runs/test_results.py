@@ -1,9 +1,9 @@
 import pytest
 
-from reviewbot.benchmarks.frontier import frontier, is_plottable
 from reviewbot.benchmarks.point import AGENTIC, FIXED_LENGTH, Point
 from reviewbot.benchmarks.results import MAX_ROWS, curve_of, read_measurement, rows_in
 from reviewbot.errors import Unreadable
+from reviewbot_checks.pareto.frontier import frontier, is_plottable
 from tests.support.runs import benchmark_row
 
 

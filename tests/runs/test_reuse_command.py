@@ -1,7 +1,7 @@
 import pytest
 
 from reviewbot.evidence.github.port import Permission
-from reviewbot.facts.runs_reuse import reuse_command
+from reviewbot.facts.runs.reuse import reuse_command
 from tests.runs.story import Story, swept
 
 

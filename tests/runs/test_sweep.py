@@ -3,7 +3,7 @@
 import pytest
 
 from reviewbot.errors import ServiceError, Unreadable
-from reviewbot.facts.runs import MAX_RUNS_READ, sweep_links
+from reviewbot.facts.runs.sweeps import MAX_RUNS_READ, sweep_links
 from tests.runs.story import MAIN, Story, bumped, replacing, swept, writing
 from tests.support.repo import CHANGELOG, MASTER, RECIPE, edited, judge, submitting
 from tests.support.runs import FORK_SWEEP, fork_title, jobs_of

@@ -1,0 +1,211 @@
+"""Rule 18: every point can launch, and runs what its row publishes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from reviewbot.benchmarks.jobs import is_video
+from reviewbot.benchmarks.project import Project
+from reviewbot.engine.finding import Finding, Status, fail, graded, unverified, warn
+from reviewbot.engine.launches import gap_finding, judge_launches
+from reviewbot.engine.settings import doubt_findings
+from reviewbot.engine.unswept import unswept_changes
+from reviewbot.errors import BrokenFile
+from reviewbot.facts.core import Facts
+from reviewbot.facts.scope import affected, submitted_points
+from reviewbot.launch.flags.effective import Server, servers_of
+from reviewbot.launch.model import Resolution
+from reviewbot.launch.recipes.checkout import described, is_fixed
+from reviewbot.launch.recipes.resolve import has_eval_recipe
+from reviewbot.launch.speculation import speculation_of
+from reviewbot.policy.model import Policy
+from reviewbot.text import counted
+from reviewbot.unknown import is_known
+
+from . import declarations
+from .agreement import disagreements
+from .changelog import changelog_findings, unasked_video, untold_losses
+from .git_installs import git_installs
+from .images import image_findings
+from .video import video_findings
+
+TITLE = "Consistency"
+NOT_APPLICABLE = "No config, recipe, script, pin or changelog changed."
+PASSED = "Every affected point can launch, and agrees with its master config."
+CODES = (
+    "row-mismatch", "unlabelled-draft", "short-context", "stream-interval", "moving-pin",
+    "moving-install", "image-name", "image-missing", "image-private", "image-unreadable",
+    "repeated-key", "shared-name", "unswept", "untold-removal", "retired-but-kept",
+    "retired-unknown", "changelog-rewritten", "changelog-field", "changelog-clash",
+    "changelog-link", "changelog-key", "changelog-place", "video-not-asked", "video-image",
+    "video-nodes", "video-concurrency",
+)  # fmt: skip
+
+
+_MEND = "Mend this so that the config generates its points."
+_MEND_LOG = "Mend the changelog: an entry starts in column 1, and its keys are indented alike."
+_PIN = "Check out a commit or a release tag."
+
+
+def applies(facts: Facts) -> bool:
+    return declarations.touches_benchmarks(facts) or bool(affected(facts))
+
+
+def judge(facts: Facts) -> Iterator[Finding]:
+    try:
+        yield from () if facts.audit else changelog_findings(facts)
+    except BrokenFile as error:
+        yield fail(
+            "broken", error.reason, error.reason, _MEND_LOG, error.where, owner="consistency"
+        )
+        return
+    for problem in facts.head.problems if facts.audit else ():
+        yield fail("broken", problem.reason, problem.reason, _MEND, problem.where)
+    try:
+        affected(facts)
+    except BrokenFile as problem:
+        yield fail(
+            "broken", problem.reason, problem.reason, _MEND, problem.where, owner="consistency"
+        )
+        return
+    if not facts.audit:
+        yield from unswept_changes(facts)
+        yield from untold_losses(facts)
+        yield from unasked_video(facts)
+    yield from _declarations(facts)
+    yield from _said_once(list(judge_launches(facts, partial(_launch, facts.head.project))))
+    yield from _eval_recipes(facts)
+    yield from image_findings(facts)
+
+
+def _declarations(facts: Facts) -> Iterator[Finding]:
+    for repeat in declarations.repeated_keys(facts):
+        message = f"The key `{repeat.key}` is repeated, and only its last value counts."
+        yield warn("repeated-key", repeat.key, message, "Keep one of them.", repeat.where)
+    for points in declarations.name_collisions(facts):
+        name = points[0].fields["exp-name"]
+        twin = next(point for point in points[1:] if point.fields["exp-name"] == name)
+        message = (
+            f"{counted(len(points), 'point')} have no `exp-name` of their own: "
+            f"`{points[0].label}` and `{twin.label}` are both `{name}`."
+        )
+        fix = "Make sure that nothing keeps results or logs under that name alone."
+        yield warn("shared-name", name, message, fix, twin.where, tuple(points))
+
+
+def _launch(project: Project, resolution: Resolution) -> Iterator[Finding]:
+    policy = project.policy
+    yield from _cannot_launch(resolution)
+    for mismatch in disagreements(resolution, policy.flags):
+        status = Status(policy.consistency.mismatches.get(mismatch.field, "fail"))
+        fix = "Correct one of the two: results are published under the master config's values."
+        yield graded(status, "row-mismatch", repr(mismatch[:3]), str(mismatch), fix, mismatch.where)
+    for pin in resolution.pins:
+        if not is_fixed(pin, policy.recipes):
+            message = f"The launch is orchestrated by {described(pin, policy.recipes)}."
+            grade = policy.consistency.moving_pin if is_known(pin.ref or "") else "unverified"
+            yield graded(
+                grade, "moving-pin", f"{pin.repository}@{pin.ref}", message, _PIN, pin.where
+            )
+    yield from _moving_installs(resolution, project)
+    if is_video(resolution.point):
+        yield from video_findings(resolution, project)
+    yield from _label(resolution, policy)
+    for server in servers_of(resolution, policy.flags):
+        if resolution.point.agentic:
+            yield from _stream_interval(server, policy)
+        elif lengths := resolution.point.lengths:
+            yield from _context(server, *lengths, policy)
+
+
+def _moving_installs(resolution: Resolution, project: Project) -> Iterator[Finding]:
+    policy = project.policy
+    for pin in git_installs(resolution, project):
+        if not is_fixed(pin, policy.recipes):
+            message = f"The server's container installs {described(pin, policy.recipes)}."
+            grade = policy.consistency.moving_pin if is_known(pin.ref or "") else "unverified"
+            yield graded(
+                grade,
+                "moving-install",
+                f"{pin.repository}@{pin.ref}",
+                message,
+                "Install a commit or a release tag.",
+                pin.where,
+            )
+
+
+def _label(resolution: Resolution, policy: Policy) -> Iterator[Finding]:
+    point = resolution.point
+    is_plain = point.fields.get("spec-decoding", "none") == "none"
+    if is_plain and resolution.recipe and (speculation := speculation_of(resolution, policy)):
+        message = "The recipe drafts, but its results are published as `spec-decoding: none`."
+        status = Status(policy.consistency.mismatches.get("spec-decoding", "fail"))
+        yield graded(
+            status,
+            "unlabelled-draft",
+            "",
+            message,
+            "Label the row `mtp` or `draft_model`.",
+            speculation.where,
+        )
+
+
+def _said_once(findings: list[Finding]) -> Iterator[Finding]:
+    """A point that cannot launch, or follows a branch, fails here; it is not also unverified."""
+    failed = [finding for finding in findings if finding.status is Status.FAIL]
+    twins = {(one.cause, one.points, one.inherited) for one in failed}
+    unpinned = {
+        finding.points
+        for finding in failed
+        if finding.code == "moving-pin" and not finding.inherited
+    }
+    for finding in findings:
+        is_twin = (finding.cause, finding.points, finding.inherited) in twins
+        if not (is_twin and finding.status is Status.UNVERIFIED) and not (
+            finding.external and finding.points in unpinned
+        ):
+            yield finding
+
+
+def _cannot_launch(resolution: Resolution) -> Iterator[Finding]:
+    return (gap_finding(gap, "fail") for gap in resolution.gaps if gap.broken)
+
+
+def _eval_recipes(facts: Facts) -> Iterator[Finding]:
+    for point in submitted_points(facts):
+        if has_eval_recipe(facts.head.project, point):
+            for finding in _cannot_launch(facts.head.resolve(point, eval_only=True)):
+                yield replace(finding, points=(point,))
+
+
+def _stream_interval(server: Server, policy: Policy) -> Iterator[Finding]:
+    names, limit = policy.consistency.stream_settings, policy.consistency.max_stream_interval
+    given = server.settings.matching(names)
+    if all(setting.known for setting in given):
+        yield from doubt_findings(server.settings.doubts_about(*names))
+    for setting in given:
+        fix = f"Set it to at most {limit} in every role."
+        if not setting.known:
+            yield unverified(
+                "stream-interval", setting.canonical, f"`{setting}` is unknown.", fix, setting.where
+            )
+        elif (setting.number or 0) > limit:
+            message = (
+                f"`{setting}` is above the `stream-interval` limit of {limit} for agentic points."
+            )
+            yield fail("stream-interval", setting.canonical, message, fix, setting.where)
+
+
+def _context(server: Server, isl: int, osl: int, policy: Policy) -> Iterator[Finding]:
+    needed = isl if server.launch.role == "prefill" else isl + osl
+    for setting in server.settings.matching(policy.consistency.context_settings):
+        # Zero and negative values leave the length to the engine.
+        if 0 < (setting.quantity or 0) < needed:
+            message = f"`{setting}` cannot hold a request of {needed} tokens."
+            yield fail(
+                "short-context",
+                f"{setting.canonical} {needed}",
+                message,
+                f"Set it to at least {needed}.",
+                setting.where,
+            )

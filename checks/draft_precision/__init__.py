@@ -1,0 +1,211 @@
+"""Rule 13: a draft runs at the precision it ships in, and the sign-off records that precision."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from reviewbot.engine.finding import Finding, Status, fail, graded, hold, unverified, warn
+from reviewbot.engine.launches import any_launch, judge_launches
+from reviewbot.engine.settings import breach_findings, doubt_findings
+from reviewbot.errors import Skipped
+from reviewbot.escape import markdown
+from reviewbot.evidence.hub import Stored
+from reviewbot.facts.core import Facts
+from reviewbot.facts.drafts.model import Drafter, drafters_of
+from reviewbot.facts.drafts.rewrites import checkpoint_of, is_untouched, rewrites, target_of
+from reviewbot.facts.models import model_list
+from reviewbot.launch.flags.effective import servers_of
+from reviewbot.launch.flags.limits import breaches
+from reviewbot.launch.flags.model import Doubt
+from reviewbot.launch.model import Resolution
+from reviewbot.launch.speculation import speculation_doubts
+from reviewbot.paths import last_part
+from reviewbot.patterns import fits
+from reviewbot.text import listed, shortened
+from reviewbot.unknown import is_known, spelled
+
+from .drafts import (
+    Draft,
+    drafts,
+    has_wider_twin,
+    shipped,
+    stated_formats,
+    statements,
+    suggested_statements,
+)
+from .formats import (
+    bits_in,
+    fewest_bits,
+    formats_in,
+    stored_formats,
+    stored_text,
+)
+from .lowering import lowerings
+
+TITLE = "Draft precision"
+NOT_APPLICABLE = "No affected point runs a draft."
+PASSED = "Nothing in the launches lowers a draft's precision."
+CODES = (
+    "lowers-draft", "narrower-copy", "rewrites-weights", "patches-draft", "unlisted-draft",
+    "unknown-draft", "storage-unread", "missing-statement", "wrong-statement",
+    "unexplained-conversion",
+)  # fmt: skip
+
+_RULE = "A draft must run as it ships."
+
+
+def applies(facts: Facts) -> bool:
+    return any_launch(facts, lambda it: drafters_of(it, facts.policy) or _doubts(facts, it))
+
+
+def judge(facts: Facts) -> Iterator[Finding]:
+    yield from judge_launches(facts, partial(_launch, facts))
+    for draft in drafts(facts).values():
+        yield _storage(facts, draft)
+    if drafts(facts):
+        yield from _evidence(facts)
+
+
+def details(facts: Facts) -> Iterator[str]:
+    labels = facts.policy.drafts.statements
+    stated = [labels[name].label for name in statements(facts)]
+    for label, text in suggested_statements(facts).items():
+        if label not in stated:
+            yield f"{label}: {markdown(text) if text else 'TODO'}"
+
+
+def _doubts(facts: Facts, resolution: Resolution) -> list[Doubt]:
+    servers = servers_of(resolution, facts.policy.flags)
+    return [doubt for one in servers for doubt in speculation_doubts(one.launch, facts.policy)]
+
+
+def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
+    policy = facts.policy.drafts
+    yield from doubt_findings(_doubts(facts, resolution))
+    if not (drafters := drafters_of(resolution, facts.policy)):
+        return
+    for server in servers_of(resolution, facts.policy.flags):
+        yield from breach_findings(breaches(server.settings, policy.limits), "lowers-draft", _RULE)
+    for drafter in drafters:
+        yield from doubt_findings(drafter.server.settings.doubts_about(*policy.online))
+        yield from breach_findings(
+            lowerings(drafter, shipped(facts, drafter), policy), "lowers-draft", _RULE
+        )
+        yield from _rewritten(facts, drafter, resolution)
+        if not drafter.embedded:
+            yield from _checkpoint(facts, drafter)
+    for effect in resolution.effects:
+        is_edit = effect.kind in ("write", "patch", "mount") and effect.place == "server"
+        is_draft = is_edit and fits(name := last_part(effect.target), policy.draft_sources)
+        if is_draft and ("quant" in effect.detail.lower() or bits_in(effect.detail) < 16):
+            message = f"The launch patches `{name}` with code about precision. {_RULE}"
+            fix = "Show that the draft's precision is unchanged: no waiver allows lowering it."
+            yield warn("patches-draft", name, message, fix, effect.where)
+
+
+def _rewritten(facts: Facts, drafter: Drafter, resolution: Resolution) -> Iterator[Finding]:
+    """What a conversion yields cannot be read, so a maintainer has to look."""
+    effects, policy = resolution.effects, facts.policy
+    target = target_of(drafter.server.settings, resolution, policy)
+    subject = str(drafter) if drafter.embedded else f"`{target.name}`, the target of {drafter}"
+    found = [(effect, f"{does} {subject}") for effect, does in rewrites(target, effects, policy)]
+    if not drafter.embedded:
+        own = checkpoint_of(drafter.checkpoint, drafter.speculation.settings["draft"], resolution)
+        changes = rewrites(own, effects, policy, is_draft=True)
+        found = [(effect, f"{does} {drafter}") for effect, does in changes] or found
+    for effect, does in found[:1]:
+        fix = "Serve the weights as they are stored, or show that their precision is unchanged."
+        held = hold(
+            "rewrites-weights",
+            f"{drafter.checkpoint} {effect.target}",
+            spelled(f"The launch {does}. {_RULE}"),
+            fix,
+            effect.where,
+        )
+        yield replace(held, only_if_new=all(is_untouched(facts, one) for one, _ in found))
+
+
+def _checkpoint(facts: Facts, drafter: Drafter) -> Iterator[Finding]:
+    """A separate draft must be one that the model list names."""
+    point, where = drafter.point, drafter.speculation.at("draft")
+    name = last_part(drafter.checkpoint).lower()
+    if not is_known(name):
+        message = "Which checkpoint the server drafts with is unknown."
+        yield unverified("unknown-draft", "", message, "Name the draft by its hub id.", where)
+        return
+    model = model_list(facts).model(point.model_prefix)
+    agreed = [d.repository for d in (model.drafts_for(point) if model else ()) if d.repository]
+    is_folder = drafter.checkpoint.startswith(("/", ".")) or not is_known(drafter.checkpoint)
+    if any(
+        last_part(one).lower() == name if is_folder else one.lower() == drafter.checkpoint.lower()
+        for one in agreed
+    ):
+        return
+    fix = f"Use {listed(f'`{one}`' for one in agreed)}." if agreed else ""
+    # A draft that is named after its target repeats the target's format, which is not its own.
+    bits = bits_in(name.removeprefix(last_part(point.model).lower()))
+    if (stored := shipped(facts, drafter)).verified and agreed:
+        bits = fewest_bits(stored.formats)
+    if bits < min(map(bits_in, agreed), default=16):
+        is_copy = agreed or bits < bits_in(point.precision) or has_wider_twin(facts, drafter)
+        message = f"{drafter} has {bits}-bit weights and is not an agreed draft. {_RULE}"
+        fix = fix or "Use the draft that ships with the served checkpoint."
+        yield graded(
+            Status.FAIL if is_copy else Status.WARN,
+            "narrower-copy",
+            drafter.checkpoint,
+            message,
+            fix,
+            where,
+        )
+    elif (severity := facts.policy.drafts.unlisted_draft) != "pass":
+        message = f"MODELS.md does not list {drafter} for `{point.model_prefix}`."
+        fix = f"{fix[:-1]}, or have this one listed." if fix else "Have a maintainer list it."
+        yield graded(
+            severity,
+            "unlisted-draft",
+            f"{point.model_prefix} {drafter.checkpoint}",
+            message,
+            fix,
+            model.row.where if model else where,
+        )
+
+
+def _storage(facts: Facts, draft: Draft) -> Finding:
+    stored, name = draft.stored, str(draft.drafter)
+    where, points = draft.drafter.speculation.at("draft"), draft.points
+    if isinstance(stored, Skipped):
+        return Finding(Status.SKIPPED, f"Stored precision was not read: {stored}.")
+    if not isinstance(stored, Stored):
+        message = f"The stored precision of {draft.drafter} could not be read: {stored}."
+        fix = "Check the sign-off's `Stored precision:` yourself."
+        return warn("storage-unread", name, message, fix, where, points)
+    message = f"{draft.drafter} is stored as {stored_text(stored)} at `{stored.commit[:12]}`"
+    stated = stated_formats(facts, "stored")
+    if not stated or stated & stored_formats(stored):
+        return Finding(Status.PASS, message, "", where, points)
+    # With several drafts, a statement that is true of another one only leaves this one out.
+    others = (one.stored for one in drafts(facts).values() if isinstance(one.stored, Stored))
+    fits_another = any(stated & stored_formats(other) for other in others)
+    message += f", but the sign-off says “{shortened(statements(facts)['stored'])}”"
+    fix = "Correct `Stored precision:`, and check the effective precision again."
+    return (warn if fits_another else fail)("wrong-statement", name, message, fix, where, points)
+
+
+def _evidence(facts: Facts) -> Iterator[Finding]:
+    policy, said = facts.policy.drafts, statements(facts)
+    missing = [f"`{one.label}:`" for name, one in policy.statements.items() if name not in said]
+    if missing and policy.missing_evidence != "pass":
+        message = f"The sign-off's details do not state {listed(missing)}."
+        fix = "Add a line for each. `reviewbot draft` fills in what can be read."
+        yield graded(policy.missing_evidence, "missing-statement", "", message, fix)
+    stored, effective = stated_formats(facts, "stored"), stated_formats(facts, "effective")
+    unexplained = effective - formats_in(said.get("handling", ""))
+    if stored and fewest_bits(unexplained, 32) < fewest_bits(stored) and not effective & stored:
+        message = (
+            f"The sign-off says that the draft is stored as {listed(sorted(stored))} and runs as "
+            f"{listed(sorted(effective))}, but not that the image converts it by default. {_RULE}"
+        )
+        yield warn(
+            "unexplained-conversion", "", message, "Name the conversion under `Default handling:`."
+        )

@@ -1,0 +1,183 @@
+"""Settings that take a draft below the precision it ships in, given the rest of the launch."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate
+
+from reviewbot.facts.drafts.model import Drafter
+from reviewbot.launch.flags.limits import Breach, breaches
+from reviewbot.launch.flags.model import Setting
+from reviewbot.launch.flags.values import items_of
+from reviewbot.patterns import fits
+from reviewbot.policy.drafts import DraftsPolicy
+from reviewbot.policy.flags import Limit
+from reviewbot.policy.section import Severity
+
+from .formats import bits_in, fewest_bits, formats_in
+
+MAX_LAYERS = 200
+MAX_EXCLUSIONS = 500
+_MAX_PROGRAM_BYTES = 1 << 20
+
+
+@dataclass(frozen=True)
+class Shipped:
+    """What is known of a draft as it is stored. Empty where nothing is."""
+
+    formats: frozenset[str] = frozenset()
+    modules: tuple[str, ...] = ()
+    # Read from the checkpoint, rather than taken from the sign-off.
+    verified: bool = False
+
+
+def lowerings(drafter: Drafter, shipped: Shipped, policy: DraftsPolicy) -> Iterator[Breach]:
+    settings = drafter.server.settings
+    if drafter.embedded:
+        yield from breaches(settings, policy.embedded_limits)
+    for name, own in policy.followed_switches.items():
+        if drafter.embedded and settings.is_on(name) and own not in settings:
+            effect = f"also applies to the draft, since `--{own}` is not given"
+            fix = f"Switch `--{own}` off, or show in the sign-off that the draft is not affected."
+            yield settings[name], Limit(effect, severity="warn", fix=fix)
+    yield from _quantization(drafter, shipped, policy)
+    yield from _online_quantization(drafter, shipped, policy)
+    yield from _kv_cache(drafter, policy)
+
+
+def _quantization(drafter: Drafter, shipped: Shipped, policy: DraftsPolicy) -> Iterator[Breach]:
+    settings = drafter.server.settings
+    own = next((one for one in settings.matching(policy.draft_quantization) if one.on), None)
+    inherits = drafter.embedded or drafter.server.launch.engine in policy.inheriting_engines
+    target = settings["quantization"] if inherits and settings.is_on("quantization") else None
+    if own and drafter.embedded and fits(own.value, policy.embedded_as_stored):
+        own = None
+    if own and own.value in policy.unquantized:
+        if fewest_bits(shipped.formats) < 16:
+            effect = "forces a draft that ships quantized to load unquantized"
+            yield own, Limit(effect, severity="fail" if shipped.verified else "warn")
+    elif own and not (target and target.value == own.value):
+        if not formats_in(own.value) & shipped.formats:
+            yield own, Limit("quantizes the draft")
+        elif not shipped.verified:
+            effect = "quantizes the draft, unless it is stored so, as only the sign-off says"
+            yield own, Limit(effect, severity="warn")
+    elif (setting := own or target) and _requantizes(setting, drafter, shipped, policy):
+        is_proven = own or (shipped.verified and fewest_bits(shipped.formats) >= 16)
+        effect = "reaches the draft, and quantizes it at load unless it is stored so"
+        fix = "Serve a checkpoint that is stored in this format, or leave the draft unquantized."
+        yield setting, Limit(effect, severity="fail" if is_proven else "warn", fix=fix)
+
+
+def _requantizes(method: Setting, drafter: Drafter, shipped: Shipped, policy: DraftsPolicy) -> bool:
+    """Whether a quantization method does more than name the format that the checkpoint has."""
+    if fits(method.value, policy.as_stored):
+        return False
+    formats = formats_in(method.value)
+    if drafter.embedded and method.value == drafter.point.precision.lower():
+        return False
+    return not (shipped.verified and formats & shipped.formats)
+
+
+def _online_quantization(
+    drafter: Drafter, shipped: Shipped, policy: DraftsPolicy
+) -> Iterator[Breach]:
+    for flag, online in policy.online.items():
+        keys = drafter.server.settings.under(flag)
+        exclusions = keys.pop(online.exclude, None)
+        scheme = next((one for one in keys.values() if one.on and one.value != "{}"), None)
+        if scheme is None:
+            continue
+        if exclusions and not exclusions.known:
+            yield exclusions, Limit("leaves the draft to be quantized")
+            continue
+        patterns = items_of(exclusions.value)[:MAX_EXCLUSIONS] if exclusions else []
+        severity: Severity = online.severity
+        if drafter.speculation.method not in online.methods:
+            severity = "warn"
+        layers = policy.layers.get(drafter.point.model_prefix, ()) if drafter.embedded else ()
+        modules = _modules(layers, policy) or shipped.modules
+        if missed := next((name for name in modules if not _excluded(name, patterns)), None):
+            effect = f"also quantizes the draft: `{online.exclude}` does not cover `{missed}`"
+            example = f", as `{layers[0]}.*` would" if layers else ""
+            fix = f"Make `{online.exclude}` cover every module of the draft{example}."
+            yield scheme, Limit(effect, severity=severity, fix=fix)
+        elif not modules:
+            yield scheme, _for_unknown_layers(patterns, online.exclude, severity, policy)
+
+
+def _for_unknown_layers(
+    patterns: Sequence[str], key: str, severity: Severity, policy: DraftsPolicy
+) -> Limit:
+    """Exclusions that cover no layer at all cannot cover the draft's, whichever that is."""
+    layers = {name.replace("{n}", str(n)) for name in policy.any_layer for n in range(MAX_LAYERS)}
+    fix = f"Make `{key}` cover every module of the draft, and name its layers in the sign-off."
+    for layer in layers:
+        if all(_excluded(module, patterns) for module in _modules([layer], policy)):
+            effect = f"also quantizes the draft, unless the layers in `{key}` are the draft's"
+            return Limit(effect, severity="warn", fix=fix)
+    effect = f"also quantizes the draft: `{key}` covers no whole layer"
+    return Limit(effect, severity=severity, fix=fix)
+
+
+def _modules(layers: Sequence[str], policy: DraftsPolicy) -> tuple[str, ...]:
+    return tuple(f"{layer}.{module}" for layer in layers for module in policy.modules)
+
+
+def _excluded(module: str, patterns: Sequence[str]) -> bool:
+    """A pattern covers the modules that it names and those inside them."""
+    return _exclusion_test(tuple(patterns))(module)
+
+
+@lru_cache(maxsize=64)
+def _exclusion_test(patterns: tuple[str, ...]) -> Callable[[str], bool]:
+    plain = [pattern for pattern in patterns if not pattern.startswith("re:")]
+    globs = (*plain, *(f"{pattern}.*" for pattern in plain))
+    expressions = [pattern[3:] for pattern in patterns if pattern.startswith("re:")]
+    match = _matcher("|".join(f"(?:{each})" for each in expressions if _matcher(each)))
+
+    @lru_cache(maxsize=8192)
+    def excludes(module: str) -> bool:
+        holders = accumulate(module.split("."), "{}.{}".format)
+        return fits(module, globs) or bool(match and any(map(match, holders)))
+
+    return excludes
+
+
+def _matcher(expression: str) -> Callable[[str], object] | None:
+    """By RE2, which never backtracks. What it cannot compile excludes nothing."""
+    if not expression:
+        return None
+    import re2
+
+    options = re2.Options()
+    options.never_capture, options.log_errors, options.max_mem = True, False, _MAX_PROGRAM_BYTES
+    try:
+        program = re2.compile(expression.replace(r"\Z", r"\z"), options)
+    except (re2.error, UnicodeError):
+        return None
+    return lru_cache(maxsize=8192)(program.match)
+
+
+def _kv_cache(drafter: Drafter, policy: DraftsPolicy) -> Iterator[Breach]:
+    own = drafter.speculation.settings.get("kv_dtype")
+    if own is None or own.value == "auto":
+        return
+    target = drafter.server.settings.value("kv-cache-dtype", "auto")
+    if target == "auto":
+        target = _default_kv(drafter, policy)
+    if not own.known or bits_in(own.value) < bits_in(target):
+        fix = "Use one KV-cache dtype for target and draft, or leave the draft's unset."
+        yield own, Limit("takes the draft's KV cache below the target's", fix=fix)
+
+
+def _default_kv(drafter: Drafter, policy: DraftsPolicy) -> str:
+    point, engine = drafter.point, drafter.server.launch.engine
+    fitting = (
+        default.dtype
+        for default in policy.default_kv.values()
+        if fits(point.model_prefix, default.models)
+        and fits(engine, default.engines)
+        and fits(point.sku, default.skus)
+    )
+    return next(fitting, "auto")

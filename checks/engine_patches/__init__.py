@@ -1,0 +1,146 @@
+"""Rule 10: the image runs as shipped, unless a waiver covers the patch."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from reviewbot.engine.finding import Finding, Status, ask_maintainer, graded, warn
+from reviewbot.engine.launches import judge_launches
+from reviewbot.escape import code, link
+from reviewbot.facts.core import Facts
+from reviewbot.facts.harness import harness_changes
+from reviewbot.facts.scope import affected
+from reviewbot.facts.stack.model import Alteration, Gravity
+from reviewbot.location import Location
+from reviewbot.paths import last_part
+from reviewbot.signoff.waiver import Waiver
+from reviewbot.text import listed
+
+from .patchers import (
+    Patcher,
+    is_linked,
+    is_misnamed,
+    needed_waivers,
+    patchers,
+    unneeded_waivers,
+    waiver_path,
+)
+
+TITLE = "Engine patches"
+NOT_APPLICABLE = "No launch changes."
+PASSED = "Every image runs as shipped."
+CODES = (
+    "edits-source", "replaces-package", "shadows-stack", "unread-code", "changes-what-runs",
+    "adds-to-image", "waived", "faulty-waiver", "unneeded-waiver", "harness-change",
+)  # fmt: skip
+
+_MOST_NAMED = 4
+_MOST_ROWS = 40
+_ACCEPT = ask_maintainer("engine-patches")
+_GRADES = {
+    Gravity.PATCH: (Status.FAIL, "patches the serving stack", "Run the image as shipped"),
+    Gravity.UNREADABLE: (
+        Status.UNVERIFIED,
+        "may patch the serving stack in a way that cannot be read",
+        "Keep that code in the repository with its paths written out",
+    ),
+    Gravity.HELD: (
+        Status.WARN,
+        "changes what runs, which needs a maintainer",
+        "Leave the image and the harness as they are",
+    ),
+    Gravity.NOTABLE: (Status.WARN, "adds to the image", "Prefer an image that ships with it"),
+}
+_LESSER_CODES = {
+    Gravity.UNREADABLE: "unread-code",
+    Gravity.HELD: "changes-what-runs",
+    Gravity.NOTABLE: "adds-to-image",
+}
+
+
+def applies(facts: Facts) -> bool:
+    return bool(affected(facts) or harness_changes(facts))
+
+
+def judge(facts: Facts) -> Iterator[Finding]:
+    for patcher in patchers(facts):
+        yield from _judged(patcher, facts)
+    yield from judge_launches(facts, lambda _: (), needs={"effects"})
+    for path in harness_changes(facts):
+        message = f"`{path}` is part of the harness, and what its change does cannot be read."
+        yield warn("harness-change", "", message, _ACCEPT, Location(path), needs_maintainer=True)
+    for path in unneeded_waivers(facts) if facts.audit else ():
+        yield warn(
+            "unneeded-waiver",
+            "",
+            f"No point needs `{path}` any more.",
+            "Delete it.",
+            Location(path),
+        )
+
+
+def details(facts: Facts) -> Iterator[str]:
+    blob_url = facts.github.pull.blob_url if facts.github else ""
+    for path in needed_waivers(facts):
+        yield f"Waiver: {link(code(path), f'{blob_url}/{path}')}"
+
+
+def _judged(patcher: Patcher, facts: Facts) -> Iterator[Finding]:
+    status, verdict, fix = _GRADES[patcher.gravity]
+    found, waiver = patcher.actions, patcher.waiver
+    code, message, is_held = _code(patcher), _message(patcher.path, found, verdict), False
+    flaw = waiver and _flaw(waiver, facts)
+    if patcher.inherited or patcher.gravity is Gravity.NOTABLE:
+        pass
+    elif patcher.gravity is Gravity.HELD and (waiver is None or flaw):
+        is_held = not facts.audit
+        fix = ask_maintainer("engine-patches", fix) if is_held else fix
+    elif waiver is None:
+        message += " No waiver names this file."
+        fix += f", or start `{waiver_path(facts)}` with `reviewbot waiver`."
+    elif flaw:
+        code, message, fix = "faulty-waiver", f"{message} `{waiver.path}` {flaw[0]}.", flaw[1]
+    else:
+        code, message = "waived", f"{message} `{waiver.path}` waives this."
+        status, is_held, fix = Status.WARN, not facts.audit, "" if facts.audit else _ACCEPT
+    edits = "\n".join(sorted({one.edit for one in patcher.alterations}))
+    table = _by_line(found) if len(found) > _MOST_NAMED else ()
+    finding = graded(status, code, edits, message, fix, found[0].where, patcher.points, table=table)
+    yield replace(finding, needs_maintainer=is_held, inherited=patcher.inherited)
+    if waiver and code == "waived" and not facts.signoff and not facts.audit:
+        yield Finding(Status.SKIPPED, f"The sign-off will have to link `{waiver.path}`.")
+
+
+def _code(patcher: Patcher) -> str:
+    if patcher.gravity is not Gravity.PATCH:
+        return _LESSER_CODES[patcher.gravity]
+    kinds = {one.effect.kind if one.effect else "mount" for one in patcher.alterations}
+    if kinds <= {"install", "uninstall", "build"}:
+        return "replaces-package"
+    return "shadows-stack" if kinds <= {"mount", "inject"} else "edits-source"
+
+
+def _message(path: str, found: tuple[Alteration, ...], verdict: str) -> str:
+    callers = [place for place in found[0].via if place.path != path]
+    called = f", reached from `{last_part(callers[-1].path)}`," if callers else ""
+    actions = listed((one.action for one in found), _MOST_NAMED)
+    return f"`{last_part(path)}`{called} {verdict}: it {actions}."
+
+
+def _by_line(found: tuple[Alteration, ...]) -> tuple[tuple[str, ...], ...]:
+    """A line in a loop or a function makes many changes, of which the first stands for the rest."""
+    lines: dict[int, list[str]] = {}
+    for each in sorted(found, key=lambda each: each.where):
+        lines.setdefault(each.where.line, []).append(each.action)
+    rows = [(str(line), listed(actions, most=2)) for line, actions in lines.items()]
+    return (("Line", "Change"), *rows[:_MOST_ROWS])
+
+
+def _flaw(waiver: Waiver, facts: Facts) -> tuple[str, str] | None:
+    """Why the waiver does not count, and the remedy."""
+    if is_misnamed(waiver, facts):
+        return "is not named after this pull request", f"Rename it to `{waiver_path(facts)}`."
+    if waiver.missing:
+        return f"lacks {listed(waiver.missing)}", "Finish the waiver."
+    if facts.signoff and not is_linked(waiver, facts):
+        return "is not linked in the sign-off", f"Link `{waiver.path}` in the details."
+    return None

@@ -1,0 +1,153 @@
+"""Which files alter the serving stack, and the waivers that cover them."""
+
+import hashlib
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from reviewbot.benchmarks.point import Point
+from reviewbot.benchmarks.project import Project
+from reviewbot.facts.core import Facts, fact
+from reviewbot.facts.scope import Affected, affected
+from reviewbot.facts.signoff import signoff
+from reviewbot.facts.stack.alterations import alterations
+from reviewbot.facts.stack.model import Alteration, Gravity
+from reviewbot.paths import last_part
+from reviewbot.signoff.waiver import Waiver, parse_waiver
+
+_DIFFS = (".patch", ".diff")
+
+
+@dataclass(frozen=True)
+class Patcher:
+    """What one file does to the stack, as far as that is equally grave and equally covered."""
+
+    path: str
+    gravity: Gravity
+    # The points are only reached by the pull request, and did the same before it.
+    inherited: bool
+    # The best of the waivers that name it. It may still be invalid.
+    waiver: Waiver | None
+    alterations: tuple[Alteration, ...] = field(default=(), compare=False)
+    points: tuple[Point, ...] = field(default=(), compare=False)
+
+    @property
+    def actions(self) -> tuple[Alteration, ...]:
+        """The first of the alterations that are told in the same words."""
+        firsts: dict[str, Alteration] = {}
+        for one in self.alterations:
+            firsts.setdefault(one.action, one)
+        return tuple(firsts.values())
+
+
+@fact
+def patchers(facts: Facts) -> tuple[Patcher, ...]:
+    groups: dict[Patcher, tuple[dict[object, Alteration], dict[Point, None]]] = {}
+    for item in affected(facts):
+        for found, inherited in _alterations(item, facts):
+            waiver = _waiver_for(found, facts) if found.gravity > Gravity.NOTABLE else None
+            key = Patcher(found.where.path, found.gravity, inherited, waiver)
+            actions, points = groups.setdefault(key, ({}, {}))
+            actions.setdefault((found.action, found.detail), found)
+            points[item.point] = None
+    return tuple(
+        replace(key, alterations=tuple(actions.values()), points=tuple(points))
+        for key, (actions, points) in groups.items()
+    )
+
+
+def _alterations(item: Affected, facts: Facts) -> Iterator[tuple[Alteration, bool]]:
+    now = alterations(item.head, facts.head.project)
+    base = item.base if now and not item.submitted else None
+    before = (
+        {(old.action, old.detail) for old in alterations(base, facts.base.project)}
+        if base
+        else set()
+    )
+    for found in now:
+        is_unseen = found.gravity is Gravity.UNREADABLE and item.has_unread_change
+        yield found, (found.action, found.detail) in before and not is_unseen
+
+
+def _waiver_for(found: Alteration, facts: Facts) -> Waiver | None:
+    files = [found.where.path.rpartition(":")[2]]
+    files += [last_part(found.source)] if found.source.endswith(_DIFFS) else []
+    files += [found.loaded] if found.loaded else []
+    naming = [waiver for waiver in waivers(facts) if any(map(waiver.names, files))]
+    return min(naming, key=lambda waiver: _obstacles(waiver, facts), default=None)
+
+
+def _obstacles(waiver: Waiver, facts: Facts) -> tuple[bool, bool, bool]:
+    unlinked = facts.signoff is not None and not is_linked(waiver, facts)
+    return is_misnamed(waiver, facts), bool(waiver.missing), unlinked
+
+
+@fact
+def waivers(facts: Facts) -> tuple[Waiver, ...]:
+    """Those at the head. One that the target branch has is read there, so it cannot be widened."""
+    merged = {last_part(path): path for path in _waiver_paths(facts.target)}
+    present = {last_part(path): path for path in _waiver_paths(facts.head.project)}
+    deleted = {last_part(path) for path in _waiver_paths(facts.base.project)} - present.keys()
+    found = []
+    for name, path in sorted((merged | present).items()):
+        is_merged = name in merged and name != f"{facts.number}.md"
+        text = facts.target_tree.text(merged[name]) if is_merged else facts.head_tree.text(path)
+        if name not in deleted:
+            found.append(parse_waiver(path, text or "", facts.policy.patches.own_repositories))
+    return tuple(found)
+
+
+def _waiver_paths(project: Project) -> list[str]:
+    """Not the guide, the template or a translation."""
+    paths = project.tree.under(project.path(project.policy.layout.waivers))
+    other = re.compile(r"readme|template|.*_[a-z]{2}\.md$", re.IGNORECASE)
+    return [path for path in paths if path.endswith(".md") and not other.match(last_part(path))]
+
+
+def waiver_path(facts: Facts) -> str:
+    """Where this pull request's own waiver belongs."""
+    folder = facts.head.project.path(facts.policy.layout.waivers)
+    return f"{folder}/{facts.number or '<number>'}.md"
+
+
+def is_misnamed(waiver: Waiver, facts: Facts) -> bool:
+    """Whether it is named after neither this pull request nor one that was merged."""
+    name = last_part(waiver.path)
+    if not re.fullmatch(r"[0-9]+\.md", name):
+        return True
+    is_merged = name in map(last_part, _waiver_paths(facts.target))
+    return not (is_merged or facts.number is None or name == f"{facts.number}.md")
+
+
+def is_linked(waiver: Waiver, facts: Facts) -> bool:
+    """Raises `Skipped` without a sign-off."""
+    posted = signoff(facts)
+    text = "\n".join([posted.details, *posted.links])
+    folder, name = posixpath.split(waiver.path)
+    # A pull request's "Files changed" page names a file by the hash of its path.
+    anchor = f"#diff-{hashlib.sha256(waiver.path.encode()).hexdigest()}"
+    return anchor in text or f"{last_part(folder)}/{name}" in text
+
+
+def needed_waivers(facts: Facts) -> tuple[str, ...]:
+    """The paths of the waivers that name a patch of an affected point."""
+    return tuple(sorted({patcher.waiver.path for patcher in patchers(facts) if patcher.waiver}))
+
+
+def unneeded_waivers(facts: Facts) -> tuple[str, ...]:
+    """In an audit, the paths of the waivers that no point needs any more."""
+    # What could not be read may be the very patch that a waiver is for.
+    unread = " ".join(
+        f"{gap.reason} {gap.where.path if gap.where else ''} {item.head.source}"
+        for item in affected(facts)
+        for gap in item.head.gaps
+        if gap.aspect != "client" and not gap.broken
+    )
+    files = set(re.findall(r"[\w./+-]+\.(?:sh|py)\b", unread))
+    needed = needed_waivers(facts)
+    return tuple(
+        waiver.path
+        for waiver in waivers(facts)
+        if waiver.path not in needed and not any(map(waiver.names, files))
+    )

@@ -1,0 +1,162 @@
+"""The sweep's evals ran on the submitted images, clear the bar, and agree with one another."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from reviewbot.benchmarks.point import Point
+from reviewbot.benchmarks.results import stack_of
+from reviewbot.engine.finding import (
+    Finding,
+    Link,
+    Status,
+    ask_maintainer,
+    fail,
+    graded,
+    unverified,
+    warn,
+)
+from reviewbot.facts.core import Facts
+from reviewbot.facts.runs.scope import llm_points, needs_sweep
+from reviewbot.facts.runs.sweeps import run_url, sweep, swept_snapshot
+from reviewbot.facts.scope import new_entries
+from reviewbot.text import counted, listed
+
+from .scores import Score, errors_below, scores
+from .thresholds import thresholds
+
+TITLE = "Evals"
+NOT_APPLICABLE = "No point that has evals needs a sweep."
+PASSED = "The eval scores clear the bar."
+CODES = (
+    "no-sweep", "no-evals", "other-image", "no-scores", "no-score", "below-bar", "below-best",
+    "no-standard-error", "zero-bar", "unscored",
+)  # fmt: skip
+
+_RERUN = "Find the cause, then re-run the eval."
+
+
+def applies(facts: Facts) -> bool:
+    return needs_sweep(facts) and bool(llm_points(facts))
+
+
+def judge(facts: Facts) -> Iterator[Finding]:
+    passed = sweep(facts)
+    if passed is None:
+        message = "No commit has passed a sweep, so there are no scores to judge"
+        yield fail("no-sweep", "", message, "Get a sweep to pass, with its evals.")
+        return
+    if not passed.tally.passed("eval"):
+        message = "The changelog entry is of a kind that runs no evals, so there are no scores"
+        fix = ask_maintainer("evals")
+        yield warn("no-evals", "", message, fix, new_entries(facts)[0].where, needs_maintainer=True)
+        return
+    yield from _other_images(facts, passed.commit)
+    for run, found in scores(facts).items():
+        links = (Link(f"run {run.id}", run_url(facts, run)),)
+        yield from (replace(finding, links=links) for finding in _one_run(facts, found))
+    yield from _unscored(facts, [score for found in scores(facts).values() for score in found])
+
+
+def _other_images(facts: Facts, commit: str) -> Iterator[Finding]:
+    """Scores do not name their image, so it is read from the commit that was swept."""
+    swept = swept_snapshot(facts, commit)
+    for point in llm_points(facts):
+        then = next(iter(swept.points_of(point.config)), point).image
+        if then != point.image:
+            message = f"The evals ran on `{then}`, but the pull request submits `{point.image}`"
+            fix = "Sweep the head, with its evals."
+            yield fail(
+                "other-image",
+                f"{then} {point.image}",
+                message,
+                fix,
+                point.entry.at("image"),
+                (point,),
+            )
+
+
+def _one_run(facts: Facts, found: Sequence[Score]) -> Iterator[Finding]:
+    if not found:
+        message = "The eval jobs succeeded, but the run holds no scores"
+        yield fail("no-scores", "", message, "Re-run the evals.")
+        return
+    # Different models score differently, so each is compared with itself.
+    rising = sorted(found, key=lambda score: score.value or 0)
+    best = {(score.stack.model, score.task): score for score in rising}
+    for score in found:
+        if finding := _fault(facts, score, best[score.stack.model, score.task]):
+            yield replace(finding, points=_points(facts, score))
+    if values := [score.value for score in rising if score.value is not None]:
+        message = f"{counted(len(values), 'score')} read; the lowest is {values[0]:.4g}"
+        yield Finding(Status.PASS, message)
+
+
+def _fault(facts: Facts, score: Score, best: Score) -> Finding | None:
+    if score.value is None:
+        return fail("no-score", _name(score), f"{_name(score)} produced no score", _RERUN)
+    scored = f"{_name(score)} scored {score.value:.4g}"
+    bar = thresholds(facts).bar(score.stack.model, score.task)
+    if score.value < bar.value:
+        return fail(
+            "below-bar",
+            _name(score),
+            f"{scored}, below the bar of {bar.value:g}",
+            _RERUN,
+            bar.where,
+        )
+    behind = errors_below(score, best)
+    trails = f"the run's best, {best.value:.4g} by {_setting(best)}"
+    if behind is None:
+        message = f"{scored}, below {trails}, and no standard error says whether that is chance"
+        return unverified(
+            "no-standard-error",
+            _name(score),
+            message,
+            "Have the eval report its number of samples.",
+        )
+    if behind > facts.policy.runs.standard_errors:
+        fix = f"{_RERUN} If a re-run shows it was chance, link that after `Exception evals:`."
+        message = f"{scored}, {behind:.1f} standard errors below {trails}"
+        return fail("below-best", _name(score), message, fix, exceptable=True)
+    if bar.value == 0:
+        message = f"The bar for `{score.task}` is 0, so clearing it proves nothing"
+        return warn(
+            "zero-bar", score.task, message, "Read the scores in the run's summary.", bar.where
+        )
+    return None
+
+
+def _unscored(facts: Facts, found: Sequence[Score]) -> Iterator[Finding]:
+    """Upstream evaluates only some points of a sweep, so one score for each stack is enough."""
+    stacks = {score.stack for score in found}
+    missing = tuple(point for point in llm_points(facts) if stack_of(point) not in stacks)
+    if found and missing:
+        models = {point.model_prefix.lower() for point in llm_points(facts)}
+        is_unrelated = models.isdisjoint(stack.model for stack in stacks)
+        yield graded(
+            Status.FAIL if is_unrelated else Status.WARN,
+            "unscored",
+            "",
+            f"No score is for {listed(dict.fromkeys(f'`{stack_of(p)}`' for p in missing))}",
+            "Sweep with the label `all-evals`.",
+            missing[0].where,
+            missing,
+        )
+
+
+def _points(facts: Facts, score: Score) -> tuple[Point, ...]:
+    return tuple(
+        point
+        for point in llm_points(facts)
+        if stack_of(point) == score.stack and score.concurrency in (None, *point.concurrencies)
+    )
+
+
+def _name(score: Score) -> str:
+    return f"`{score.task}` on {_setting(score)}"
+
+
+def _setting(score: Score) -> str:
+    return f"`{score.stack}`" + (
+        f" at concurrency {score.concurrency}" if score.concurrency else ""
+    )

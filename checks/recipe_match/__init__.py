@@ -1,0 +1,128 @@
+"""Every vLLM and SGLang launch is one that the engine's own cookbook documents."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from reviewbot.benchmarks.point import Point
+from reviewbot.cookbook import wording
+from reviewbot.cookbook.match import Match
+from reviewbot.engine.finding import Finding, Link, Status, fail, graded
+from reviewbot.engine.launches import judge_launches
+from reviewbot.engine.settings import doubt_findings
+from reviewbot.errors import Skipped, Unreadable
+from reviewbot.escape import code, link
+from reviewbot.facts.core import Facts
+from reviewbot.facts.scope import affected
+from reviewbot.launch.model import Resolution
+
+from .findings import comparison_findings, gathered, unreadable_finding
+from .matcher import matcher
+from .pages import linked, needs_recipe, recipe_link
+
+TITLE = "Upstream recipe"
+NOT_APPLICABLE = "No config that needs a vLLM or SGLang recipe is affected."
+PASSED = "Every launch matches its upstream recipe."
+CODES = (
+    "mismatch", "minor-differences", "no-page", "no-command", "no-link", "unmerged-link",
+    "unknown-page-keys",
+)  # fmt: skip
+
+
+def applies(facts: Facts) -> bool:
+    return any(needs_recipe(facts, item.point) for item in affected(facts))
+
+
+def judge(facts: Facts) -> Iterator[Finding]:
+    def rule(resolution: Resolution) -> Iterator[Finding]:
+        point = resolution.point
+        if facts.signoff:
+            links = linked(facts, point.engine)
+            if not links.pages and not links.obstacles:
+                yield from () if links.unmerged or links.unknown else [_no_link(facts, point)]
+                return
+        yield from _launches(facts, resolution)
+
+    points = [item.point for item in affected(facts) if needs_recipe(facts, item.point)]
+    for engine in sorted({point.engine for point in points}) if facts.signoff else ():
+        yield from _pull_requests(facts, engine)
+    yield from gathered(judge_launches(facts, rule, only=lambda point: needs_recipe(facts, point)))
+    if not facts.signoff and not facts.audit:
+        yield Finding(Status.SKIPPED, "With no sign-off to link a page, the model id found it.")
+
+
+def details(facts: Facts) -> Iterator[str]:
+    points = (item.point for item in affected(facts) if needs_recipe(facts, item.point))
+    for point in {(point.engine, point.model): point for point in points}.values():
+        if url := recipe_link(facts, point):
+            yield f"Recipe for {code(point.model)}: {link('cookbook page', url)}"
+
+
+def _pull_requests(facts: Facts, engine: str) -> Iterator[Finding]:
+    links, cookbook = linked(facts, engine), facts.policy.cookbook.engines[engine]
+    for link, state in links.unmerged:
+        yield fail(
+            "unmerged-link",
+            link.url,
+            f"The linked pull request {link.url} is {state}, so its recipe is not published.",
+            f"Get it merged into `{cookbook.branch}`, then confirm the sign-off again.",
+        )
+    for link, error in links.unknown:
+        # Beside a recipe link, a pull request to the engine is usually a fix that is merely cited.
+        if isinstance(error, Skipped) and cookbook.holds_engine and links.pages:
+            yield Finding(Status.SKIPPED, error.reason)
+        else:
+            yield unreadable_finding(error, f"Whether {link.url} is merged")
+
+
+def _no_link(facts: Facts, point: Point) -> Finding:
+    cookbook = facts.policy.cookbook.engines[point.engine]
+    misses = "".join(f" {m.url} {m.reason}." for m in linked(facts, point.engine).near_misses[:5])
+    message = f"The sign-off has no link to a {cookbook.title} for `{point.model}`.{misses}"
+    fix = f"Link the model's page, or a merged pull request to {cookbook.repository}."
+    return fail(
+        "no-link", point.model, message, _right_link(facts, point) or fix, point.entry.where
+    )
+
+
+def _right_link(facts: Facts, point: Point, linked_already: str = "") -> str:
+    with suppress(Unreadable):
+        if (url := recipe_link(facts, point)) and url != linked_already:
+            return f"Link {url} in the sign-off's details."
+    return ""
+
+
+def _launches(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
+    classes = facts.policy.cookbook.classes.values()
+    major = [name.rstrip("*") for one in classes if one.added == "fail" for name in one.settings]
+    for server, match in matcher(facts).matches(resolution):
+        yield from doubt_findings(server.settings.doubts_about(*major))
+        if match.obstacles and not match.agrees:
+            what = f"The {wording.title_of(match)}"
+            yield from (unreadable_finding(error, what) for error in match.obstacles)
+            continue
+        if match.withdrawn or not match.comparison:
+            yield _no_command(facts, resolution.point, match)
+        if match.comparison:
+            yield from comparison_findings(match, match.comparison, server.launch.where)
+
+
+def _no_command(facts: Facts, point: Point, match: Match) -> Finding:
+    title, subject, page = wording.title_of(match), wording.subject_of(match), match.page
+    status, where = Status.FAIL, point.entry.at("model")
+    repository = facts.policy.cookbook.engines[match.arm.subject.engine].repository
+    fix = f"Get a command for it merged into {repository}."
+    if page is None:
+        return graded(
+            status, "no-page", subject, f"No {title} has a command for {subject}.", fix, where
+        )
+    message = f"The {title} `{page.address}` has no command for {subject}."
+    if match.withdrawn:
+        status = Status(facts.policy.cookbook.allowances.drift)
+        note = "That is upstream drift: it had one when this config was merged."
+    else:
+        note = wording.only_for(match.gpus, facts.policy.cookbook.gpus, match)
+    link = Link(wording.version(page), wording.permalink(page))
+    fix = _right_link(facts, point, page.url) or fix
+    return graded(
+        status, "no-command", subject, f"{message} {note}".rstrip(), fix, where, links=(link,)
+    )

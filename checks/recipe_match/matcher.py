@@ -1,0 +1,165 @@
+"""Each launch of a point beside the closest command that upstream documents."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from reviewbot.cookbook.closest import Arm, Comparison, Reading
+from reviewbot.cookbook.compare import Difference, accompanied, distance
+from reviewbot.cookbook.match import Match
+from reviewbot.cookbook.model import Page, same_checkpoint
+from reviewbot.cookbook.profile import Subject
+from reviewbot.cookbook.similar import likeness
+from reviewbot.errors import ServiceError, Unreadable
+from reviewbot.facts.core import Facts, fact
+from reviewbot.facts.models import model_list
+from reviewbot.launch.flags.checkpoints import is_hub_id
+from reviewbot.launch.flags.effective import Server, servers_of
+from reviewbot.launch.model import Resolution
+from reviewbot.launch.speculation import Speculation, resolved_speculation
+
+from .drift import earlier_versions
+from .pages import libraries, linked
+
+# A pull request may touch every page, and each takes up to seconds to evaluate.
+MAX_PAGES_TRIED = 8
+
+
+@fact
+def matcher(facts: Facts) -> "Matcher":
+    return Matcher(facts)
+
+
+@dataclass(frozen=True, eq=False)
+class Matcher:
+    facts: Facts
+    _subjects: dict[tuple[str, ...], Subject] = field(default_factory=dict)
+    _readings: dict[tuple[str, str, Subject], Reading] = field(default_factory=dict)
+    _matches: dict[object, Match] = field(default_factory=dict)
+    _merged: dict[str, list[Arm]] = field(default_factory=dict)
+
+    def matches(self, resolution: Resolution) -> Iterator[tuple[Server, Match]]:
+        config = resolution.point.config
+        for server, arm in self._arms(resolution):
+            key = (config, arm.subject, arm.role, arm.prescribed, *arm.profile.given.values())
+            if key not in self._matches:
+                self._matches[key] = self._match(arm, config)
+            yield server, self._matches[key]
+
+    def _arms(self, resolution: Resolution) -> Iterator[tuple[Server, Arm]]:
+        point, policy = resolution.point, self.facts.policy
+        for server in servers_of(resolution, policy.flags):
+            launch, served = server.launch, server.settings.value("model")
+            if launch.engine not in policy.cookbook.engines:
+                continue
+            checkpoint = served if is_hub_id(served) else point.model
+            key = (launch.engine, checkpoint, point.sku, point.model_prefix)
+            subject = self._subjects.setdefault(key, Subject(*key, policy))
+            speculation = resolved_speculation(resolution, launch, policy)
+            profile = subject.profile(launch, server.settings, speculation)
+            agreed = speculation is not None and self._is_prescribed(speculation, resolution)
+            prescribed = frozenset(subject.draft_settings if agreed else ())
+            yield server, Arm(subject, launch.role, point.multinode, profile, prescribed)
+
+    def _is_prescribed(self, speculation: Speculation, resolution: Resolution) -> bool:
+        point = resolution.point
+        model = model_list(self.facts).model(point.model_prefix)
+        return any(
+            same_checkpoint(draft.repository or point.model, speculation.draft or point.model)
+            and draft.method in ("", speculation.method)
+            for draft in (model.drafts_for(point) if model else ())
+        )
+
+    def _match(self, arm: Arm, config: str) -> Match:
+        engine, checkpoint = arm.subject.engine, arm.subject.checkpoint
+        try:
+            if self.facts.signoff:
+                links = linked(self.facts, engine)
+                match = self._best(arm, links.pages, links.obstacles)
+            else:
+                page = libraries(self.facts)[engine].page_for(checkpoint)
+                match = self._best(arm, [page] if page else [], [])
+            if match.agrees or match.obstacles or not match.page:
+                return match
+            return self._explained(self._with_drift(match, match.page, config), match.page)
+        except Unreadable as error:
+            return Match(arm, obstacles=(error,))
+
+    def _best(self, arm: Arm, pages: Sequence[Page], known: Sequence[Unreadable]) -> Match:
+        ranked = sorted(pages, key=lambda p: likeness(p.path, arm.subject.checkpoint), reverse=True)
+        found: list[Comparison] = []
+        obstacles = list(known)
+        for page in ranked[:MAX_PAGES_TRIED]:
+            try:
+                found += filter(None, [self._reading(page, arm).closest(arm)])
+            except Unreadable as error:
+                obstacles.append(error)
+            if found and not any(one.weight == "fail" for one in found[-1].differences):
+                break
+        best = min(found, key=lambda one: distance(one.differences), default=None)
+        return Match(arm, best.page if best else next(iter(ranked), None), best, tuple(obstacles))
+
+    def _reading(self, page: Page, arm: Arm) -> Reading:
+        key = (page.source.commit, page.path, arm.subject)
+        return self._readings.setdefault(key, Reading(page, arm.subject))
+
+    def _with_drift(self, match: Match, page: Page, config: str) -> Match:
+        """Excuses what the page once documented and the merged config already had."""
+        arm = match.arm
+        merged = self._merged_settings(arm, config)
+        if merged is None:
+            return match
+        library = libraries(self.facts)[arm.subject.engine]
+        try:
+            for old in earlier_versions(self.facts, library, page, config):
+                if then := self._reading(old, arm).closest(arm):
+                    match = _drifted(match, then, merged)
+                if match.agrees:
+                    break
+        except ServiceError:
+            raise
+        except Unreadable:
+            # Without the history there is no excuse, but the mismatch itself is certain.
+            pass
+        return match
+
+    def _merged_settings(self, arm: Arm, config: str) -> set[tuple[str, str]] | None:
+        """What the config ran in this role before the change; None if it did not run at all."""
+        if config not in self._merged:
+            base = self.facts.base
+            resolutions = map(base.resolve, base.points_of(config))
+            self._merged[config] = [old for each in resolutions for _, old in self._arms(each)]
+        earlier = [
+            old.profile.key
+            for old in self._merged[config]
+            if old.subject is arm.subject and old.role == arm.role
+        ]
+        return set().union(*earlier) if earlier else None
+
+    def _explained(self, match: Match, page: Page) -> Match:
+        """Adds the hardware that has what is missing here."""
+        arm, reading = match.arm, self._reading(page, match.arm)
+        if match.comparison is None:
+            return replace(match, gpus=reading.gpus_with(arm))
+        failing = (one.ours for one in match.comparison.failing if one.kind != "omitted")
+        having = {own.name: reading.gpus_with(arm, own) for own in failing if own}
+        return replace(match, gpus=reading.gpus_with(arm), documented_on=having)
+
+
+def _drifted(match: Match, then: Comparison, merged: set[tuple[str, str]]) -> Match:
+    subject = match.arm.subject
+    if match.comparison is None:
+        # The checkpoint or the GPU has left the page, so the old version is all there is.
+        return replace(match, comparison=then, withdrawn=True, earlier=then.page)
+    already = {one.name for one in then.differences if one.severity == "fail"}
+
+    def graded(one: Difference) -> Difference:
+        is_new = one.ours is not None and (one.name, one.ours.value) not in merged
+        if one.severity != "fail" or one.name in already or is_new or one.opposed_at:
+            return one
+        return one.excused("drift", subject.policy.cookbook.allowances.drift)
+
+    found = accompanied(map(graded, match.comparison.differences), subject)
+    if found == match.comparison.differences:
+        return match
+    comparison = replace(match.comparison, differences=found)
+    return replace(match, comparison=comparison, earlier=then.page)

@@ -1,0 +1,1 @@
+"""The sweeps of a pull request on GitHub."""

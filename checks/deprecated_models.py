@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 
-from reviewbot.benchmarks.models.model import Deprecation, Submission, submission_of
+from reviewbot.benchmarks.models.model import Deprecation, ModelUse, submission_of
 from reviewbot.benchmarks.point import SCENARIOS
 from reviewbot.engine.finding import Finding, fail, graded, warn
 from reviewbot.engine.launches import gap_finding
@@ -42,7 +42,7 @@ def judge(facts: Facts) -> Iterator[Finding]:
             yield from (replace(finding, points=(item.point,)) for finding in findings)
 
 
-def _deprecated(facts: Facts, item: Affected, it: Submission) -> Iterator[Finding]:
+def _deprecated(facts: Facts, item: Affected, it: ModelUse) -> Iterator[Finding]:
     drafting, plain = (
         model_list(facts).deprecation(it._replace(speculates=speculates), facts.as_of)
         for speculates in (True, False)
@@ -71,7 +71,7 @@ def _failure(item: Affected, subject: str, rule: Deprecation, fix: str) -> Findi
     return fail("deprecated", subject, message, fix, item.point.entry.at("model-prefix"))
 
 
-def _doubtful(facts: Facts, item: Affected, it: Submission) -> Iterator[Finding]:
+def _doubtful(facts: Facts, item: Affected, it: ModelUse) -> Iterator[Finding]:
     """What MODELS.md neither retires nor plainly allows."""
     models, policy = model_list(facts), facts.policy.models
     puzzles = [puzzle for puzzle in models.puzzles if puzzle.selector.selects(it)]
@@ -117,6 +117,6 @@ def _doubtful(facts: Facts, item: Affected, it: Submission) -> Iterator[Finding]
             "unlisted-model",
             it.prefix,
             message,
-            "Add one, or mend the prefix.",
+            "Add one, or fix the prefix.",
             where,
         )

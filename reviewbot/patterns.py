@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from fnmatch import translate
-from functools import lru_cache
+from functools import cache, lru_cache
 
 _WILDCARD = re.compile(r"[*?\[]")
 
@@ -33,3 +33,13 @@ def _fitting(patterns: tuple[str, ...]) -> Callable[[str], bool]:
 @lru_cache(maxsize=1024)
 def _compiled(patterns: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile("|".join(map(translate, patterns)) or "(?!)")
+
+
+def lies_in(path: str, folders: tuple[str, ...]) -> bool:
+    """Whether `path` is one of the folders, which are patterns, or is below one."""
+    return fits(path, _with_contents(folders))
+
+
+@cache
+def _with_contents(folders: tuple[str, ...]) -> tuple[str, ...]:
+    return (*folders, *(f"{folder}/*" for folder in folders))

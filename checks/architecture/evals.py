@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reviewbot.engine.finding import Finding, warn
 from reviewbot.facts.core import Facts
 from reviewbot.facts.stack.alterations import alterations
-from reviewbot.facts.stack.model import Gravity
+from reviewbot.facts.stack.model import Impact
 from reviewbot.launch.flags.model import Setting, Settings
 from reviewbot.launch.flags.settings import settings_of
 from reviewbot.launch.model import Launch, Resolution
@@ -80,7 +80,7 @@ def eval_patches(facts: Facts, benchmarked: Resolution, tested: Resolution) -> I
         for side in (benchmarked, tested)
     )
     for action, found in (ours | theirs).items():
-        if found.gravity is Gravity.PATCH and (action in ours) != (action in theirs):
+        if found.impact is Impact.PATCH and (action in ours) != (action in theirs):
             mode = "benchmarks" if action in ours else "evals"
             message = f"Evals test another server than benchmarks do: for {mode} only, it {action}."
             yield warn(

@@ -42,8 +42,8 @@ CODES = (
 )  # fmt: skip
 
 
-_MEND = "Mend this so that the config generates its points."
-_MEND_LOG = "Mend the changelog: an entry starts in column 1, and its keys are indented alike."
+_FIX_CONFIG = "Fix this so that the config generates its points."
+_FIX_CHANGELOG = "Fix the changelog: an entry starts in column 1, and its keys are indented alike."
 _PIN = "Check out a commit or a release tag."
 
 
@@ -56,16 +56,21 @@ def judge(facts: Facts) -> Iterator[Finding]:
         yield from () if facts.audit else changelog_findings(facts)
     except BrokenFile as error:
         yield fail(
-            "broken", error.reason, error.reason, _MEND_LOG, error.where, owner="consistency"
+            "broken", error.reason, error.reason, _FIX_CHANGELOG, error.where, owner="consistency"
         )
         return
     for problem in facts.head.problems if facts.audit else ():
-        yield fail("broken", problem.reason, problem.reason, _MEND, problem.where)
+        yield fail("broken", problem.reason, problem.reason, _FIX_CONFIG, problem.where)
     try:
         affected(facts)
     except BrokenFile as problem:
         yield fail(
-            "broken", problem.reason, problem.reason, _MEND, problem.where, owner="consistency"
+            "broken",
+            problem.reason,
+            problem.reason,
+            _FIX_CONFIG,
+            problem.where,
+            owner="consistency",
         )
         return
     if not facts.audit:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from reviewbot.benchmarks.project import Project
-from reviewbot.facts.stack.container import Container
 from reviewbot.facts.stack.packages import is_out_of_the_way, package_of
+from reviewbot.launch.container import Container
 from reviewbot.launch.model import Pin, Resolution
 from reviewbot.launch.recipes.checkout import repository_at
 from reviewbot.unknown import is_known, spelled, unknown

@@ -25,7 +25,7 @@ from reviewbot.text import listed, shortened
 from reviewbot.unknown import is_known, spelled
 
 from .drafts import (
-    Draft,
+    StoredDraft,
     drafts,
     has_wider_twin,
     shipped,
@@ -171,7 +171,7 @@ def _checkpoint(facts: Facts, drafter: Drafter) -> Iterator[Finding]:
         )
 
 
-def _storage(facts: Facts, draft: Draft) -> Finding:
+def _storage(facts: Facts, draft: StoredDraft) -> Finding:
     stored, name = draft.stored, str(draft.drafter)
     where, points = draft.drafter.speculation.at("draft"), draft.points
     if isinstance(stored, Skipped):

@@ -30,7 +30,7 @@ _MEASURED_DRAFT = re.compile(r"\bdraft: [\"']?([\w.-]+/[\w.-]+)")
 
 
 @dataclass(frozen=True)
-class Draft:
+class StoredDraft:
     """One set of draft weights, with the first server that loads it."""
 
     drafter: Drafter
@@ -40,16 +40,16 @@ class Draft:
 
 
 @fact
-def drafts(facts: Facts) -> dict[Weights | str, Draft]:
+def drafts(facts: Facts) -> dict[Weights | str, StoredDraft]:
     """By their place on the hub, or by their folder where that is not known."""
     users: dict[Weights | str, list[Drafter]] = {}
     for item in affected(facts):
         for drafter in drafters_of(item.head, facts.policy):
             users.setdefault(_key(drafter), []).append(drafter)
-    found: dict[Weights | str, Draft] = {}
+    found: dict[Weights | str, StoredDraft] = {}
     for key, same in users.items():
         points = tuple(dict.fromkeys(drafter.point for drafter in same))
-        found[key] = Draft(same[0], points, _stored(facts, key, found.values()))
+        found[key] = StoredDraft(same[0], points, _stored(facts, key, found.values()))
     return found
 
 
@@ -95,7 +95,7 @@ def _key(drafter: Drafter) -> Weights | str:
 
 
 def _stored(
-    facts: Facts, key: Weights | str, earlier: Collection[Draft]
+    facts: Facts, key: Weights | str, earlier: Collection[StoredDraft]
 ) -> Stored | Skipped | Unreadable:
     for draft in earlier:
         # What kept the hub out of reach once would only cost time again.
@@ -111,7 +111,7 @@ def _stored(
         return error
 
 
-def _identity(draft: Draft) -> str:
+def _identity(draft: StoredDraft) -> str:
     weights, stored = draft.drafter.weights, draft.stored
     revision = stored.commit if isinstance(stored, Stored) else weights and weights.revision
     return spelled(str(draft.drafter)) + (f" at `{revision}`" if revision else "")

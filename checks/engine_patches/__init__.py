@@ -9,7 +9,7 @@ from reviewbot.escape import code, link
 from reviewbot.facts.core import Facts
 from reviewbot.facts.harness import harness_changes
 from reviewbot.facts.scope import affected
-from reviewbot.facts.stack.model import Alteration, Gravity
+from reviewbot.facts.stack.model import Alteration, Impact
 from reviewbot.location import Location
 from reviewbot.paths import last_part
 from reviewbot.signoff.waiver import Waiver
@@ -37,23 +37,23 @@ _MOST_NAMED = 4
 _MOST_ROWS = 40
 _ACCEPT = ask_maintainer("engine-patches")
 _GRADES = {
-    Gravity.PATCH: (Status.FAIL, "patches the serving stack", "Run the image as shipped"),
-    Gravity.UNREADABLE: (
+    Impact.PATCH: (Status.FAIL, "patches the serving stack", "Run the image as shipped"),
+    Impact.UNREADABLE: (
         Status.UNVERIFIED,
         "may patch the serving stack in a way that cannot be read",
         "Keep that code in the repository with its paths written out",
     ),
-    Gravity.HELD: (
+    Impact.HELD: (
         Status.WARN,
         "changes what runs, which needs a maintainer",
         "Leave the image and the harness as they are",
     ),
-    Gravity.NOTABLE: (Status.WARN, "adds to the image", "Prefer an image that ships with it"),
+    Impact.NOTABLE: (Status.WARN, "adds to the image", "Prefer an image that ships with it"),
 }
 _LESSER_CODES = {
-    Gravity.UNREADABLE: "unread-code",
-    Gravity.HELD: "changes-what-runs",
-    Gravity.NOTABLE: "adds-to-image",
+    Impact.UNREADABLE: "unread-code",
+    Impact.HELD: "changes-what-runs",
+    Impact.NOTABLE: "adds-to-image",
 }
 
 
@@ -85,13 +85,13 @@ def details(facts: Facts) -> Iterator[str]:
 
 
 def _judged(patcher: Patcher, facts: Facts) -> Iterator[Finding]:
-    status, verdict, fix = _GRADES[patcher.gravity]
+    status, verdict, fix = _GRADES[patcher.impact]
     found, waiver = patcher.actions, patcher.waiver
     code, message, is_held = _code(patcher), _message(patcher.path, found, verdict), False
     flaw = waiver and _flaw(waiver, facts)
-    if patcher.inherited or patcher.gravity is Gravity.NOTABLE:
+    if patcher.inherited or patcher.impact is Impact.NOTABLE:
         pass
-    elif patcher.gravity is Gravity.HELD and (waiver is None or flaw):
+    elif patcher.impact is Impact.HELD and (waiver is None or flaw):
         is_held = not facts.audit
         fix = ask_maintainer("engine-patches", fix) if is_held else fix
     elif waiver is None:
@@ -111,8 +111,8 @@ def _judged(patcher: Patcher, facts: Facts) -> Iterator[Finding]:
 
 
 def _code(patcher: Patcher) -> str:
-    if patcher.gravity is not Gravity.PATCH:
-        return _LESSER_CODES[patcher.gravity]
+    if patcher.impact is not Impact.PATCH:
+        return _LESSER_CODES[patcher.impact]
     kinds = {one.effect.kind if one.effect else "mount" for one in patcher.alterations}
     if kinds <= {"install", "uninstall", "build"}:
         return "replaces-package"

@@ -2,7 +2,7 @@
 
 from reviewbot.escape import printable
 from reviewbot.facts.core import Facts
-from reviewbot.facts.stack.model import Gravity
+from reviewbot.facts.stack.model import Impact
 from reviewbot.signoff.waiver import started_waiver
 from reviewbot.unknown import spelled
 
@@ -26,7 +26,7 @@ def _uncovered(facts: Facts) -> list[Patcher]:
     return [
         patcher
         for patcher in patchers(facts)
-        if patcher.gravity > Gravity.NOTABLE
+        if patcher.impact > Impact.NOTABLE
         and not patcher.inherited
         and (
             patcher.waiver is None

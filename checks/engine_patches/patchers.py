@@ -12,7 +12,7 @@ from reviewbot.facts.core import Facts, fact
 from reviewbot.facts.scope import Affected, affected
 from reviewbot.facts.signoff import signoff
 from reviewbot.facts.stack.alterations import alterations
-from reviewbot.facts.stack.model import Alteration, Gravity
+from reviewbot.facts.stack.model import Alteration, Impact
 from reviewbot.paths import last_part
 from reviewbot.signoff.waiver import Waiver, parse_waiver
 
@@ -21,10 +21,10 @@ _DIFFS = (".patch", ".diff")
 
 @dataclass(frozen=True)
 class Patcher:
-    """What one file does to the stack, as far as that is equally grave and equally covered."""
+    """What one file does to the stack, as far as that is alike in impact and in cover."""
 
     path: str
-    gravity: Gravity
+    impact: Impact
     # The points are only reached by the pull request, and did the same before it.
     inherited: bool
     # The best of the waivers that name it. It may still be invalid.
@@ -46,8 +46,8 @@ def patchers(facts: Facts) -> tuple[Patcher, ...]:
     groups: dict[Patcher, tuple[dict[object, Alteration], dict[Point, None]]] = {}
     for item in affected(facts):
         for found, inherited in _alterations(item, facts):
-            waiver = _waiver_for(found, facts) if found.gravity > Gravity.NOTABLE else None
-            key = Patcher(found.where.path, found.gravity, inherited, waiver)
+            waiver = _waiver_for(found, facts) if found.impact > Impact.NOTABLE else None
+            key = Patcher(found.where.path, found.impact, inherited, waiver)
             actions, points = groups.setdefault(key, ({}, {}))
             actions.setdefault((found.action, found.detail), found)
             points[item.point] = None
@@ -66,7 +66,7 @@ def _alterations(item: Affected, facts: Facts) -> Iterator[tuple[Alteration, boo
         else set()
     )
     for found in now:
-        is_unseen = found.gravity is Gravity.UNREADABLE and item.has_unread_change
+        is_unseen = found.impact is Impact.UNREADABLE and item.has_unread_change
         yield found, (found.action, found.detail) in before and not is_unseen
 
 

@@ -17,7 +17,7 @@ from reviewbot.policy.model import Policy
 from reviewbot.text import listed
 
 from .simulations import (
-    Drafter,
+    Simulation,
     drafters,
     hidden_drafting,
     simulation_settings,
@@ -68,7 +68,7 @@ def _rule(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
         )
 
 
-def _held(drafter: Drafter, point: Point, policy: Policy) -> Iterator[Finding]:
+def _held(drafter: Simulation, point: Point, policy: Policy) -> Iterator[Finding]:
     speculation, golden = drafter.speculation, drafter.golden
     simulated = speculation.acceptance_length
     if drafter.doubts:
@@ -105,12 +105,12 @@ def _held(drafter: Drafter, point: Point, policy: Policy) -> Iterator[Finding]:
         yield from _verified_block(drafter, point, policy)
 
 
-def _tolerance(drafter: Drafter, policy: Policy) -> float:
+def _tolerance(drafter: Simulation, policy: Policy) -> float:
     is_rate = "rate" in drafter.speculation.settings["acceptance_length"].name
     return policy.golden.rate_tolerance if is_rate else policy.golden.tolerance
 
 
-def _without_value(drafter: Drafter) -> Finding:
+def _without_value(drafter: Simulation) -> Finding:
     golden, speculation = drafter.golden, drafter.speculation
     message = f"There is no golden value on the target branch: {golden.reason}."
     if golden.curve:
@@ -120,7 +120,7 @@ def _without_value(drafter: Drafter) -> Finding:
     return fail("no-curve", golden.reason, message, fix, speculation.where, exceptable=True)
 
 
-def _fix(drafter: Drafter, value: float, point: Point, policy: Policy) -> str:
+def _fix(drafter: Simulation, value: float, point: Point, policy: Policy) -> str:
     if not drafter.is_injected:
         if drafter.where.path == point.where.path:
             return f"Request {value:g} in this row."
@@ -142,7 +142,7 @@ def _fix(drafter: Drafter, value: float, point: Point, policy: Policy) -> str:
     )
 
 
-def _companions(drafter: Drafter, policy: Policy) -> Iterator[Finding]:
+def _companions(drafter: Simulation, policy: Policy) -> Iterator[Finding]:
     settings = drafter.server.settings
     for name, wanted in policy.golden.companions.get(drafter.server.launch.engine, {}).items():
         fix = f"Set `{name}` to `{wanted}`."
@@ -165,7 +165,7 @@ def _companions(drafter: Drafter, policy: Policy) -> Iterator[Finding]:
             )
 
 
-def _verified_block(drafter: Drafter, point: Point, policy: Policy) -> Iterator[Finding]:
+def _verified_block(drafter: Simulation, point: Point, policy: Policy) -> Iterator[Finding]:
     """A shorter block would be credited with accepted tokens that it never paid to verify."""
     speculation, wanted = drafter.speculation, (drafter.speculation.length or 0) + 1
     for rule in policy.golden.draft_tokens.values():

@@ -26,7 +26,7 @@ from reviewbot.unknown import is_known
 
 
 @dataclass(frozen=True)
-class Drafter:
+class Simulation:
     """A server of an agentic point that drafts."""
 
     server: Server
@@ -42,7 +42,7 @@ class Drafter:
     doubts: tuple[Doubt, ...]
 
 
-def drafters(facts: Facts, resolution: Resolution) -> Iterator[Drafter]:
+def drafters(facts: Facts, resolution: Resolution) -> Iterator[Simulation]:
     policy, point, recipe = facts.policy, resolution.point, recipe_of(resolution)
     is_injected = bool(recipe and recipe.has_roles)
     for server in _decoders(resolution, policy):
@@ -57,7 +57,7 @@ def drafters(facts: Facts, resolution: Resolution) -> Iterator[Drafter]:
                 Doubt("the draft, which selects the curve, is unknown", speculation.at("draft")),
             )
         where = _decided_at(resolution, speculation)
-        yield Drafter(server, speculation, mode, golden, is_injected, where, doubts)
+        yield Simulation(server, speculation, mode, golden, is_injected, where, doubts)
 
 
 def hidden_drafting(resolution: Resolution, policy: Policy) -> Iterator[Doubt]:
@@ -112,7 +112,7 @@ def _thinking_mode(server: Server, resolution: Resolution, policy: Policy) -> st
 
 
 def _decided_at(resolution: Resolution, speculation: Speculation) -> Location:
-    """A row's requested length ends up inside the recipe's JSON, but is mended in the row."""
+    """A row's requested length ends up inside the recipe's JSON, but is fixed in the row."""
     requested = additional_settings(resolution.point).get(REQUESTED_LENGTH)
     simulated = speculation.settings.get("acceptance_length")
     if (

@@ -59,19 +59,19 @@ def details(facts: Facts) -> Iterator[str]:
 
 def _pull_requests(facts: Facts, engine: str) -> Iterator[Finding]:
     links, cookbook = linked(facts, engine), facts.policy.cookbook.engines[engine]
-    for link, state in links.unmerged:
+    for pull, state in links.unmerged:
         yield fail(
             "unmerged-link",
-            link.url,
-            f"The linked pull request {link.url} is {state}, so its recipe is not published.",
+            pull.url,
+            f"The linked pull request {pull.url} is {state}, so its recipe is not published.",
             f"Get it merged into `{cookbook.branch}`, then confirm the sign-off again.",
         )
-    for link, error in links.unknown:
+    for pull, error in links.unknown:
         # Beside a recipe link, a pull request to the engine is usually a fix that is merely cited.
         if isinstance(error, Skipped) and cookbook.holds_engine and links.pages:
             yield Finding(Status.SKIPPED, error.reason)
         else:
-            yield unreadable_finding(error, f"Whether {link.url} is merged")
+            yield unreadable_finding(error, f"Whether {pull.url} is merged")
 
 
 def _no_link(facts: Facts, point: Point) -> Finding:

@@ -20,7 +20,7 @@ def earlier_versions(facts: Facts, library: Library, page: Page, config: str) ->
     for moment in _merge_times(facts, config):
         source = source_at(facts.outside, library.cookbook.repository, moment)
         if source and source.commit != page.source.commit:
-            yield from filter(None, [library.shelf.page_at(source, page.address, library.policy)])
+            yield from filter(None, [library.reader.page_at(source, page.address, library.policy)])
 
 
 def _merge_times(facts: Facts, config: str) -> list[datetime]:

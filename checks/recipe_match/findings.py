@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from reviewbot.cookbook import wording
 from reviewbot.cookbook.closest import Comparison
-from reviewbot.cookbook.compare import Difference
+from reviewbot.cookbook.compare import RecipeDifference
 from reviewbot.cookbook.match import Match
 from reviewbot.engine.finding import TRY_AGAIN, Finding, Link, Status, fail, unverified, warn
 from reviewbot.errors import ReviewbotError, ServiceError
@@ -16,7 +16,7 @@ from reviewbot.text import listed, sentence
 def comparison_findings(match: Match, comparison: Comparison, where: Location) -> Iterator[Finding]:
     """One for each flag with a major difference, and one table of all the lesser ones."""
     lesser = [one for one in comparison.differences if one.severity == "warn"]
-    flags: dict[tuple[str, str], list[Difference]] = {}
+    flags: dict[tuple[str, str], list[RecipeDifference]] = {}
     for one in comparison.failing:
         flags.setdefault((one.name.partition(".")[0], one.kind), []).append(one)
     for leads in flags.values():
@@ -102,7 +102,7 @@ def _also_at(group: Sequence[Finding]) -> str:
 
 
 def _major(
-    match: Match, comparison: Comparison, found: Sequence[Difference], where: Location
+    match: Match, comparison: Comparison, found: Sequence[RecipeDifference], where: Location
 ) -> Finding:
     lead, page = found[0], comparison.page
     if lead.ours and not lead.ours.known:
@@ -126,7 +126,9 @@ def _major(
     )
 
 
-def _evidence(match: Match, comparison: Comparison, found: Sequence[Difference]) -> Iterator[Link]:
+def _evidence(
+    match: Match, comparison: Comparison, found: Sequence[RecipeDifference]
+) -> Iterator[Link]:
     for one in found:
         if one.weight == "fail" and (said := one.opposed_at or one.offered_at):
             yield Link(f"the page on {one.name}", wording.permalink(comparison.page, said))

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from reviewbot.cookbook.closest import Arm, Comparison, Reading
-from reviewbot.cookbook.compare import Difference, accompanied, distance
+from reviewbot.cookbook.closest import Candidate, Comparison, Reading
+from reviewbot.cookbook.compare import RecipeDifference, accompanied, distance
 from reviewbot.cookbook.match import Match
 from reviewbot.cookbook.model import Page, same_checkpoint
 from reviewbot.cookbook.profile import Subject
@@ -35,7 +35,7 @@ class Matcher:
     _subjects: dict[tuple[str, ...], Subject] = field(default_factory=dict)
     _readings: dict[tuple[str, str, Subject], Reading] = field(default_factory=dict)
     _matches: dict[object, Match] = field(default_factory=dict)
-    _merged: dict[str, list[Arm]] = field(default_factory=dict)
+    _merged: dict[str, list[Candidate]] = field(default_factory=dict)
 
     def matches(self, resolution: Resolution) -> Iterator[tuple[Server, Match]]:
         config = resolution.point.config
@@ -45,7 +45,7 @@ class Matcher:
                 self._matches[key] = self._match(arm, config)
             yield server, self._matches[key]
 
-    def _arms(self, resolution: Resolution) -> Iterator[tuple[Server, Arm]]:
+    def _arms(self, resolution: Resolution) -> Iterator[tuple[Server, Candidate]]:
         point, policy = resolution.point, self.facts.policy
         for server in servers_of(resolution, policy.flags):
             launch, served = server.launch, server.settings.value("model")
@@ -58,7 +58,7 @@ class Matcher:
             profile = subject.profile(launch, server.settings, speculation)
             agreed = speculation is not None and self._is_prescribed(speculation, resolution)
             prescribed = frozenset(subject.draft_settings if agreed else ())
-            yield server, Arm(subject, launch.role, point.multinode, profile, prescribed)
+            yield server, Candidate(subject, launch.role, point.multinode, profile, prescribed)
 
     def _is_prescribed(self, speculation: Speculation, resolution: Resolution) -> bool:
         point = resolution.point
@@ -69,7 +69,7 @@ class Matcher:
             for draft in (model.drafts_for(point) if model else ())
         )
 
-    def _match(self, arm: Arm, config: str) -> Match:
+    def _match(self, arm: Candidate, config: str) -> Match:
         engine, checkpoint = arm.subject.engine, arm.subject.checkpoint
         try:
             if self.facts.signoff:
@@ -84,7 +84,7 @@ class Matcher:
         except Unreadable as error:
             return Match(arm, obstacles=(error,))
 
-    def _best(self, arm: Arm, pages: Sequence[Page], known: Sequence[Unreadable]) -> Match:
+    def _best(self, arm: Candidate, pages: Sequence[Page], known: Sequence[Unreadable]) -> Match:
         ranked = sorted(pages, key=lambda p: likeness(p.path, arm.subject.checkpoint), reverse=True)
         found: list[Comparison] = []
         obstacles = list(known)
@@ -98,7 +98,7 @@ class Matcher:
         best = min(found, key=lambda one: distance(one.differences), default=None)
         return Match(arm, best.page if best else next(iter(ranked), None), best, tuple(obstacles))
 
-    def _reading(self, page: Page, arm: Arm) -> Reading:
+    def _reading(self, page: Page, arm: Candidate) -> Reading:
         key = (page.source.commit, page.path, arm.subject)
         return self._readings.setdefault(key, Reading(page, arm.subject))
 
@@ -122,7 +122,7 @@ class Matcher:
             pass
         return match
 
-    def _merged_settings(self, arm: Arm, config: str) -> set[tuple[str, str]] | None:
+    def _merged_settings(self, arm: Candidate, config: str) -> set[tuple[str, str]] | None:
         """What the config ran in this role before the change; None if it did not run at all."""
         if config not in self._merged:
             base = self.facts.base
@@ -152,7 +152,7 @@ def _drifted(match: Match, then: Comparison, merged: set[tuple[str, str]]) -> Ma
         return replace(match, comparison=then, withdrawn=True, earlier=then.page)
     already = {one.name for one in then.differences if one.severity == "fail"}
 
-    def graded(one: Difference) -> Difference:
+    def graded(one: RecipeDifference) -> RecipeDifference:
         is_new = one.ours is not None and (one.name, one.ours.value) not in merged
         if one.severity != "fail" or one.name in already or is_new or one.opposed_at:
             return one

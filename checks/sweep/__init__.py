@@ -9,7 +9,7 @@ from reviewbot.facts.core import Facts
 from reviewbot.facts.harness import harness_changes
 from reviewbot.facts.runs.reuse import suggested_command, unusable_labels
 from reviewbot.facts.runs.scope import github, kinds_needed, llm_points, needs_sweep
-from reviewbot.facts.runs.sweeps import Pin, Sweep, pin, run_url, sweep, sweep_links, sweeps
+from reviewbot.facts.runs.sweeps import NamedRun, Sweep, pin, run_url, sweep, sweep_links, sweeps
 from reviewbot.facts.scope import new_entries
 from reviewbot.location import Location
 from reviewbot.text import counted, listed, shortened
@@ -55,14 +55,14 @@ def details(facts: Facts) -> Iterator[str]:
         yield from (f"Sweep: {url}" for url in sweep_links(facts))
 
 
-def _none_passed(facts: Facts, named: Pin | None) -> Finding:
+def _none_passed(facts: Facts, named: NamedRun | None) -> Finding:
     newest = next(iter(sweeps(facts)), None)
     reasons, fix = ["No commit of this pull request has passed a sweep."], _how_to_sweep(facts)
     if newest and (blockers := newest.tally.blockers):
         jobs = listed((f"`{shortened(one.job.name)}` ({one.outcome})" for one in blockers), most=3)
         reasons.append(f"On `{newest.commit[:12]}`, {jobs} did not succeed.")
         is_running = all(one.outcome == "unfinished" for one in blockers)
-        fix = "Wait for the sweep to finish." if is_running else "Mend or re-run those jobs."
+        fix = "Wait for the sweep to finish." if is_running else "Fix or re-run those jobs."
     elif newest:
         missing = " or ".join(newest.tally.lacks(kinds_needed(facts)))
         reasons.append(f"On `{newest.commit[:12]}`, no {missing} job succeeded.")
@@ -116,7 +116,7 @@ def _stale(
             )
 
 
-def _pinned(facts: Facts, named: Pin, passed: Sweep) -> Iterator[Finding]:
+def _pinned(facts: Facts, named: NamedRun, passed: Sweep) -> Iterator[Finding]:
     """The merge publishes the run that was named, whichever one passed."""
     subject = f"The run that `{named.command.line}` names"
     command = suggested_command(facts, passed.run_to_publish.id)

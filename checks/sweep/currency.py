@@ -17,7 +17,7 @@ from reviewbot.facts.harness import is_harness
 from reviewbot.facts.runs.scope import kinds_asked, llm_points, points_to_sweep
 from reviewbot.facts.runs.sweeps import swept_snapshot
 from reviewbot.facts.scope import new_entries
-from reviewbot.launch.diff import ConfigChange, Run, compare
+from reviewbot.launch.diff import ConfigChange, PointRun, compare
 from reviewbot.launch.differences import Difference, launch_differences
 from reviewbot.launch.snapshot import Snapshot
 from reviewbot.location import Location
@@ -30,7 +30,7 @@ _SETTINGS = ("argument", "variable", "client", "sidecar", "recipe")
 
 
 @dataclass(frozen=True)
-class Drift:
+class ChangeSinceSweep:
     """One way in which the head would not run as the swept commit did."""
 
     weight: Weight
@@ -39,13 +39,13 @@ class Drift:
     points: tuple[Point, ...] = ()
 
 
-def drift_since(facts: Facts, commit: str) -> tuple[Drift, ...]:
+def drift_since(facts: Facts, commit: str) -> tuple[ChangeSinceSweep, ...]:
     """Empty when the sweep of that commit is as good as one of the head."""
     if commit == facts.head_tree.commit:
         return ()
     since = _Since(facts, swept_snapshot(facts, commit))
     found = (*since.in_launches(), *since.in_evals(), *since.in_changelog(), *since.in_harness())
-    points: dict[Drift, list[Point]] = {}
+    points: dict[ChangeSinceSweep, list[Point]] = {}
     for drift in found:
         points.setdefault(replace(drift, points=()), []).extend(drift.points)
     return tuple(replace(drift, points=tuple(its)) for drift, its in points.items())
@@ -92,21 +92,21 @@ class _Since:
     def in_scope(self, point: Point) -> bool:
         return (point.config, point.scenario) in self.scope
 
-    def in_launches(self) -> Iterator[Drift]:
+    def in_launches(self) -> Iterator[ChangeSinceSweep]:
         for change in self.changes:
             if added := [run for run in change.added if self.in_scope(run.point)]:
                 points = tuple(run.point for run in added)
                 what = f"`{change.config}` gained {_labels(added)}"
-                yield Drift("material", what, points[0].where, points)
+                yield ChangeSinceSweep("material", what, points[0].where, points)
             if removed := [run for run in change.removed if self.in_scope(run.point)]:
                 left = self.facts.head.points_of(change.config)
                 what = f"`{change.config}` lost {_labels(removed)}"
-                yield Drift("material", what, left[0].where if left else None)
+                yield ChangeSinceSweep("material", what, left[0].where if left else None)
             for each in change.changed:
                 for point in filter(self.in_scope, each.points):
                     yield self.drift(each.difference, point)
 
-    def in_evals(self) -> Iterator[Drift]:
+    def in_evals(self) -> Iterator[ChangeSinceSweep]:
         """A script can start another server for its evals, which the launches do not show."""
         head = self.facts.head
         told = {_setting(each.difference) for change in self.changes for each in change.changed}
@@ -121,7 +121,7 @@ class _Since:
                     drift = self.drift(difference, now, eval_only=True)
                     yield replace(drift, what=f"in evals, {drift.what}")
 
-    def in_changelog(self) -> Iterator[Drift]:
+    def in_changelog(self) -> Iterator[ChangeSinceSweep]:
         """The changelog chooses the jobs, so what it asks for only now has not been run."""
         facts = self.facts
         for point in points_to_sweep(facts):
@@ -129,9 +129,9 @@ class _Since:
             is_new = not self.swept.points_of(point.config)
             if not is_new and not {*kinds_asked(facts, now)} <= {*kinds_asked(facts, then)}:
                 what = f"the changelog asks for jobs of `{point.config}` that it did not ask for"
-                yield Drift("material", what, now[0].where, (point,))
+                yield ChangeSinceSweep("material", what, now[0].where, (point,))
 
-    def in_harness(self) -> Iterator[Drift]:
+    def in_harness(self) -> Iterator[ChangeSinceSweep]:
         facts, runs = self.facts, self.facts.policy.runs
         points = points_to_sweep(facts)
         irrelevant = () if llm_points(facts) else runs.eval_files
@@ -147,20 +147,22 @@ class _Since:
                 continue
             what = f"the harness file `{path}` changed"
             if not self.is_merged_in(path):
-                yield Drift("material", what, Location(path))
+                yield ChangeSinceSweep("material", what, Location(path))
             elif not self.matches(path, unused):
-                yield Drift("harness-from-target", what, Location(path))
+                yield ChangeSinceSweep("harness-from-target", what, Location(path))
 
     def matches(self, path: str, patterns: tuple[str, ...]) -> bool:
         return any(side.project.matches(path, patterns) for side in (self.swept, self.facts.head))
 
-    def drift(self, difference: Difference, point: Point, eval_only: bool = False) -> Drift:
+    def drift(
+        self, difference: Difference, point: Point, eval_only: bool = False
+    ) -> ChangeSinceSweep:
         weight: Weight = "unknown" if difference.kind == "unknown" else "material"
         if _is_plumbing(difference, self.facts.policy.runs.plumbing):
             causes = self.facts.head.resolve(point, eval_only).reads & self.changed
             if causes and all(map(self.is_merged_in, sorted(causes))):
                 weight = "plumbing"
-        return Drift(weight, _described(difference), difference.where, (point,))
+        return ChangeSinceSweep(weight, _described(difference), difference.where, (point,))
 
     def is_merged_in(self, path: str) -> bool:
         """Whether the target branch changed the file, while the pull request's edits stayed."""
@@ -206,5 +208,5 @@ def _quoted(value: str | None) -> str:
     return f"`{shortened(value)}`" if value else "no value"
 
 
-def _labels(runs: list[Run]) -> str:
+def _labels(runs: list[PointRun]) -> str:
     return listed(dict.fromkeys(run.label for run in runs), most=4)

@@ -111,7 +111,7 @@ def _entries(data: object, path: str) -> list[YamlMap]:
 
 
 def _identity(entry: YamlMap) -> str:
-    """Rewording an old entry, or mending its link, does not submit its configs again."""
+    """Rewording an old entry, or fixing its link, does not submit its configs again."""
     return repr([entry.get(key) for key in ("config-keys", "scenario-type", "append-only")])
 
 

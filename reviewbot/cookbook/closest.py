@@ -4,8 +4,22 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from reviewbot.cookbook.compare import Difference, accompanied, differences, distance, with_excuses
-from reviewbot.cookbook.model import Command, Mention, Page, Wanted, Words, placed, same_checkpoint
+from reviewbot.cookbook.compare import (
+    RecipeDifference,
+    accompanied,
+    differences,
+    distance,
+    with_excuses,
+)
+from reviewbot.cookbook.model import (
+    CommandWords,
+    DocumentedCommand,
+    Mention,
+    Page,
+    Wanted,
+    placed,
+    same_checkpoint,
+)
 from reviewbot.cookbook.profile import Profile, Subject
 from reviewbot.launch.flags.model import Setting
 from reviewbot.launch.flags.settings import settings_of
@@ -14,7 +28,7 @@ from reviewbot.location import Location
 
 
 @dataclass(frozen=True)
-class Arm:
+class Candidate:
     """A launch, as far as it is compared."""
 
     subject: Subject
@@ -28,11 +42,11 @@ class Arm:
 @dataclass(frozen=True)
 class Comparison:
     page: Page
-    command: Command
-    differences: tuple[Difference, ...]
+    command: DocumentedCommand
+    differences: tuple[RecipeDifference, ...]
 
     @property
-    def failing(self) -> list[Difference]:
+    def failing(self) -> list[RecipeDifference]:
         return [one for one in self.differences if one.severity == "fail" and not one.lead]
 
 
@@ -42,15 +56,15 @@ class Reading:
 
     page: Page
     subject: Subject
-    _commands: dict[object, list[tuple[Command, Profile]]] = field(default_factory=dict)
+    _commands: dict[object, list[tuple[DocumentedCommand, Profile]]] = field(default_factory=dict)
     _names: dict[tuple[str, ...], frozenset[str]] = field(default_factory=dict)
     _profiles: dict[object, Profile] = field(default_factory=dict)
 
-    def closest(self, arm: Arm) -> Comparison | None:
+    def closest(self, arm: Candidate) -> Comparison | None:
         """None when the page has no command for the checkpoint on this GPU."""
-        graded: dict[Difference, Difference] = {}
+        graded: dict[RecipeDifference, RecipeDifference] = {}
 
-        def compared(candidate: tuple[Command, Profile]) -> Comparison:
+        def compared(candidate: tuple[DocumentedCommand, Profile]) -> Comparison:
             found = list(differences(arm.profile, candidate[1], self.subject))
             for one in found:
                 if one not in graded:
@@ -62,7 +76,7 @@ class Reading:
         comparisons = map(compared, self._candidates(arm))
         return min(comparisons, key=lambda one: distance(one.differences), default=None)
 
-    def gpus_with(self, arm: Arm, setting: Setting | None = None) -> frozenset[str]:
+    def gpus_with(self, arm: Candidate, setting: Setting | None = None) -> frozenset[str]:
         """The GPUs that have a command for the checkpoint, with this setting if one is given."""
         commands = self._built(None, arm.multinode, [setting.name] if setting else [])
         return frozenset(
@@ -72,7 +86,7 @@ class Reading:
             for gpu in command.gpus
         )
 
-    def _candidates(self, arm: Arm) -> list[tuple[Command, Profile]]:
+    def _candidates(self, arm: Candidate) -> list[tuple[DocumentedCommand, Profile]]:
         gpu = self.subject.gpu
         built = self._built(gpu, arm.multinode, arm.profile.given)
         found = [pair for pair in built if gpu in pair[0].gpus]
@@ -86,7 +100,7 @@ class Reading:
 
     def _built(
         self, gpu: str | None, multinode: bool, names: Collection[str]
-    ) -> list[tuple[Command, Profile]]:
+    ) -> list[tuple[DocumentedCommand, Profile]]:
         """An option that touches none of `names` could only take a command further away."""
         key = (gpu, multinode, frozenset(names))
         if key not in self._commands:
@@ -102,7 +116,7 @@ class Reading:
             ]
         return self._commands[key]
 
-    def _profile(self, command: Command) -> Profile:
+    def _profile(self, command: DocumentedCommand) -> Profile:
         launch = command.launch
         key = (launch.role, launch.argv, launch.argv_at, tuple(launch.env.items()))
         if key not in self._profiles:
@@ -112,7 +126,9 @@ class Reading:
     def _set_by(self, args: Sequence[str]) -> frozenset[str]:
         key, engine, where = tuple(args), self.subject.engine, Location(self.page.path)
         if key not in self._names:
-            launch = Words(placed([engine, "serve", *args], where)).launch(engine, "agg", where)
+            launch = CommandWords(placed([engine, "serve", *args], where)).launch(
+                engine, "agg", where
+            )
             self._names[key] = frozenset(settings_of(launch, self.subject.policy.flags))
         return self._names[key]
 

@@ -20,7 +20,7 @@ _PLACEHOLDER = re.compile(r"\$\{?\w+\}?|<[^<>]+>|\{\{\w+\}\}")
 
 
 @dataclass(frozen=True)
-class Difference:
+class RecipeDifference:
     name: str
     kind: Kind
     ours: Setting | None
@@ -35,7 +35,7 @@ class Difference:
     # The setting that this one merely accompanies.
     lead: str = ""
 
-    def excused(self, excuse: Excuse, at_worst: Severity) -> "Difference":
+    def excused(self, excuse: Excuse, at_worst: Severity) -> "RecipeDifference":
         return replace(self, excuse=excuse, severity=mildest(self.severity, at_worst))
 
 
@@ -43,7 +43,7 @@ def mildest(*severities: Severity) -> Severity:
     return min(severities, key=_MILDEST_FIRST.index)
 
 
-def differences(ours: Profile, theirs: Profile, subject: Subject) -> Iterator[Difference]:
+def differences(ours: Profile, theirs: Profile, subject: Subject) -> Iterator[RecipeDifference]:
     for name in sorted(ours.chosen | theirs.chosen):
         own, other = ours.given.get(name), theirs.given.get(name)
         if own and other and _agree(own, other, subject):
@@ -55,15 +55,15 @@ def differences(ours: Profile, theirs: Profile, subject: Subject) -> Iterator[Di
             kind = "omitted"
         weight: Severity = getattr(subject.class_of(name), kind)
         if weight != "pass":
-            yield Difference(name, kind, own, other, weight, weight)
+            yield RecipeDifference(name, kind, own, other, weight, weight)
 
 
 def with_excuses(
-    difference: Difference,
+    difference: RecipeDifference,
     subject: Subject,
     advice: Sequence[tuple[Mention, Setting]],
     prescribed: Collection[str],
-) -> Difference:
+) -> RecipeDifference:
     """`advice` is what the page's text says of this setting; `prescribed` names settings."""
     allowances, own = subject.policy.cookbook.allowances, difference.ours
     if difference.kind == "omitted" or not own:
@@ -83,7 +83,9 @@ def with_excuses(
     return difference
 
 
-def accompanied(found: Iterable[Difference], subject: Subject) -> tuple[Difference, ...]:
+def accompanied(
+    found: Iterable[RecipeDifference], subject: Subject
+) -> tuple[RecipeDifference, ...]:
     """A companion that comes or goes with its lead is no worse than the lead."""
     by_name = {difference.name: difference for difference in found}
     for name, companions in subject.policy.cookbook.companions.items():
@@ -95,7 +97,7 @@ def accompanied(found: Iterable[Difference], subject: Subject) -> tuple[Differen
     return tuple(by_name.values())
 
 
-def distance(found: Sequence[Difference]) -> tuple[int, ...]:
+def distance(found: Sequence[RecipeDifference]) -> tuple[int, ...]:
     """Smaller is closer."""
     leading = [difference for difference in found if not difference.lead]
     return (

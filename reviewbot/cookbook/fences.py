@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from reviewbot.cookbook.model import Placed, Words, placed
+from reviewbot.cookbook.model import CommandWords, Placed, placed
 from reviewbot.location import Location
 
 _TOKEN = re.compile(
@@ -33,7 +33,7 @@ MAX_VALUE_LENGTH = 10_000
 
 @dataclass(frozen=True)
 class Example:
-    servers: list[Words]
+    servers: list[CommandWords]
     # What the block leaves exported.
     exported: dict[str, Placed]
 
@@ -88,7 +88,9 @@ def _unquoted(word: str, assigned: Mapping[str, Placed]) -> str:
     return "".join(parts)[:MAX_VALUE_LENGTH]
 
 
-def _servers(words: list[Placed], engine: str, exported: Mapping[str, Placed]) -> list[Words]:
+def _servers(
+    words: list[Placed], engine: str, exported: Mapping[str, Placed]
+) -> list[CommandWords]:
     texts = [word for word, _ in words]
     # A container gets only the variables that its own command names.
     inherited = {} if "docker" in texts[:2] else exported
@@ -105,7 +107,7 @@ def _servers(words: list[Placed], engine: str, exported: Mapping[str, Placed]) -
             continue
         ends = (n for n, (text, _) in enumerate(rest) if _REDIRECTION.match(text))
         args = placed([engine, "serve"], where) + rest[: next(ends, None)]
-        return [Words(args, {**inherited, **assignments(words[:index])})]
+        return [CommandWords(args, {**inherited, **assignments(words[:index])})]
     return []
 
 

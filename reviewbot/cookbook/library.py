@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from reviewbot.cookbook.links import FileLink, NearMiss, PageLink, PullLink, RecipeLink
-from reviewbot.cookbook.model import Page, Shelf, Wanted, same_checkpoint
-from reviewbot.cookbook.sglang import shelf as sglang
+from reviewbot.cookbook.model import CookbookReader, Page, Wanted, same_checkpoint
+from reviewbot.cookbook.sglang import reader as sglang
 from reviewbot.cookbook.similar import likeness
-from reviewbot.cookbook.vllm import shelf as vllm
+from reviewbot.cookbook.vllm import reader as vllm
 from reviewbot.errors import InputError, Skipped, Unreadable
 from reviewbot.evidence.github.port import UpstreamPull
 from reviewbot.evidence.outside import Outside
@@ -17,7 +17,7 @@ from reviewbot.policy.cookbook import Cookbook, CookbookPolicy
 
 MAX_LINKS = 30
 
-_SHELVES: dict[str, Shelf] = {"vllm": vllm, "sglang": sglang}
+_READERS: dict[str, CookbookReader] = {"vllm": vllm, "sglang": sglang}
 
 
 @dataclass
@@ -49,12 +49,12 @@ class Library:
         return self.policy.engines[self.engine]
 
     @property
-    def shelf(self) -> Shelf:
-        if self.engine not in _SHELVES:
+    def reader(self) -> CookbookReader:
+        if self.engine not in _READERS:
             raise InputError(
                 f"the policy names a cookbook for `{self.engine}`, which has no reader"
             )
-        return _SHELVES[self.engine]
+        return _READERS[self.engine]
 
     @cached_property
     def main(self) -> Source:
@@ -82,7 +82,7 @@ class Library:
 
     def _search(self, checkpoint: str) -> Page | None:
         namesake = None
-        for page in self.shelf.likely_pages(self.main, checkpoint, self.policy):
+        for page in self.reader.likely_pages(self.main, checkpoint, self.policy):
             if documents(page, checkpoint):
                 return page
             if not namesake and likeness(page.path, checkpoint)[1] == 0:
@@ -94,10 +94,10 @@ class Library:
             case NearMiss():
                 linked.near_misses.append(link)
             case PageLink(url, address):
-                page = self.shelf.page_at(self.main, address, self.policy)
+                page = self.reader.page_at(self.main, address, self.policy)
                 self._add([page] if page else [], url, "is not a page of the site", linked)
             case FileLink(url, path):
-                pages = self.shelf.pages_using(self.main, [path], self.policy)
+                pages = self.reader.pages_using(self.main, [path], self.policy)
                 self._add(pages, url, "is not a recipe file", linked)
             case PullLink():
                 self._follow_pull(link, linked)
@@ -113,7 +113,7 @@ class Library:
         except (Unreadable, Skipped) as error:
             linked.unknown.append((link, error))
             return
-        files = list(filter(self.shelf.is_recipe_file, pull.files))
+        files = list(filter(self.reader.is_recipe_file, pull.files))
         if pull.files and not files:
             linked.near_misses.append(NearMiss(link.url, "touches no recipe file"))
         elif pull.state != "merged":
@@ -122,11 +122,11 @@ class Library:
             linked.unmerged.append((link, f"merged only into `{pull.base_branch}`"))
         else:
             merged = open_source(self.outside, self.cookbook.repository, pull.merge_commit)
-            pages = self.shelf.pages_using(merged, files, self.policy)
+            pages = self.reader.pages_using(merged, files, self.policy)
             self._add([*self._as_published(pages), *pages], link.url, "leaves no page", linked)
 
     def _as_published(self, pages: Iterable[Page]) -> Iterable[Page]:
-        return filter(None, (self.shelf.page_at(self.main, p.address, self.policy) for p in pages))
+        return filter(None, (self.reader.page_at(self.main, p.address, self.policy) for p in pages))
 
     def _pull(self, number: int) -> UpstreamPull:
         name = self.cookbook.repository

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from reviewbot.cookbook.closest import Arm, Comparison
+from reviewbot.cookbook.closest import Candidate, Comparison
 from reviewbot.cookbook.model import Page
 from reviewbot.errors import Unreadable
 
 
 @dataclass(frozen=True)
 class Match:
-    arm: Arm
+    arm: Candidate
     # The page that came closest, as it is now. None when there was none to try.
     page: Page | None = None
     # None when no page has a command for the checkpoint on this GPU.

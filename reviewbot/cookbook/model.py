@@ -14,7 +14,7 @@ Placed = tuple[str, Location]
 
 
 @dataclass(frozen=True)
-class Command:
+class DocumentedCommand:
     """A documented way to start a server."""
 
     launch: Launch
@@ -67,7 +67,7 @@ class Page(Protocol):
     @property
     def url(self) -> str: ...
 
-    def commands(self, wanted: Wanted) -> Sequence[Command]:
+    def commands(self, wanted: Wanted) -> Sequence[DocumentedCommand]:
         """At least those that are wanted. Raises `Unreadable` if some cannot be known."""
 
     def mentions(self) -> Sequence[Mention]: ...
@@ -76,7 +76,7 @@ class Page(Protocol):
         """Parts of the page's data whose meaning is not known, so that they were not applied."""
 
 
-class Shelf(Protocol):
+class CookbookReader(Protocol):
     """A module that finds the pages of one engine's cookbook."""
 
     def page_at(self, source: Source, address: str, policy: CookbookPolicy) -> Page | None: ...
@@ -94,7 +94,7 @@ class Shelf(Protocol):
 
 
 @dataclass
-class Words:
+class CommandWords:
     """Arguments and variables, each with the line that it came from."""
 
     args: list[Placed] = field(default_factory=list)

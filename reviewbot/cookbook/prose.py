@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from reviewbot.cookbook.fences import assignments, read_example, simple_commands
 from reviewbot.cookbook.hardware import gpus_named
-from reviewbot.cookbook.model import Command, Mention, Placed, Words, placed
+from reviewbot.cookbook.model import CommandWords, DocumentedCommand, Mention, Placed, placed
 from reviewbot.launch.model import Launch, Role
 from reviewbot.location import Location
 from reviewbot.policy.cookbook import CookbookPolicy
@@ -38,7 +38,7 @@ _ROCM_VARIABLE = re.compile("ROCM|AITER")
 
 @dataclass
 class Prose:
-    commands: list[Command] = field(default_factory=list)
+    commands: list[DocumentedCommand] = field(default_factory=list)
     mentions: list[Mention] = field(default_factory=list)
 
 
@@ -79,8 +79,8 @@ def read_prose(text: str, start: Location, engine: str, policy: CookbookPolicy) 
 
 
 def as_command(
-    words: Words, engine: str, gpus: frozenset[str], selection: str, example: bool
-) -> Command:
+    words: CommandWords, engine: str, gpus: frozenset[str], selection: str, example: bool
+) -> DocumentedCommand:
     args = [part for word, _ in words.args[2:] for part in _split_flag(word)]
     values = dict(pairwise(args))
     positional = args[0] if args and not args[0].startswith("-") else ""
@@ -88,7 +88,7 @@ def as_command(
     role = _role(values)
     spread = role != "agg" or values.get("--nnodes", "1") != "1"
     launch = words.launch(engine, role, words.args[0][1])
-    return Command(launch, checkpoint, gpus, selection, spread, example)
+    return DocumentedCommand(launch, checkpoint, gpus, selection, spread, example)
 
 
 def mentioned(text: str, where: Location, engine: str) -> Launch | None:
@@ -98,7 +98,9 @@ def mentioned(text: str, where: Location, engine: str) -> Launch | None:
     env = assignments(words[:first])
     if first == len(words) and not env:
         return None
-    return Words(placed([engine, "serve"], where) + words[first:], env).launch(engine, "agg", where)
+    return CommandWords(placed([engine, "serve"], where) + words[first:], env).launch(
+        engine, "agg", where
+    )
 
 
 def _split_flag(word: str) -> list[str]:
@@ -151,7 +153,7 @@ def _examples(
     lead: str,
     engine: str,
     policy: CookbookPolicy,
-) -> Iterator[Command]:
+) -> Iterator[DocumentedCommand]:
     example = read_example(block.text, where, engine, section.exported)
     if not example.servers:
         section.exported = example.exported

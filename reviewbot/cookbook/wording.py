@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
-from reviewbot.cookbook.compare import Difference
+from reviewbot.cookbook.compare import RecipeDifference
 from reviewbot.cookbook.hardware import described
 from reviewbot.cookbook.match import Match
 from reviewbot.cookbook.model import Page
@@ -47,14 +47,14 @@ def title_of(match: Match) -> str:
     return subject.policy.cookbook.engines[subject.engine].title
 
 
-def row(difference: Difference) -> tuple[str, ...]:
+def row(difference: RecipeDifference) -> tuple[str, ...]:
     note = _EXCUSES[difference.excuse] if difference.excuse else ""
     if difference.opposed_at:
         note = "the page advises against it"
     return f"`{difference.name}`", _cell(difference.ours), _cell(difference.theirs), note
 
 
-def mismatch(found: Sequence[Difference], match: Match) -> str:
+def mismatch(found: Sequence[RecipeDifference], match: Match) -> str:
     """`found` are differences of one kind in one flag."""
     first, recipe = found[0], f"the {title_of(match)} for {subject_of(match)}"
     ours = _as_written([one.ours for one in found if one.ours])
@@ -72,7 +72,7 @@ def only_for(gpus: frozenset[str], among: Iterable[str], match: Match) -> str:
     return f"It is documented for {names} only." if gpus else ""
 
 
-def _context(difference: Difference, match: Match) -> str:
+def _context(difference: RecipeDifference, match: Match) -> str:
     gpus = match.documented_on.get(difference.name, frozenset())
     if difference.opposed_at:
         return "The page advises against it."
@@ -83,7 +83,7 @@ def _context(difference: Difference, match: Match) -> str:
     return only_for(gpus, match.gpus, match)
 
 
-def upstream_addition(match: Match, found: Iterable[Difference]) -> str:
+def upstream_addition(match: Match, found: Iterable[RecipeDifference]) -> str:
     """The arguments that a pull request to the cookbook has to add; empty if there are none."""
     added = arguments(one.ours for one in found if one.ours and one.kind != "omitted")
     if not added or not match.page:

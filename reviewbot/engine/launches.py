@@ -102,7 +102,7 @@ def gap_finding(gap: Gap, severity: str = "unverified") -> Finding:
     if gap.outage:
         fix = TRY_AGAIN
     elif gap.broken:
-        fix = "Mend this so that the point can launch."
+        fix = "Fix this so that the point can launch."
     elif gap.external:
         fix = (
             "Keep the file in this repository, or pin the other one to a commit or tag. "

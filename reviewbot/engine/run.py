@@ -104,7 +104,7 @@ def result_of(
 def _failure(error: Exception, facts: Facts) -> Finding:
     if isinstance(error, BrokenFile) and error.where and error.where.path in facts.changed:
         return fail(
-            "broken", error.reason, error.reason, "Mend the file.", error.where, owner=CONSISTENCY
+            "broken", error.reason, error.reason, "Fix the file.", error.where, owner=CONSISTENCY
         )
     if isinstance(error, ServiceError):
         fix = TRY_AGAIN

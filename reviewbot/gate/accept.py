@@ -8,7 +8,7 @@ from reviewbot.engine.finding import Link, Status, warn
 from reviewbot.engine.verdict import Result, Verdict
 from reviewbot.evidence.github.visit import Visit
 from reviewbot.gate.binding import written_for
-from reviewbot.gate.statements import Command, commands, other_editor
+from reviewbot.gate.statements import CommentCommand, commands, other_editor
 from reviewbot.policy.model import Policy
 from reviewbot.text import shortened
 
@@ -19,17 +19,17 @@ MAX_REASON = 400
 @dataclass(frozen=True)
 class Acceptances:
     # By check id, or `all`.
-    holding: dict[str, Command]
+    holding: dict[str, CommentCommand]
     # Why other commands of people with write access had no effect, newest first.
     refused: tuple[str, ...]
 
-    def of(self, check: str) -> Command | None:
+    def of(self, check: str) -> CommentCommand | None:
         return self.holding.get(check) or self.holding.get(ALL)
 
 
 def acceptances(visit: Visit, policy: Policy, holds: Callable[[str], bool]) -> Acceptances:
     """`holds` says whether what was said about a commit carries over to the head."""
-    holding: dict[str, Command] = {}
+    holding: dict[str, CommentCommand] = {}
     refused = []
     for command in commands(visit.github, "accept"):
         if command.subject in holding:
@@ -49,7 +49,7 @@ def acceptances(visit: Visit, policy: Policy, holds: Callable[[str], bool]) -> A
 
 
 def _objection(
-    visit: Visit, policy: Policy, holds: Callable[[str], bool], command: Command
+    visit: Visit, policy: Policy, holds: Callable[[str], bool], command: CommentCommand
 ) -> str | None:
     if command.subject != ALL and command.subject not in policy.checks:
         return "it names no check"
@@ -65,7 +65,7 @@ def _objection(
     return None if holds(commit) else f"the pull request has changed since `{commit[:12]}`"
 
 
-def accepted_by(command: Command) -> str:
+def accepted_by(command: CommentCommand) -> str:
     return f"Accepted by `{command.comment.author}`: “{shortened(command.rest, MAX_REASON)}”"
 
 
@@ -74,7 +74,7 @@ def with_acceptances(verdict: Verdict, accepted: Acceptances) -> Verdict:
     return replace(verdict, results=tuple(results))
 
 
-def _accepted(result: Result, command: Command | None) -> Result:
+def _accepted(result: Result, command: CommentCommand | None) -> Result:
     if command is None or not (result.blocks or result.needs_maintainer):
         return result
     links = (Link("comment", command.comment.url),)

@@ -15,7 +15,7 @@ _WORDING = ("description", "pr-link")
 
 
 @dataclass(frozen=True)
-class Drift:
+class ChangesSinceSignoff:
     """How the pull request has changed since a commit. False when it has not."""
 
     files: tuple[str, ...] = ()
@@ -27,22 +27,24 @@ class Drift:
         return bool(self.files or self.launches or self.remarks)
 
 
-def drift_since(now: Facts, git: History, commit: str) -> Drift:
+def drift_since(now: Facts, git: History, commit: str) -> ChangesSinceSignoff:
     if commit == now.head_tree.commit:
-        return Drift()
-    key = (Drift, commit)
+        return ChangesSinceSignoff()
+    key = (ChangesSinceSignoff, commit)
     if key not in now.memo:
         try:
             now.memo[key] = _compared(now, git, commit)
         except ServiceError:
             raise
         except (Unreadable, InputError) as error:
-            now.memo[key] = Drift(remarks=(f"The two commits could not be compared: {error}",))
-    drift: Drift = now.memo[key]
+            now.memo[key] = ChangesSinceSignoff(
+                remarks=(f"The two commits could not be compared: {error}",)
+            )
+    drift: ChangesSinceSignoff = now.memo[key]
     return drift
 
 
-def _compared(now: Facts, git: History, commit: str) -> Drift:
+def _compared(now: Facts, git: History, commit: str) -> ChangesSinceSignoff:
     configs = _own_configs(now)
     base = git.merge_base(now.target_tree.commit, commit)
     then = varied(now, base_tree=git.tree(base), head_tree=git.tree(commit))
@@ -59,7 +61,7 @@ def _compared(now: Facts, git: History, commit: str) -> Drift:
         for path in sorted({*then.changed, *now.changed})
         if not _is_compared_by_meaning(now, path) and not _is_carried(then, now, git, path)
     )
-    return Drift(tuple(files), launches, tuple(remarks))
+    return ChangesSinceSignoff(tuple(files), launches, tuple(remarks))
 
 
 def _own_configs(facts: Facts) -> set[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reviewbot.engine.verdict import Verdict
 from reviewbot.escape import code, markdown, without_commands
 from reviewbot.evidence.github.port import Pull
-from reviewbot.gate.carry import Drift
+from reviewbot.gate.carry import ChangesSinceSignoff
 from reviewbot.gate.ruling import UNSIGNED, Ruling
 from reviewbot.gate.signoffs import Standing
 from reviewbot.report.markdown import changes_list, fits_a_comment, marker, verdict_comment
@@ -62,7 +62,7 @@ def _awaiting(standing: Standing, pull: Pull) -> str:
     return comment
 
 
-def _what_changed(drift: Drift, blob_url: str, launch_lines: int) -> Iterator[str]:
+def _what_changed(drift: ChangesSinceSignoff, blob_url: str, launch_lines: int) -> Iterator[str]:
     yield from (markdown(shortened(remark, 1000)) for remark in drift.remarks)
     if drift.launches:
         yield "Launches that changed:"

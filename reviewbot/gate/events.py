@@ -32,11 +32,11 @@ class _Numbered(msgspec.Struct):
     pull_request: object = None
 
 
-class _Run(msgspec.Struct):
+class _WorkflowRun(msgspec.Struct):
     event: str
     head_sha: str
     head_branch: str | None = None
-    head_repository: replies.Repository | None = None
+    head_repository: replies.RepositoryReply | None = None
     display_title: str = ""
 
 
@@ -48,7 +48,7 @@ class _Group(msgspec.Struct):
 class _Event(msgspec.Struct):
     issue: _Numbered | None = None
     pull_request: _Numbered | None = None
-    workflow_run: _Run | None = None
+    workflow_run: _WorkflowRun | None = None
     merge_group: _Group | None = None
     inputs: dict[str, object] | None = None
 
@@ -77,7 +77,7 @@ def tasks_of(
     raise InputError(f"a `{name}` event concerns no pull request")
 
 
-def _after(run: _Run, api: Api, repository: str, policy: str | None) -> list[Task]:
+def _after(run: _WorkflowRun, api: Api, repository: str, policy: str | None) -> list[Task]:
     if run.event == "merge_group":
         return [_queued(run.head_branch or "", run.head_sha)]
     if not run.event.startswith("pull_request"):

@@ -8,7 +8,7 @@ import msgspec
 from reviewbot.errors import InputError, Unreadable
 from reviewbot.evidence.bundle import Bundle, Request
 from reviewbot.evidence.github.api import Api
-from reviewbot.evidence.github.host import Host
+from reviewbot.evidence.github.host import GitHubHost
 from reviewbot.evidence.github.url import Address
 from reviewbot.evidence.github.visit import find_pull, visiting
 from reviewbot.evidence.ledger import Ledger
@@ -28,7 +28,7 @@ def replayed(bundle: Bundle) -> tuple[Ruling, int]:
     """With the number of files that the bundle lacks, and that were taken to be empty."""
     request, ledger = bundle.request, Ledger(bundle.answers, sealed=True)
     # The sealed ledger lets no question through to this client.
-    api, address = Api(Host()), Address(request.repository, request.number)
+    api, address = Api(GitHubHost()), Address(request.repository, request.number)
     try:
         pull = find_pull(api, address, ledger)
         with visiting(api, pull, Outside(request.offline, ledger=ledger)) as visit:

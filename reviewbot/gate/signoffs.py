@@ -8,7 +8,7 @@ from reviewbot.evidence.github.port import Comment
 from reviewbot.evidence.github.visit import Visit
 from reviewbot.facts.core import Facts
 from reviewbot.gate.binding import named_commit, written_for
-from reviewbot.gate.carry import Drift, drift_since
+from reviewbot.gate.carry import ChangesSinceSignoff, drift_since
 from reviewbot.gate.statements import commands, other_editor, signoffs
 
 
@@ -20,7 +20,7 @@ class Standing:
     reason: str = ""
     # When its signer last stood behind it.
     confirmed: datetime | None = None
-    drift: Drift = field(default_factory=Drift)
+    drift: ChangesSinceSignoff = field(default_factory=ChangesSinceSignoff)
 
 
 def standings(visit: Visit, facts: Facts) -> list[Standing]:

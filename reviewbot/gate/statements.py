@@ -17,7 +17,7 @@ _CODE_INDENT = 4
 
 
 @dataclass(frozen=True)
-class Command:
+class CommentCommand:
     """A line `/reviewbot <verb> <subject> <rest>`."""
 
     comment: Comment
@@ -41,7 +41,7 @@ def signoffs(github: PullRequest) -> list[Comment]:
     ]
 
 
-def commands(github: PullRequest, verb: str) -> Iterator[Command]:
+def commands(github: PullRequest, verb: str) -> Iterator[CommentCommand]:
     """Whoever wrote them, newest first. A quoted command, or one shown as code, is none."""
     for comment in reversed(_by_people(github)):
         if comment.dismissed or "/reviewbot" not in comment.body.lower():
@@ -50,7 +50,9 @@ def commands(github: PullRequest, verb: str) -> Iterator[Command]:
             is_prose = line.kind == "prose" and line.indent < _CODE_INDENT
             found = _COMMAND.fullmatch(line.text) if is_prose else None
             if found and found["verb"].lower() == verb:
-                yield Command(comment, verb, found["subject"].strip("`:.,").lower(), found["rest"])
+                yield CommentCommand(
+                    comment, verb, found["subject"].strip("`:.,").lower(), found["rest"]
+                )
 
 
 def other_editor(github: PullRequest, comment: Comment) -> str | None:

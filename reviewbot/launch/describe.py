@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from reviewbot.benchmarks.point import Point
-from reviewbot.launch.diff import Run
+from reviewbot.launch.diff import PointRun
 from reviewbot.launch.differences import Difference
 from reviewbot.text import shortened
 from reviewbot.unknown import spelled
@@ -11,7 +11,7 @@ from reviewbot.unknown import spelled
 _VALUE_WIDTH = 160
 
 
-def runs_text(runs: Iterable[Run]) -> str:
+def runs_text(runs: Iterable[PointRun]) -> str:
     """`tp4 c1,2,4; tp8 c4`."""
     shapes: dict[str, dict[int, None]] = {}
     for run in runs:
@@ -22,7 +22,7 @@ def runs_text(runs: Iterable[Run]) -> str:
 
 
 def points_text(points: Iterable[Point]) -> str:
-    return runs_text(Run(point, conc) for point in points for conc in point.concurrencies)
+    return runs_text(PointRun(point, conc) for point in points for conc in point.concurrencies)
 
 
 def difference_text(difference: Difference) -> str:

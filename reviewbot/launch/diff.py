@@ -24,7 +24,7 @@ _PLACES: dict[str, tuple[Place, ...]] = {
 }
 
 
-class Run(NamedTuple):
+class PointRun(NamedTuple):
     """A point at one of its concurrencies: the unit that is added, removed or kept."""
 
     point: Point
@@ -46,8 +46,8 @@ class Changed:
 @dataclass(frozen=True)
 class ConfigChange:
     config: str
-    added: tuple[Run, ...]
-    removed: tuple[Run, ...]
+    added: tuple[PointRun, ...]
+    removed: tuple[PointRun, ...]
     changed: tuple[Changed, ...]
     # Each head point that continues a base point, with that base point.
     kept: tuple[tuple[Point, Point], ...]
@@ -155,15 +155,17 @@ def _without_echoes(found: list[Difference]) -> list[Difference]:
     ]
 
 
-def _runs(points: Iterable[Point]) -> list[Run]:
-    return [Run(point, conc) for point in points for conc in point.concurrencies]
+def _runs(points: Iterable[Point]) -> list[PointRun]:
+    return [PointRun(point, conc) for point in points for conc in point.concurrencies]
 
 
-def _paired(old: list[Run], new: list[Run]) -> tuple[list[tuple[Run, Run]], list[Run], list[Run]]:
+def _paired(
+    old: list[PointRun], new: list[PointRun]
+) -> tuple[list[tuple[PointRun, PointRun]], list[PointRun], list[PointRun]]:
     """Pairs, then what is left of each side. Rows of one shape are told apart by their recipes."""
-    pairs: list[tuple[Run, Run]] = []
+    pairs: list[tuple[PointRun, PointRun]] = []
     for key in (_exact_key, _recipe_key, _arm_key, _shape_key):
-        waiting: dict[Hashable, list[Run]] = {}
+        waiting: dict[Hashable, list[PointRun]] = {}
         for run in old:
             waiting.setdefault(key(run), []).append(run)
         unpaired = []
@@ -176,23 +178,23 @@ def _paired(old: list[Run], new: list[Run]) -> tuple[list[tuple[Run, Run]], list
     return pairs, old, new
 
 
-def _exact_key(run: Run) -> Hashable:
+def _exact_key(run: PointRun) -> Hashable:
     values = point_values(run.point)
     return run.point.scenario, run.conc, frozenset((k, value) for k, (value, _) in values.items())
 
 
-def _recipe_key(run: Run) -> Hashable:
+def _recipe_key(run: PointRun) -> Hashable:
     fields = run.point.fields
     blocks = (fields.get(name) or {} for name in WORKER_BLOCKS)
     settings = repr([block.get("additional-settings") for block in blocks])
     return _arm_key(run), str(fields.get("srt-recipe")), settings
 
 
-def _arm_key(run: Run) -> Hashable:
+def _arm_key(run: PointRun) -> Hashable:
     return _shape_key(run), run.point.fields.get("spec-decoding")
 
 
-def _shape_key(run: Run) -> Hashable:
+def _shape_key(run: PointRun) -> Hashable:
     fields = run.point.fields
     blocks = [fields, *(fields.get(name) or {} for name in WORKER_BLOCKS)]
     shape = [block.get(key) for block in blocks for key in _SHAPE]

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from reviewbot.benchmarks.project import Project
-from reviewbot.facts.stack.container import Container, search_path
+from reviewbot.launch.container import Container, search_path
 from reviewbot.launch.model import Launch, Resolution
 from reviewbot.patterns import fits
 

@@ -67,7 +67,7 @@ def _layout(facts: Facts) -> Iterator[Finding]:
 def _points(facts: Facts) -> Iterator[Finding]:
     head = facts.head
     for problem in head.problems:
-        yield fail("broken", problem.reason, problem.reason, "Mend the file.", problem.where)
+        yield fail("broken", problem.reason, problem.reason, "Fix the file.", problem.where)
     if head.problems and not head.points:
         return
     resolutions = list(map(head.resolve, head.points))
@@ -133,7 +133,7 @@ def _owners(facts: Facts) -> Iterator[Finding]:
     owners = codeowners(facts)
     yield Finding(Status.PASS, f"{counted(len(owners.rules), 'rule')} in `{owners.path}`")
     for where in owners.invalid:
-        yield warn("invalid-line", "", "GitHub skips this line", "Mend it.", where)
+        yield warn("invalid-line", "", "GitHub skips this line", "Fix it.", where)
 
 
 def _policy(facts: Facts) -> Iterator[Finding]:
@@ -144,7 +144,7 @@ def _policy(facts: Facts) -> Iterator[Finding]:
         names = listed((f"`{entry}`" for entry in own or entries), most=12)
         if own:
             yield warn(
-                "idle-entry", key, f"In `{key}`, nothing matches {names}", "Mend or remove it."
+                "idle-entry", key, f"In `{key}`, nothing matches {names}", "Fix or remove it."
             )
         else:
             yield Finding(Status.SKIPPED, f"In the shipped `{key}`, nothing here matches {names}")

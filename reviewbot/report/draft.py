@@ -24,13 +24,13 @@ _REASONS = "Tick this once the details explain each box that stays empty."
 
 
 @dataclass(frozen=True)
-class Draft:
+class FilledForm:
     text: str
     # Why each of these is left to the signer.
     unticked: Mapping[Item, str]
 
 
-def draft_of(facts: Facts, earlier: SignoffText) -> Draft:
+def draft_of(facts: Facts, earlier: SignoffText) -> FilledForm:
     """The details of the `earlier` sign-off are kept. Its body and its signer may be empty."""
     facts = replace(facts, signoff=earlier)
     form, signer, own = template(facts), earlier.signer, signoff(facts).details.splitlines()
@@ -43,7 +43,7 @@ def draft_of(facts: Facts, earlier: SignoffText) -> Draft:
     unticked = {item: why for item in form.items if (why := _obstacle(posted, item, results))}
     if any(why != _JUDGEMENT for why in unticked.values()):
         unticked |= {item: _REASONS for item in form.items if _promises_reasons(facts, item)}
-    return Draft(filled(form, unticked, details, signer), unticked)
+    return FilledForm(filled(form, unticked, details, signer), unticked)
 
 
 def _obstacle(facts: Facts, item: Item, results: Mapping[str, Result]) -> str | None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from reviewbot.engine.finding import Finding
 from reviewbot.engine.verdict import Result, Verdict
-from reviewbot.launch.diff import Changed, ConfigChange, Run
+from reviewbot.launch.diff import Changed, ConfigChange, PointRun
 from reviewbot.location import Location
 from reviewbot.unknown import spelled
 
@@ -78,7 +78,7 @@ def change_data(change: ConfigChange) -> Json:
     }
 
 
-def _run(run: Run) -> Json:
+def _run(run: PointRun) -> Json:
     return {"scenario": run.point.scenario, "label": run.label, "conc": run.conc}
 
 

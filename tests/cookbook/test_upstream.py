@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from reviewbot.cookbook.model import Wanted
-from reviewbot.cookbook.sglang import shelf
+from reviewbot.cookbook.sglang import reader
 from reviewbot.cookbook.vllm import builder, schema, selections
 from reviewbot.evidence.outside import LocalSource
 from reviewbot.evidence.sources import open_source
@@ -74,6 +74,6 @@ def test_every_key_of_every_recipe_is_known(recipes):
 
 @pytest.mark.parametrize(("address", "checkpoint"), PAGES.items())
 def test_each_page_yields_its_commands(sglang, address, checkpoint):
-    page = shelf.page_at(sglang, f"autoregressive/{address}", shipped_policy().cookbook)
+    page = reader.page_at(sglang, f"autoregressive/{address}", shipped_policy().cookbook)
     commands = page.commands(Wanted(checkpoint, "h200", True, bool))
     assert any(one.checkpoint == checkpoint and not one.example for one in commands)

@@ -85,7 +85,7 @@ def test_an_outage_takes_back_an_earlier_pass_and_a_recheck_restores_it(scene):
     scene.github.fail("/jobs", Reply(500))
     assert (scene.gate().code, scene.state) == (3, "error")
     assert "/reviewbot recheck" in scene.description
-    scene.github.mend()
+    scene.github.fix()
     assert scene.gated() == "success"
     assert len(scene.world.verdicts()) == 1
 
@@ -201,7 +201,7 @@ def test_the_token_reaches_no_log_no_bundle_and_no_other_host(scene):
         ("info/refs", Reply(302, headers={"Location": f"{elsewhere}/info/refs"})),
         ("/reviews", refusal(401, f"Bad credentials: {TOKEN}")),
     ]:
-        scene.github.mend()
+        scene.github.fix()
         scene.github.fail(pattern, reply)
         runs.append(scene.gate())
         assert (runs[-1].code, scene.state) == (3, "error")

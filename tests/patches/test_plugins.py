@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from reviewbot.facts.stack.alterations import alterations
-from reviewbot.facts.stack.model import Gravity
+from reviewbot.facts.stack.model import Impact
 from tests.patches.launches import FOLDER, SETUP, WAIVER, outcome
 from tests.support.launches import project, said, submitted
 from tests.support.repo import facts_of, judge
@@ -110,26 +110,26 @@ def test_a_changed_module_is_not_inherited():
 
 
 @pytest.mark.parametrize(
-    ("program", "env", "script", "gravity"),
+    ("program", "env", "script", "impact"),
     [
-        ("/configs/bin/lean", {}, None, Gravity.PATCH),
-        (f"{FOLDER}/bin/lean", {}, None, Gravity.PATCH),
-        ("lean", {"PATH": "/configs/bin:/usr/bin"}, None, Gravity.PATCH),
-        ("lean", {}, "install /configs/bin/lean /usr/local/bin/", Gravity.PATCH),
-        ("lean", {}, "cp /configs/bin/lean /usr/local/bin", Gravity.PATCH),
-        ("/tmp/lean", {}, "echo 'exec vllm' > /tmp/lean", Gravity.PATCH),
-        ("/tmp/lean", {}, 'cp "$(which vllm)" /tmp/lean; sed -i 2d /tmp/lean', Gravity.PATCH),
-        ("/tmp/s/lean", {}, "git clone https://example.invalid/a/b /tmp/s", Gravity.UNREADABLE),
-        ("/tmp/lean", {}, 'ln -s "$(which vllm)" /tmp/lean', Gravity.NONE),
-        ("vllm-rs", {}, None, Gravity.NONE),
-        ("/usr/local/bin/vllm-rs", {}, None, Gravity.NONE),
+        ("/configs/bin/lean", {}, None, Impact.PATCH),
+        (f"{FOLDER}/bin/lean", {}, None, Impact.PATCH),
+        ("lean", {"PATH": "/configs/bin:/usr/bin"}, None, Impact.PATCH),
+        ("lean", {}, "install /configs/bin/lean /usr/local/bin/", Impact.PATCH),
+        ("lean", {}, "cp /configs/bin/lean /usr/local/bin", Impact.PATCH),
+        ("/tmp/lean", {}, "echo 'exec vllm' > /tmp/lean", Impact.PATCH),
+        ("/tmp/lean", {}, 'cp "$(which vllm)" /tmp/lean; sed -i 2d /tmp/lean', Impact.PATCH),
+        ("/tmp/s/lean", {}, "git clone https://example.invalid/a/b /tmp/s", Impact.UNREADABLE),
+        ("/tmp/lean", {}, 'ln -s "$(which vllm)" /tmp/lean', Impact.NONE),
+        ("vllm-rs", {}, None, Impact.NONE),
+        ("/usr/local/bin/vllm-rs", {}, None, Impact.NONE),
     ],
 )
-def test_the_servers_own_program(program, env, script, gravity):
+def test_the_servers_own_program(program, env, script, impact):
     files = files_of(env=env, script=script)
     head = facts_of(files, files).head
     resolution = head.resolve(head.points[0])
     (server,) = resolution.launches
     server = replace(server, argv=(program, *server.argv[1:]), cwd="/infmax-workspace")
     found = alterations(replace(resolution, launches=(server,)), head.project)
-    assert max((each.gravity for each in found), default=Gravity.NONE) is gravity
+    assert max((each.impact for each in found), default=Impact.NONE) is impact

@@ -110,7 +110,7 @@ def test_a_url_does_not_go_with_a_clone(capsys):
 
 
 def test_a_waiver_is_linked_and_left_to_the_signer():
-    script = "benchmarks/multi_node/srt-slurm-recipes/configs/mend.sh"
+    script = "benchmarks/multi_node/srt-slurm-recipes/configs/fix.sh"
     waiver = f"""\
 ## What is patched
 `{script}` changes one bound in the scheduler.
@@ -123,7 +123,7 @@ Drop it with the next release of the image.
 """
     patch = "sed -i s/a/b/ /sgl-workspace/sglang/python/sglang/scheduler.py\n"
     files = {script: patch, "docs/waiver/42.md": waiver}
-    head = project(aggregated(setup_script="mend.sh"), files=files)
+    head = project(aggregated(setup_script="fix.sh"), files=files)
     text = draft_of(facts_of(project(aggregated()), submitting(head)), BLANK).text
     assert "- Waiver: `docs/waiver/42.md`" in text
     assert "engine-patches: warn" in line_with("does not patch", text)

@@ -17,7 +17,7 @@ class Quote(NamedTuple):
     where: Location
 
 
-class Submission(NamedTuple):
+class ModelUse(NamedTuple):
     """A point in the terms of the model list."""
 
     prefix: str
@@ -29,14 +29,14 @@ class Submission(NamedTuple):
     speculates: bool = True
 
 
-def submission_of(point: Point) -> Submission:
+def submission_of(point: Point) -> ModelUse:
     scenario = point.scenario
     if point.lengths and not point.agentic:
         isl, osl = point.lengths
         whole = isl % 1024 == osl % 1024 == 0
         scenario = f"{isl // 1024}k{osl // 1024}k" if whole else f"{isl}/{osl}"
     prefix, precision = point.model_prefix.lower(), point.precision.lower()
-    return Submission(prefix, scenario, precision, point.sku, point.engine)
+    return ModelUse(prefix, scenario, precision, point.sku, point.engine)
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Selector:
     engines: frozenset[str] = frozenset()
     speculates: bool | None = None
 
-    def selects(self, it: Submission) -> bool:
+    def selects(self, it: ModelUse) -> bool:
         fields = (
             (self.prefixes, it.prefix),
             (self.scenarios, it.scenario),
@@ -70,7 +70,7 @@ class Deprecation:
     since: date | None = None
     spared: tuple[Selector, ...] = ()
 
-    def covers(self, it: Submission) -> bool:
+    def covers(self, it: ModelUse) -> bool:
         return self.selector.selects(it) and not any(s.selects(it) for s in self.spared)
 
     def in_force(self, day: date) -> bool:
@@ -87,7 +87,7 @@ class Puzzle:
 
 
 @dataclass(frozen=True)
-class Draft:
+class AgreedDraft:
     """An agreed draft. `repository` is None for the checkpoint's own head, such as native MTP."""
 
     text: str
@@ -107,9 +107,9 @@ class Model:
     # The scenarios listed as active, whatever their qualifiers.
     active: frozenset[str]
     row: Quote
-    drafts: tuple[Draft, ...] = ()
+    drafts: tuple[AgreedDraft, ...] = ()
 
-    def drafts_for(self, point: Point) -> tuple[Draft, ...]:
+    def drafts_for(self, point: Point) -> tuple[AgreedDraft, ...]:
         scenario = submission_of(point).scenario
         return tuple(d for d in self.drafts if not d.scenarios or scenario in d.scenarios)
 
@@ -125,16 +125,16 @@ class ModelList:
     def model(self, prefix: str) -> Model | None:
         return next((model for model in self.models if prefix.lower() in model.prefixes), None)
 
-    def deprecation(self, it: Submission, day: date) -> Deprecation | None:
+    def deprecation(self, it: ModelUse, day: date) -> Deprecation | None:
         return next((d for d in self._covering(it) if d.in_force(day)), None)
 
-    def is_listed(self, it: Submission) -> bool:
+    def is_listed(self, it: ModelUse) -> bool:
         """Whether the scenario is active for the model, or has a last day, so once was."""
         model = self.model(it.prefix)
         dated = (d.since and d.selector.prefixes and not d.spared for d in self._covering(it))
         return bool(model and it.scenario in model.active) or any(dated)
 
     @cached_property
-    def _covering(self) -> Callable[[Submission], list[Deprecation]]:
+    def _covering(self) -> Callable[[ModelUse], list[Deprecation]]:
         """Many points are the same submission."""
         return cache(lambda it: [each for each in self.deprecations if each.covers(it)])

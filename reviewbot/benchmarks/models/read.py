@@ -5,7 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from reviewbot.benchmarks.models.matrix import RowReader, prefixes_of
-from reviewbot.benchmarks.models.model import Deprecation, Draft, Model, ModelList, Puzzle, Selector
+from reviewbot.benchmarks.models.model import (
+    AgreedDraft,
+    Deprecation,
+    Model,
+    ModelList,
+    Puzzle,
+    Selector,
+)
 from reviewbot.benchmarks.models.notices import read_notices
 from reviewbot.benchmarks.models.page import Row, Table, blocks_of
 from reviewbot.benchmarks.models.phrases import Vocabulary, date_in, first_day, pieces, split_notes
@@ -112,11 +119,11 @@ def _model(row: Row, reader: RowReader, rows: Sequence[Row]) -> Model:
     return Model(name, prefixes, added, frozenset(reader.active), row.quote, drafts)
 
 
-def _drafts(text: str, words: Vocabulary, where: Location) -> Iterator[Draft]:
+def _drafts(text: str, words: Vocabulary, where: Location) -> Iterator[AgreedDraft]:
     head, _ = split_notes(text)
     scenarios = words.select(text)[0].scenarios
     repositories = _REPOSITORY.findall(head)
     for repository in repositories:
-        yield Draft(text, repository, words.method_in(head), scenarios, where)
+        yield AgreedDraft(text, repository, words.method_in(head), scenarios, where)
     if not repositories and (method := words.method_in(head)):
-        yield Draft(text, None, method, scenarios, where)
+        yield AgreedDraft(text, None, method, scenarios, where)

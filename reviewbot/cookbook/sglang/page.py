@@ -7,7 +7,7 @@ from functools import cached_property
 
 from reviewbot.cookbook.fences import read_example
 from reviewbot.cookbook.hardware import gpus_named
-from reviewbot.cookbook.model import Command, Mention, Placed, Wanted
+from reviewbot.cookbook.model import DocumentedCommand, Mention, Placed, Wanted
 from reviewbot.cookbook.prose import Prose, as_command, mentioned, read_prose
 from reviewbot.cookbook.sglang.components import Component, Offer, Shown, output_of
 from reviewbot.errors import Unreadable
@@ -60,7 +60,7 @@ class MdxPage:
             if tag in imported and not re.search("Playground|Calculator", tag)
         ]
 
-    def commands(self, wanted: Wanted) -> list[Command]:
+    def commands(self, wanted: Wanted) -> list[DocumentedCommand]:
         name = wanted.checkpoint.rpartition("/")[2].lower()
         generated = []
         for component in self.components:

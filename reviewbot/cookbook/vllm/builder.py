@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from reviewbot.cookbook.model import Placed, Words, placed
+from reviewbot.cookbook.model import CommandWords, Placed, placed
 from reviewbot.cookbook.vllm.schema import allows, arguments, block, number, variables
 from reviewbot.launch.model import Role
 from reviewbot.yamlfile import YamlMap
@@ -70,7 +70,7 @@ class Selection:
     pool: str = "tp"
     # The one choice under "Advanced" that is not mere tuning.
     dcp: bool = False
-    offload: Words | None = None
+    offload: CommandWords | None = None
 
 
 def checkpoint(recipe: YamlMap, variant: str) -> Placed:
@@ -79,11 +79,11 @@ def checkpoint(recipe: YamlMap, variant: str) -> Placed:
     return str(owner.get("model_id", "unknown")), owner.at("model_id")
 
 
-def build(recipe: YamlMap, choice: Selection) -> Words:
+def build(recipe: YamlMap, choice: Selection) -> CommandWords:
     model = checkpoint(recipe, choice.variant)
     head = [*placed(["vllm", "serve"], model[1]), model]
     args = [word for layer in _argument_layers(recipe, choice) for word in layer]
-    return Words(head + _last_of_each_flag(args), _environment(recipe, choice))
+    return CommandWords(head + _last_of_each_flag(args), _environment(recipe, choice))
 
 
 def allowed_modes(feature: YamlMap, variant: str, gpu: Gpu) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
-from reviewbot.cookbook.model import Command, Mention, Placed, Wanted
+from reviewbot.cookbook.model import DocumentedCommand, Mention, Placed, Wanted
 from reviewbot.cookbook.prose import Prose, read_prose
 from reviewbot.cookbook.vllm import builder, schema, selections
 from reviewbot.errors import Unreadable
@@ -49,7 +49,7 @@ class RecipePage:
         start = Location(self.path, self.recipe.at("guide").line + 1)
         return read_prose(str(self.recipe.get("guide") or ""), start, ENGINE, self.policy)
 
-    def commands(self, wanted: Wanted) -> list[Command]:
+    def commands(self, wanted: Wanted) -> list[DocumentedCommand]:
         built = list(islice(self._built(wanted), MAX_COMMANDS + 1))
         if len(built) > MAX_COMMANDS:
             raise Unreadable(f"`{self.path}` offers more than {MAX_COMMANDS:,} commands, the limit")
@@ -61,7 +61,7 @@ class RecipePage:
     def unknown_keys(self) -> list[Placed]:
         return list(schema.unknown_keys(self.recipe))
 
-    def _built(self, wanted: Wanted) -> Iterator[Command]:
+    def _built(self, wanted: Wanted) -> Iterator[DocumentedCommand]:
         recipe, site = self.recipe, self.site
         for variant in selections.variants_serving(recipe, wanted.checkpoint):
             checkpoint, where = builder.checkpoint(recipe, variant)
@@ -78,7 +78,9 @@ class RecipePage:
                             words = builder.build(recipe, choice)
                             self._launches[name, label] = words.launch(ENGINE, choice.role, where)
                         launch = self._launches[name, label]
-                        yield Command(launch, checkpoint, frozenset([name]), label, spread)
+                        yield DocumentedCommand(
+                            launch, checkpoint, frozenset([name]), label, spread
+                        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +102,7 @@ class LegacyPage:
         text = self.source.text(self.path) or ""
         return read_prose(text, Location(self.path, 1), ENGINE, self.policy)
 
-    def commands(self, wanted: Wanted) -> list[Command]:
+    def commands(self, wanted: Wanted) -> list[DocumentedCommand]:
         return self.prose.commands
 
     def mentions(self) -> list[Mention]:

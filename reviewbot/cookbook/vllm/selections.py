@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
 
-from reviewbot.cookbook.model import Wanted, Words, same_checkpoint
+from reviewbot.cookbook.model import CommandWords, Wanted, same_checkpoint
 from reviewbot.cookbook.vllm import builder
 from reviewbot.cookbook.vllm.builder import Gpu, Selection
 from reviewbot.cookbook.vllm.schema import allows, arguments, block, names, number, variables
@@ -103,7 +103,7 @@ def with_options(
             features.append([None, *choices])
     shards = block(recipe, "model").get("supports_dcp") is True
     dcp = [False, True] if shards and wanted.matters([builder.DCP, "8"]) else [False]
-    offloads: dict[str, Words | None] = {"": None}
+    offloads: dict[str, CommandWords | None] = {"": None}
     for name, offload in _offloads(recipe, site, layout).items():
         if wanted.matters([word for word, _ in offload.args]):
             offloads[name] = offload
@@ -122,7 +122,7 @@ def with_options(
         yield selection, ", ".join(filter(None, labels))
 
 
-def _offloads(recipe: YamlMap, site: Site, layout: Selection) -> dict[str, Words]:
+def _offloads(recipe: YamlMap, site: Site, layout: Selection) -> dict[str, CommandWords]:
     support, found = block(recipe, "kv_offload_support"), {}
     for name in block(site.taxonomy, "kv_offload") if layout.role == "agg" else ():
         option = block(site.taxonomy, "kv_offload", name)
@@ -132,11 +132,11 @@ def _offloads(recipe: YamlMap, site: Site, layout: Selection) -> dict[str, Words
             and allows(option, "strategies", layout.strategy)
             and allows(option, "brands", layout.gpu.brand)
         ):
-            found[name] = Words(arguments(option, "args"), variables(option, "env"))
+            found[name] = CommandWords(arguments(option, "args"), variables(option, "env"))
     for name, store in site.stores.items():
         server, pool = block(store, "vllm"), block(store, "pd", layout.role)
         args = arguments(server, "vllm_args") if layout.role == "agg" else arguments(pool, "args")
-        found[name] = Words(args, variables(server, "env"))
+        found[name] = CommandWords(args, variables(server, "env"))
     return found
 
 

@@ -31,7 +31,7 @@ def token_access(repository: str, teams: Iterable[str] = ()) -> tuple[Access, ..
 def _probes(api: Api, repository: str, teams: Iterable[str]) -> Iterator[Access]:
     home = f"/repos/{repository}"
     try:
-        rights = api.get(home, replies.Repository).permissions
+        rights = api.get(home, replies.RepositoryReply).permissions
     except Refused as refusal:
         yield Access("read the repository", False, refusal.reason)
         return

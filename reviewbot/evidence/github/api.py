@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 import msgspec
 
 from reviewbot.errors import ServiceError, Unreadable
-from reviewbot.evidence.github.host import Host
+from reviewbot.evidence.github.host import GitHubHost
 from reviewbot.text import shortened
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class Reply(NamedTuple):
 class Api:
     """Not thread-safe, as PyGithub is not. Connects on first use."""
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: GitHubHost) -> None:
         self.host = host
         self._requesters: dict[str, Requester] = {}
         self._retries = 0

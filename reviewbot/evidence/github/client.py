@@ -66,7 +66,7 @@ query($owner: String!, $name: String!, $number: Int!) {
 def read_pull(api: Api, address: Address) -> Pull:
     path = f"/repos/{address.repository}/pulls/{address.number}"
     try:
-        return api.get(path, replies.Pull).record()
+        return api.get(path, replies.PullReply).record()
     except Refused as refusal:
         if refusal.status != 404:
             raise InputError(f"{refusal.reason}. Check the token.") from None
@@ -75,10 +75,12 @@ def read_pull(api: Api, address: Address) -> Pull:
 
 
 def read_comments(api: Api, pull: Pull) -> tuple[Comment, ...]:
-    def listed(area: str, what: str) -> list[replies.Comment]:
-        return api.every(f"/repos/{pull.repository}/{area}/{pull.number}/{what}", replies.Comment)
+    def listed(area: str, what: str) -> list[replies.CommentReply]:
+        return api.every(
+            f"/repos/{pull.repository}/{area}/{pull.number}/{what}", replies.CommentReply
+        )
 
-    kinds: dict[CommentKind, list[replies.Comment]] = {
+    kinds: dict[CommentKind, list[replies.CommentReply]] = {
         "issuecomment": listed("issues", "comments"),
         "pullrequestreview": listed("pulls", "reviews"),
     }
@@ -123,7 +125,7 @@ class GitHubPullRequest:
             edits: list[Edit] = []
             variables: dict[str, str | None] = {"id": comment.node_id, "after": None}
             for _ in range(MAX_PAGES):
-                page = self._api.query(HISTORY_QUERY, variables, replies.History)
+                page = self._api.query(HISTORY_QUERY, variables, replies.HistoryReply)
                 revisions = page.node.user_content_edits
                 edits += [revision.record() for revision in revisions.nodes]
                 if not revisions.page_info.has_next_page:
@@ -167,7 +169,7 @@ class GitHubPullRequest:
     def permission(self, login: str) -> Permission:
         def fetch() -> Permission:
             path = f"{self._home}/collaborators/{_segment(login)}/permission"
-            found = self._api.find(path, replies.Permission)
+            found = self._api.find(path, replies.PermissionReply)
             return Permission(found.permission, found.role_name) if found else Permission()
 
         return self._ask(f"permission {login.lower()}", fetch, Permission)
@@ -202,7 +204,7 @@ class GitHubPullRequest:
 
     def run(self, run_id: int) -> Run | None:
         def fetch() -> Run | None:
-            found = self._api.find(f"{self._home}/actions/runs/{run_id}", replies.Run)
+            found = self._api.find(f"{self._home}/actions/runs/{run_id}", replies.RunReply)
             return found.record() if found else None
 
         return self._ask(f"run {run_id}", fetch, Run | None)
@@ -210,7 +212,7 @@ class GitHubPullRequest:
     def jobs(self, run_id: int) -> tuple[Job, ...]:
         def fetch() -> tuple[Job, ...]:
             path = f"{self._home}/actions/runs/{run_id}/jobs"
-            jobs = self._api.every(path, replies.Job, "jobs", filter="all")
+            jobs = self._api.every(path, replies.JobReply, "jobs", filter="all")
             return tuple(job.record() for job in sorted(jobs, key=lambda job: job.id))
 
         return self._ask(f"jobs {run_id}", fetch, tuple[Job, ...])
@@ -219,7 +221,7 @@ class GitHubPullRequest:
         def fetch() -> tuple[Artifact, ...]:
             path = f"{self._home}/actions/runs/{run_id}/artifacts"
             named = {"name": name} if name else {}
-            found = self._api.every(path, replies.Artifact, "artifacts", None, **named)
+            found = self._api.every(path, replies.ArtifactReply, "artifacts", None, **named)
             return tuple(each.record() for each in sorted(found, key=lambda each: each.id))
 
         return self._ask(f"artifacts {run_id} {name or '*'}", fetch, tuple[Artifact, ...])
@@ -233,7 +235,7 @@ class GitHubPullRequest:
 
     def _runs(self, **query: str) -> tuple[Run, ...]:
         path = f"{self._home}/actions/runs"
-        runs = self._api.every(path, replies.Run, "workflow_runs", MAX_LISTED_RUNS, **query)
+        runs = self._api.every(path, replies.RunReply, "workflow_runs", MAX_LISTED_RUNS, **query)
         newest_first = sorted(runs, key=lambda run: (run.created_at, run.id), reverse=True)
         return tuple(run.record() for run in newest_first)
 

@@ -17,7 +17,7 @@ from time import sleep
 from reviewbot.errors import InputError, ServiceError, Unreadable
 from reviewbot.evidence.git import GitError, GitRepository, git
 from reviewbot.evidence.github.api import MAX_ATTEMPTS, TIMEOUT_SECONDS
-from reviewbot.evidence.github.host import Host
+from reviewbot.evidence.github.host import GitHubHost
 from reviewbot.evidence.tree import SUBMODULE, Entry
 
 _ABSENT = re.compile("couldn't find remote ref|not our ref|unadvertised object")
@@ -26,7 +26,7 @@ _ABSENT = re.compile("couldn't find remote ref|not our ref|unadvertised object")
 class Clone:
     """Fetches on first use. `head` comes with the first fetch, to save a round trip."""
 
-    def __init__(self, host: Host, repository: str, head: str) -> None:
+    def __init__(self, host: GitHubHost, repository: str, head: str) -> None:
         self._host = host
         self._url = f"{host.server}/{repository}.git"
         self._head = head

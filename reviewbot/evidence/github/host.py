@@ -13,14 +13,14 @@ GH_TIMEOUT_SECONDS = 10
 
 
 @dataclass(frozen=True)
-class Host:
+class GitHubHost:
     server: str = PUBLIC_SERVER
     api: str = PUBLIC_API
     graphql: str = f"{PUBLIC_API}/graphql"
     token: str | None = field(default=None, repr=False)
 
 
-def find_host() -> Host:
+def find_host() -> GitHubHost:
     """The addresses that Actions sets. One that is missing follows from the others, so that a
     token meant for an enterprise server never goes to github.com."""
     server, api = _address("GITHUB_SERVER_URL"), _address("GITHUB_API_URL")
@@ -31,7 +31,7 @@ def find_host() -> Host:
     if urlsplit(api).scheme not in ("http", "https") or not urlsplit(api).hostname:
         raise InputError(f"GITHUB_API_URL must be an http(s) URL, not `{api}`")
     graphql = _address("GITHUB_GRAPHQL_URL") or f"{api.removesuffix('/v3')}/graphql"
-    return Host(server, api, graphql, _token(server))
+    return GitHubHost(server, api, graphql, _token(server))
 
 
 def _address(name: str) -> str:

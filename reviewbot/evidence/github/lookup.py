@@ -10,7 +10,7 @@ from reviewbot.evidence.github.port import Pull
 def open_pulls(api: Api, repository: str, head: str | None = None) -> list[Pull]:
     """All of them, or those from the branch `owner:name`."""
     query = {"state": "open"} | ({"head": head} if head else {})
-    pulls = api.every(f"/repos/{repository}/pulls", replies.Pull, "", None, **query)
+    pulls = api.every(f"/repos/{repository}/pulls", replies.PullReply, "", None, **query)
     return [pull.record() for pull in pulls]
 
 

@@ -15,7 +15,7 @@ class User(Struct):
     type: str = "User"
 
 
-class Repository(Struct):
+class RepositoryReply(Struct):
     full_name: str
     default_branch: str = ""
     permissions: dict[str, bool] = {}
@@ -24,20 +24,20 @@ class Repository(Struct):
 class Branch(Struct):
     ref: str
     sha: str
-    repo: Repository | None
+    repo: RepositoryReply | None
 
 
 class BaseBranch(Struct):
     ref: str
     sha: str
-    repo: Repository
+    repo: RepositoryReply
 
 
 class Label(Struct):
     name: str
 
 
-class Pull(Struct):
+class PullReply(Struct):
     number: int
     html_url: str
     title: str
@@ -78,7 +78,7 @@ class Pull(Struct):
         )
 
 
-class File(Struct):
+class FileReply(Struct):
     filename: str
     previous_filename: str | None = None
 
@@ -87,7 +87,7 @@ class Contents(Struct):
     content: str
 
 
-class Comment(Struct):
+class CommentReply(Struct):
     """Any of the three kinds."""
 
     id: int
@@ -103,7 +103,7 @@ class Comment(Struct):
     original_commit_id: str | None = None
     pull_request_review_id: int | None = None
 
-    def record(self, kind: port.CommentKind, review: "Comment | None") -> port.Comment | None:
+    def record(self, kind: port.CommentKind, review: "CommentReply | None") -> port.Comment | None:
         """None while it is part of a review that its author has not submitted."""
         posted = self.created_at or self.submitted_at
         state = review.state if review else self.state
@@ -123,7 +123,7 @@ class Comment(Struct):
         )
 
 
-class Permission(Struct):
+class PermissionReply(Struct):
     permission: str
     role_name: str
 
@@ -136,7 +136,7 @@ class Membership(Struct):
     state: str
 
 
-class Run(Struct):
+class RunReply(Struct):
     id: int
     path: str
     event: str
@@ -148,7 +148,7 @@ class Run(Struct):
     html_url: str
     display_title: str = ""
     run_attempt: int = 1
-    head_repository: Repository | None = None
+    head_repository: RepositoryReply | None = None
     actor: User | None = None
 
     def record(self) -> port.Run:
@@ -179,7 +179,7 @@ class Activity(Struct):
         return self.activity_type != "branch_deletion"
 
 
-class Job(Struct):
+class JobReply(Struct):
     id: int
     name: str
     status: str
@@ -192,7 +192,7 @@ class Job(Struct):
         return port.Job(self.id, self.name, self.status, self.conclusion, self.run_attempt, url)
 
 
-class Artifact(Struct):
+class ArtifactReply(Struct):
     id: int
     name: str
     size_in_bytes: int
@@ -202,7 +202,7 @@ class Artifact(Struct):
         return port.Artifact(self.id, self.name, self.size_in_bytes, self.expired)
 
 
-class Status(Struct, frozen=True):
+class StatusReply(Struct, frozen=True):
     state: str
     context: str
     description: str | None
@@ -232,7 +232,7 @@ class EditedNode(Struct, rename="camel"):
     user_content_edits: Revisions
 
 
-class History(Struct):
+class HistoryReply(Struct):
     node: EditedNode
 
 

@@ -29,10 +29,10 @@ def upstream_pull(outside: Outside, repository: str, number: int) -> UpstreamPul
 
 
 def _read(api: Api, path: str, name: str) -> UpstreamPull:
-    pull = api.find(path, replies.Pull)
+    pull = api.find(path, replies.PullReply)
     if pull is None:
         raise Unreadable(f"there is no pull request {name}")
-    files = api.every(f"{path}/files", replies.File)
+    files = api.every(f"{path}/files", replies.FileReply)
     if len(files) < pull.changed_files:
         raise Unreadable(
             f"GitHub lists only {len(files)} of the {pull.changed_files} files of {name}"

@@ -23,18 +23,20 @@ def set_status(
     text = text.replace("`", "").replace("…", "...")
     plain = shortened(text, MAX_DESCRIPTION - 2).replace("…", "...")
     description = "".join(c if c.isascii() and c.isprintable() else "?" for c in plain)
-    status = replies.Status(state, context, description, url)
+    status = replies.StatusReply(state, context, description, url)
     with suppress(Unreadable):
         path = f"/repos/{repository}/commits/{commit}/status"
-        if status in api.every(path, replies.Status, "statuses"):
+        if status in api.every(path, replies.StatusReply, "statuses"):
             return
     body = {"state": state, "context": context, "description": description, "target_url": url}
     path = f"/repos/{repository}/statuses/{commit}"
-    api.write("POST", path, body, replies.Status, repeatable=True)
+    api.write("POST", path, body, replies.StatusReply, repeatable=True)
 
 
 def conversation(api: Api, pull: Pull) -> list[Comment]:
-    listed = api.every(f"/repos/{pull.repository}/issues/{pull.number}/comments", replies.Comment)
+    listed = api.every(
+        f"/repos/{pull.repository}/issues/{pull.number}/comments", replies.CommentReply
+    )
     return list(filter(None, (comment.record("issuecomment", None) for comment in listed)))
 
 
@@ -50,11 +52,11 @@ def is_own(api: Api, comment: Comment) -> bool:
     return found.node.viewer_did_author
 
 
-def add_comment(api: Api, pull: Pull, body: str) -> replies.Comment:
+def add_comment(api: Api, pull: Pull, body: str) -> replies.CommentReply:
     path = f"/repos/{pull.repository}/issues/{pull.number}/comments"
-    return api.write("POST", path, {"body": body}, replies.Comment, repeatable=False)
+    return api.write("POST", path, {"body": body}, replies.CommentReply, repeatable=False)
 
 
 def edit_comment(api: Api, pull: Pull, comment: Comment, body: str) -> None:
     path = f"/repos/{pull.repository}/issues/comments/{comment.id}"
-    api.write("PATCH", path, {"body": body}, replies.Comment, repeatable=True)
+    api.write("PATCH", path, {"body": body}, replies.CommentReply, repeatable=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from reviewbot.effect import Effect
 from reviewbot.facts.core import Facts
-from reviewbot.facts.stack.container import is_removal
+from reviewbot.launch.container import is_removal
 from reviewbot.launch.flags.checkpoints import is_hub_id
 from reviewbot.launch.flags.model import Setting, Settings
 from reviewbot.launch.model import Resolution

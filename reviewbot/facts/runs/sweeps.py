@@ -37,7 +37,7 @@ class Sweep:
 
 
 @dataclass(frozen=True)
-class Pin:
+class NamedRun:
     """The run that a reuse command names, with the commit that it tested or why that is unknown."""
 
     command: ReuseCommand
@@ -73,7 +73,7 @@ def sweep(facts: Facts) -> Sweep | None:
 
 
 @fact
-def pin(facts: Facts) -> Pin | None:
+def pin(facts: Facts) -> NamedRun | None:
     command = reuse_command(facts)
     if command is None or command.run_id is None:
         return None
@@ -81,12 +81,12 @@ def pin(facts: Facts) -> Pin | None:
     known = (run for run in pull.branch_runs() if run.id == command.run_id)
     run = next(known, None) or pull.run(command.run_id)
     if run is None:
-        return Pin(command, problem="does not exist, or has been deleted")
+        return NamedRun(command, problem="does not exist, or has been deleted")
     if _is_of(run, policy.sweep):
-        return Pin(command, run, run.head)
+        return NamedRun(command, run, run.head)
     if _is_of(run, policy.fork_sweep):
         return _dispatched(facts, command, run)
-    return Pin(command, run, problem=f"is no sweep: it is a `{run.event}` run of `{run.path}`")
+    return NamedRun(command, run, problem=f"is no sweep: it is a `{run.event}` run of `{run.path}`")
 
 
 def sweep_links(facts: Facts) -> tuple[str, ...]:
@@ -111,24 +111,26 @@ def _runs_by_commit(facts: Facts) -> dict[str, list[Run]]:
     return runs
 
 
-def _dispatched(facts: Facts, command: ReuseCommand, run: Run) -> Pin:
+def _dispatched(facts: Facts, command: ReuseCommand, run: Run) -> NamedRun:
     pull, workflow = github(facts), facts.policy.runs.fork_sweep
     claim = dispatched_for(run.title, workflow)
     if claim is None:
         if run.head in pull.commits():
-            return Pin(command, run, run.head, by_hand=True)
-        return Pin(command, run, problem="does not say in its title which commit it tested")
+            return NamedRun(command, run, run.head, by_hand=True)
+        return NamedRun(command, run, problem="does not say in its title which commit it tested")
     number, start = claim
     if number != pull.pull.number:
-        return Pin(command, run, problem=f"tested pull request {number}")
+        return NamedRun(command, run, problem=f"tested pull request {number}")
     fitting = [commit for commit in pull.commits() if commit.startswith(start)]
     if not fitting:
-        return Pin(command, run, problem=f"tested `{start}`, which is not in this pull request")
+        return NamedRun(
+            command, run, problem=f"tested `{start}`, which is not in this pull request"
+        )
     # Two commits with one short id are cheap to make: one to be swept, and one to replace it.
     earlier = (other.head for other in pull.branch_runs() if other.head.startswith(start))
     if len({*fitting, *earlier}) > 1:
-        return Pin(command, run, problem=f"tested `{start}`, which fits several commits")
-    return Pin(command, run, fitting[0], by_hand=run.actor not in workflow.dispatchers)
+        return NamedRun(command, run, problem=f"tested `{start}`, which fits several commits")
+    return NamedRun(command, run, fitting[0], by_hand=run.actor not in workflow.dispatchers)
 
 
 def _is_of(run: Run, workflow: Workflow) -> bool:

@@ -6,15 +6,15 @@ from functools import lru_cache
 
 from reviewbot.benchmarks.project import Project
 from reviewbot.effect import Effect
-from reviewbot.facts.stack.container import Container, is_removal
 from reviewbot.facts.stack.diagnostics import is_diagnostic
-from reviewbot.facts.stack.files import gravity_of_change
+from reviewbot.facts.stack.files import impact_of_write
 from reviewbot.facts.stack.harness import changes_harness
-from reviewbot.facts.stack.model import Alteration, Gravity, alteration
+from reviewbot.facts.stack.model import Alteration, Impact, alteration
 from reviewbot.facts.stack.names import names_the_stack, package_class, words_in
-from reviewbot.facts.stack.packages import foreign_indexes, gravity_of_package, is_out_of_the_way
+from reviewbot.facts.stack.packages import foreign_indexes, impact_of_package, is_out_of_the_way
 from reviewbot.facts.stack.plugins import plugins
 from reviewbot.facts.stack.shadows import shadows
+from reviewbot.launch.container import Container, is_removal
 from reviewbot.launch.model import Launch, Resolution
 from reviewbot.markup import urls_in
 from reviewbot.paths import is_under, is_url, last_part
@@ -36,11 +36,11 @@ def alterations(resolution: Resolution, project: Project) -> list[Alteration]:
 
 
 def _loading(server: Launch, container: Container, reads: frozenset[str]) -> Iterator[Alteration]:
-    hiding = [each for each in shadows(server, container) if each.gravity]
+    hiding = [each for each in shadows(server, container) if each.impact]
     yield from hiding
-    graver = {each.where for each in hiding if each.gravity > Gravity.HELD}
+    worse = {each.where for each in hiding if each.impact > Impact.HELD}
     for each in plugins(server, container, reads):
-        if each.gravity is not Gravity.HELD or each.where not in graver:
+        if each.impact is not Impact.HELD or each.where not in worse:
             yield each
 
 
@@ -57,38 +57,38 @@ def _judged(container: Container) -> tuple[Container, Sequence[Alteration]]:
 def _of_harness(effect: Effect, container: Container) -> Iterator[Alteration]:
     if changes_harness(effect, container):
         action = _handing(effect) if effect.kind == "touch" else _change(effect)
-        yield alteration(effect, Gravity.HELD, f"{action} (harness code)")
+        yield alteration(effect, Impact.HELD, f"{action} (harness code)")
 
 
 def _of_effect(effect: Effect, container: Container) -> Iterator[Alteration]:
     target = f"`{_shown(effect.target)}`"
     match effect.kind:
         case "patch" if not effect.target.startswith(("/", OPEN)):
-            yield alteration(effect, Gravity.PATCH, f"patches the source of {target}")
-        case "mount" if gravity := _gravity_of_mount(effect, container):
-            yield alteration(effect, gravity, _change(effect))
-        case "write" | "patch" if gravity := gravity_of_change(effect, container):
-            yield alteration(effect, gravity, _change(effect))
-        case "install" | "uninstall" | "build" if gravity := gravity_of_package(effect, container):
+            yield alteration(effect, Impact.PATCH, f"patches the source of {target}")
+        case "mount" if impact := _impact_of_mount(effect, container):
+            yield alteration(effect, impact, _change(effect))
+        case "write" | "patch" if impact := impact_of_write(effect, container):
+            yield alteration(effect, impact, _change(effect))
+        case "install" | "uninstall" | "build" if impact := impact_of_package(effect, container):
             origin = container.origin(effect.target)
-            if gravity is Gravity.HELD and is_url(effect.target):
+            if impact is Impact.HELD and is_url(effect.target):
                 # The makers' address is long, and says no more than the file's name.
                 target = f"`{_shown(last_part(effect.target).partition('#')[0])}`"
             origins = [origin] if origin != effect.target else foreign_indexes(effect, container)
             source = f" from {listed(f'`{_shown(one)}`' for one in origins)}" if origins else ""
-            found = alteration(effect, gravity, f"{effect.kind}s {target}{source}")
+            found = alteration(effect, impact, f"{effect.kind}s {target}{source}")
             yield _at_caller(found, effect, container.project)
         case "download" if _is_in_package(effect.detail, container):
             action = f"downloads {target} into `{_shown(effect.detail)}`"
-            yield alteration(effect, Gravity.PATCH, action)
+            yield alteration(effect, Impact.PATCH, action)
         case "inject" if names_the_stack(effect.target.split(".")[:1], container.policy):
-            yield alteration(effect, Gravity.PATCH, f"replaces {target} in the running server")
-        case "touch" if gravity_of_change(effect, container) is Gravity.PATCH:
-            yield alteration(effect, Gravity.UNREADABLE, _handing(effect))
+            yield alteration(effect, Impact.PATCH, f"replaces {target} in the running server")
+        case "touch" if impact_of_write(effect, container) is Impact.PATCH:
+            yield alteration(effect, Impact.UNREADABLE, _handing(effect))
         case "opaque" | "run" if not _is_trusted(effect, container):
             what = _shown(effect.source or container.origin(effect.target))
             action = f"runs {what if ' ' in what and '/' not in what else f'`{what}`'}"
-            yield alteration(effect, Gravity.UNREADABLE, action)
+            yield alteration(effect, Impact.UNREADABLE, action)
 
 
 def _is_in_package(folder: str, container: Container) -> bool:
@@ -116,15 +116,15 @@ def _change(effect: Effect) -> str:
     return f"changes {target}"
 
 
-def _gravity_of_mount(effect: Effect, container: Container) -> Gravity:
-    gravity = gravity_of_change(effect, container)
-    if gravity <= Gravity.NOTABLE:
-        return gravity
+def _impact_of_mount(effect: Effect, container: Container) -> Impact:
+    impact = impact_of_write(effect, container)
+    if impact <= Impact.NOTABLE:
+        return impact
     # A network card's library has to match the host's driver, so launchers bring it along.
     names = map(last_part, words_in(_shown(effect.target)))
     is_transport = any(package_class(name, container.policy) == "sidecars" for name in names)
     is_driver = is_transport and container.is_the_hosts(effect) and "-packages" not in effect.target
-    return Gravity.NOTABLE if is_driver else gravity
+    return Impact.NOTABLE if is_driver else impact
 
 
 def _is_trusted(effect: Effect, container: Container) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from reviewbot.effect import Effect
-from reviewbot.facts.stack.container import Container, is_removal
+from reviewbot.launch.container import Container, is_removal
 from reviewbot.paths import is_under, last_part
 
 _REPOSITORY = re.compile(r"(?:https://|git@)github\.com[/:]([\w.-]+/[\w.-]+?)(?:\.git)?(?:/.*)?")

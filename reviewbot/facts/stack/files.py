@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 
 from reviewbot.effect import Effect
-from reviewbot.facts.stack.container import Container, is_removal
-from reviewbot.facts.stack.model import Gravity
-from reviewbot.facts.stack.names import lies_in, names_the_stack, package_class, words_in
+from reviewbot.facts.stack.model import Impact
+from reviewbot.facts.stack.names import names_the_stack, package_class, words_in
+from reviewbot.launch.container import Container, is_removal
 from reviewbot.paths import PROGRAMS, is_under, last_part, split_last
-from reviewbot.patterns import fits
+from reviewbot.patterns import fits, lies_in
 from reviewbot.unknown import OPEN, PART, expressions, is_known, spelled
 
 CODE = re.compile(r".*\.(py[ci]?|pth|so(\.[\d.]+)?|cuh?|[ch](pp)?|cc|hip|co|cubin|hsaco|ptx)")
@@ -26,27 +26,27 @@ _LOCATES_SCRATCH = re.compile(
 )
 
 
-def gravity_of_change(effect: Effect, container: Container) -> Gravity:
-    """How grave it is to write, patch, remove or mount over the effect's target."""
+def impact_of_write(effect: Effect, container: Container) -> Impact:
+    """What it does to the stack to write, patch, remove or mount over the effect's target."""
     path, policy = spelled(effect.target), container.policy
     if (
         RECORD.fullmatch(path)
         or (is_removal(effect) and lies_in(path, policy.caches))
         or container.is_tooling(effect.target)
     ):
-        return Gravity.NONE
+        return Impact.NONE
     if package := _PACKAGE.search(path):
-        return Gravity.NONE if package_class(package[1], policy) == "clients" else Gravity.PATCH
+        return Impact.NONE if package_class(package[1], policy) == "clients" else Impact.PATCH
     if split_last(path)[0] == PROGRAMS or path == PROGRAMS:
         return _looked_up(effect, container)
     if lies_in(path, policy.stack_paths):
-        return Gravity.PATCH
+        return Impact.PATCH
     if effect.target.startswith(OPEN):
         return _under_unknown_folder(effect, container)
     if split_last(path)[0] in policy.program_folders or path in policy.program_folders:
         names = (last_part(path), last_part(effect.source))
         is_stack = any(fits(name, policy.programs) for name in names)
-        return Gravity.PATCH if is_stack and not _is_python_alias(effect) else Gravity.NONE
+        return Impact.PATCH if is_stack and not _is_python_alias(effect) else Impact.NONE
     return _elsewhere(effect, container)
 
 
@@ -56,60 +56,58 @@ def _is_python_alias(effect: Effect) -> bool:
     return is_link and last_part(effect.target) == "python"
 
 
-def _looked_up(effect: Effect, container: Container) -> Gravity:
+def _looked_up(effect: Effect, container: Container) -> Impact:
     """A new tool may be put beside a program that was looked up, and a client may be edited."""
     name = last_part(effect.source if effect.target == PROGRAMS else effect.target)
     policy = container.policy
     if fits(name, policy.programs) or names_the_stack([name], policy):
-        return Gravity.PATCH
-    return Gravity.NONE if name and is_known(name) else Gravity.UNREADABLE
+        return Impact.PATCH
+    return Impact.NONE if name and is_known(name) else Impact.UNREADABLE
 
 
-def _under_unknown_folder(effect: Effect, container: Container) -> Gravity:
+def _under_unknown_folder(effect: Effect, container: Container) -> Impact:
     policy, folder = container.policy, expressions(effect.target)[0]
     rest = spelled(PART.sub("", effect.target, count=1))
     words = words_in(folder)
     if all(map(_PLAIN_PATH.fullmatch, paths := folder.split(" or "))):
         # There were too many choices to keep apart, but each of them is known.
         targets = (PART.sub(path, effect.target, count=1) for path in paths)
-        return max(gravity_of_change(replace(effect, target=t), container) for t in targets)
+        return max(impact_of_write(replace(effect, target=t), container) for t in targets)
     if _LOCATES_SCRATCH.search(folder) and not _LOCATES_A_PACKAGE.search(folder):
-        return Gravity.NONE
+        return Impact.NONE
     if any(package_class(word, policy) == "clients" for word in (*words, *rest.split("/"))):
-        return Gravity.PATCH if names_the_stack(words, policy) else Gravity.NONE
+        return Impact.PATCH if names_the_stack(words, policy) else Impact.NONE
     if _LOCATES_A_PACKAGE.search(folder) or any(lies_in(w, policy.stack_paths) for w in words):
-        return Gravity.PATCH
+        return Impact.PATCH
     if _DATA.fullmatch(rest) and not names_the_stack(rest.split("/")[:-1], policy):
-        return Gravity.NONE
+        return Impact.NONE
     is_named = names_the_stack((*words, *rest.split("/")), policy)
     is_code = effect.kind == "patch" or CODE.fullmatch(rest)
-    return Gravity.PATCH if is_named and is_code else Gravity.UNREADABLE
+    return Impact.PATCH if is_named and is_code else Impact.UNREADABLE
 
 
-def _elsewhere(effect: Effect, container: Container) -> Gravity:
+def _elsewhere(effect: Effect, container: Container) -> Impact:
     """Images differ, so a path outside the usual folders may still be theirs."""
     path, policy = spelled(effect.target), container.policy
     parts = path.strip("/").split("/")
     is_code = effect.kind == "patch" or any(map(CODE.fullmatch, (path, effect.source)))
     if lies_in(path, policy.scratch_paths) or _is_the_launchs_own(effect, container):
-        return Gravity.NONE
+        return Impact.NONE
     if (seen := container.repository_path(path)) is not None:
         # Some images keep the engine in /workspace, and Python looks in its working folder first.
         is_engine = len(parts) > 2 or effect.kind == "patch"
         is_engine = is_engine and is_code and names_the_stack(parts[1:2], policy)
         return (
-            Gravity.PATCH
-            if is_engine and not container.project.tree.is_file(seen)
-            else Gravity.NONE
+            Impact.PATCH if is_engine and not container.project.tree.is_file(seen) else Impact.NONE
         )
     if is_code:
         if effect.kind == "patch" or effect.program in _EDITORS:
-            return Gravity.PATCH
+            return Impact.PATCH
         if len(parts) > 2:
-            return Gravity.PATCH if names_the_stack(parts[:-1], policy) else Gravity.UNREADABLE
+            return Impact.PATCH if names_the_stack(parts[:-1], policy) else Impact.UNREADABLE
     is_package = len(parts) <= 2 and package_class(parts[-1], policy) == "engines"
     replaces = is_package and (effect.kind == "mount" or effect.program in ("cp", "rsync", "git"))
-    return Gravity.UNREADABLE if replaces and "." not in parts[-1] else Gravity.NONE
+    return Impact.UNREADABLE if replaces and "." not in parts[-1] else Impact.NONE
 
 
 def _is_the_launchs_own(effect: Effect, container: Container) -> bool:

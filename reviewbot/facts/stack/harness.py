@@ -6,11 +6,10 @@ from functools import lru_cache
 
 from reviewbot.benchmarks.project import Project
 from reviewbot.effect import Effect
-from reviewbot.facts.stack.container import Container, is_removal
 from reviewbot.facts.stack.files import RECORD
-from reviewbot.facts.stack.names import lies_in
+from reviewbot.launch.container import Container, is_removal
 from reviewbot.paths import WORKSPACE, is_under, last_part
-from reviewbot.patterns import fits
+from reviewbot.patterns import fits, lies_in
 from reviewbot.unknown import OPEN, PART
 
 _WILDCARD = re.compile(r"[*?\[]")

@@ -11,7 +11,7 @@ from reviewbot.text import shortened
 from reviewbot.unknown import spelled
 
 
-class Gravity(IntEnum):
+class Impact(IntEnum):
     NONE = 0
     # Allowed, but a reviewer should know.
     NOTABLE = 1
@@ -22,16 +22,16 @@ class Gravity(IntEnum):
     PATCH = 4
 
 
-GRAVITY_OF: dict[Severity, Gravity] = {
-    "pass": Gravity.NONE,
-    "warn": Gravity.NOTABLE,
-    "fail": Gravity.PATCH,
+IMPACT_OF: dict[Severity, Impact] = {
+    "pass": Impact.NONE,
+    "warn": Impact.NOTABLE,
+    "fail": Impact.PATCH,
 }
 
 
 @dataclass(frozen=True)
 class Alteration:
-    gravity: Gravity
+    impact: Impact
     # What is done, in words that follow a file's name: "edits `/app/x.py`".
     action: str
     where: Location
@@ -52,7 +52,7 @@ class Alteration:
         return f"{shortened(spelled(what), 300)} {digest[:16]}"
 
 
-def alteration(effect: Effect, gravity: Gravity, action: str) -> Alteration:
+def alteration(effect: Effect, impact: Impact, action: str) -> Alteration:
     return Alteration(
-        gravity, action, effect.where, effect.via, effect.source, effect.detail, "", effect
+        impact, action, effect.where, effect.via, effect.source, effect.detail, "", effect
     )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Literal
 
 from reviewbot.identity import Identity
@@ -18,11 +18,6 @@ _CLASSES: tuple[PackageClass, ...] = ("clients", "frontends", "sidecars", "engin
 _NAME = re.compile(r"[a-z0-9]+(?:[-_]+[a-z][a-z0-9]*)*")
 # That of `flashinfer.python==1`, but not that of `aiperf.git@main`.
 _DOT_IN_NAME = re.compile(r"(?<=[a-z])\.(?!git@)(?=[a-z]+[=<>~!@\[ ])")
-
-
-def lies_in(path: str, folders: tuple[str, ...]) -> bool:
-    """Whether `path` is one of the folders, which are patterns, or is below one."""
-    return fits(path, _with_contents(folders))
 
 
 def package_name(word: str) -> str:
@@ -53,8 +48,3 @@ def words_in(expression: str) -> list[str]:
 
 def names_the_stack(words: Iterable[str], policy: PatchesPolicy) -> bool:
     return any(package_class(w, policy) in STACK_CLASSES for w in words)
-
-
-@cache
-def _with_contents(folders: tuple[str, ...]) -> tuple[str, ...]:
-    return (*folders, *(f"{folder}/*" for folder in folders))

@@ -6,20 +6,14 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from reviewbot.effect import Effect
-from reviewbot.facts.stack.container import Container
 from reviewbot.facts.stack.diagnostics import is_diagnostic
-from reviewbot.facts.stack.model import GRAVITY_OF, Gravity
-from reviewbot.facts.stack.names import (
-    STACK_CLASSES,
-    PackageClass,
-    lies_in,
-    package_class,
-    package_name,
-)
+from reviewbot.facts.stack.model import IMPACT_OF, Impact
+from reviewbot.facts.stack.names import STACK_CLASSES, PackageClass, package_class, package_name
 from reviewbot.interpreter import SYSTEM_INSTALLERS
+from reviewbot.launch.container import Container
 from reviewbot.markup import urls_in
 from reviewbot.paths import is_under, is_url, last_part
-from reviewbot.patterns import fits
+from reviewbot.patterns import fits, lies_in
 from reviewbot.policy.patches import PatchesPolicy
 from reviewbot.unknown import OPEN, spelled
 
@@ -52,28 +46,28 @@ def package_of(effect: Effect, container: Container) -> Package:
     return Package(serving[0] if kind == "clients" and serving else kind, source)
 
 
-def gravity_of_package(effect: Effect, container: Container) -> Gravity:
+def impact_of_package(effect: Effect, container: Container) -> Impact:
     into, policy = effect.into, container.policy
     if is_out_of_the_way(into, container):
-        return Gravity.NONE
+        return Impact.NONE
     package = package_of(effect, container)
     is_system = effect.program in SYSTEM_INSTALLERS
     if package.kind not in ("clients", "utilities") and _is_own(effect, package, container):
-        return Gravity.PATCH if foreign_indexes(effect, container) else Gravity.HELD
+        return Impact.PATCH if foreign_indexes(effect, container) else Impact.HELD
     if _is_for_diagnosis(effect, container):
-        return Gravity.NONE
+        return Impact.NONE
     match package.kind:
         case "clients" | "utilities":
-            return Gravity.NONE
+            return Impact.NONE
         case "engines":
-            return Gravity.PATCH
+            return Impact.PATCH
         case "frontends" | "sidecars":
             return _beside_the_engine(package, policy)
     if effect.target.startswith(OPEN) or effect.kind == "build":
-        return Gravity.UNREADABLE
+        return Impact.UNREADABLE
     if package.source:
-        return Gravity.UNREADABLE if is_system else Gravity.PATCH
-    return Gravity.NONE if is_system else GRAVITY_OF[policy.unlisted_release]
+        return Impact.UNREADABLE if is_system else Impact.PATCH
+    return Impact.NONE if is_system else IMPACT_OF[policy.unlisted_release]
 
 
 def _is_own(effect: Effect, package: Package, container: Container) -> bool:
@@ -144,11 +138,11 @@ def is_fresh(folder: str, container: Container) -> bool:
     return is_scratch or container.repository_path(folder) is not None
 
 
-def _beside_the_engine(package: Package, policy: PatchesPolicy) -> Gravity:
+def _beside_the_engine(package: Package, policy: PatchesPolicy) -> Impact:
     official = _after_repository(package.source, policy.makers) is not None
     is_release = not package.source or _is_release(package.source, policy.makers)
     if package.kind == "sidecars":
-        return GRAVITY_OF[policy.sidecar_release] if is_release else Gravity.PATCH
+        return IMPACT_OF[policy.sidecar_release] if is_release else Impact.PATCH
     if is_release:
-        return Gravity.NONE
-    return GRAVITY_OF[policy.frontend_commit] if official else Gravity.PATCH
+        return Impact.NONE
+    return IMPACT_OF[policy.frontend_commit] if official else Impact.PATCH

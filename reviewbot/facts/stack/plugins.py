@@ -6,10 +6,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from reviewbot.benchmarks.project import Project
-from reviewbot.facts.stack.container import Container, as_seen_by, own_entries
 from reviewbot.facts.stack.harness import is_harness
-from reviewbot.facts.stack.model import Alteration, Gravity
+from reviewbot.facts.stack.model import Alteration, Impact
 from reviewbot.facts.stack.names import names_the_stack, package_class, package_name
+from reviewbot.launch.container import Container, as_seen_by, own_entries
 from reviewbot.launch.flags.settings import settings_of
 from reviewbot.launch.model import Launch
 from reviewbot.location import Location
@@ -127,7 +127,7 @@ def _loading(mention: _Mention, path: str, container: Container) -> Alteration:
 
 def _patch(action: str, where: Location, path: str, container: Container) -> Alteration:
     loaded = container.repository_path(container.origin(path)) or path
-    return Alteration(Gravity.PATCH, action, where, detail=_content(path, container), loaded=loaded)
+    return Alteration(Impact.PATCH, action, where, detail=_content(path, container), loaded=loaded)
 
 
 def _content(path: str, container: Container) -> str:
@@ -143,7 +143,7 @@ def _from_elsewhere(mention: _Mention, container: Container) -> Alteration | Non
     name = mention.name
     if name.endswith(".py") and not mention.variable and not container.in_image(name):
         action = f"has the server load `{name}`, which is not part of the image"
-        return Alteration(Gravity.NOTABLE, action, mention.where)
+        return Alteration(Impact.NOTABLE, action, mention.where)
     if "." not in name or "/" in name:
         return None
     package = package_name(name.partition(".")[0])
@@ -151,7 +151,7 @@ def _from_elsewhere(mention: _Mention, container: Container) -> Alteration | Non
         is_its = effect.kind == "install" and package_name(effect.target) == package
         if is_its and package_class(package, container.policy) is None:
             action = f"has the server load `{name}` from a package that the launch installs"
-            return Alteration(Gravity.HELD, action, mention.where, detail=effect.target)
+            return Alteration(Impact.HELD, action, mention.where, detail=effect.target)
     return None
 
 
@@ -167,7 +167,7 @@ def _importable(
         action = f"puts {names} within the server's reach, with `{spelled(folder)}` on `PYTHONPATH`"
         where = server.variable_at("PYTHONPATH")
         content = "\n".join(_content(f"{folder}/{name}", container) for name in own)
-        yield Alteration(Gravity.HELD, action, where, detail=content)
+        yield Alteration(Impact.HELD, action, where, detail=content)
 
 
 def _own_program(server: Launch, container: Container) -> Iterator[Alteration]:
@@ -186,7 +186,7 @@ def _own_program(server: Launch, container: Container) -> Iterator[Alteration]:
             yield _patch(action, where, path, container)
         elif path == program and _is_unread(path, container):
             action = f"starts the server through `{spelled(path)}`, whose content cannot be read"
-            yield Alteration(Gravity.UNREADABLE, action, where)
+            yield Alteration(Impact.UNREADABLE, action, where)
 
 
 def _is_unread(path: str, container: Container) -> bool:

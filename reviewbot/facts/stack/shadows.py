@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from itertools import dropwhile
 
 from reviewbot.effect import Effect
-from reviewbot.facts.stack.container import Container, own_entries
 from reviewbot.facts.stack.files import CODE
-from reviewbot.facts.stack.model import Alteration, Gravity
-from reviewbot.facts.stack.names import lies_in, names_the_stack, package_class
+from reviewbot.facts.stack.model import Alteration, Impact
+from reviewbot.facts.stack.names import names_the_stack, package_class
 from reviewbot.interpreter import parse_options
+from reviewbot.launch.container import Container, own_entries
 from reviewbot.launch.model import Launch
 from reviewbot.paths import is_under, is_url, last_part
-from reviewbot.patterns import fits
+from reviewbot.patterns import fits, lies_in
 from reviewbot.unknown import choices, spelled
 
 # Python imports these by itself from any folder on its path.
@@ -22,21 +22,21 @@ _INSTALLED = (".dist-info", ".egg-info")
 def shadows(server: Launch, container: Container) -> Iterator[Alteration]:
     for variable in ("PYTHONPATH", "LD_LIBRARY_PATH", "PATH"):
         for folder in own_entries(server, variable):
-            gravity, what = _gravity_of_folder(folder, variable, container)
+            impact, what = _impact_of_folder(folder, variable, container)
             action = f"puts `{folder}` on `{variable}`{what}"
-            yield Alteration(gravity, action, server.variable_at(variable))
+            yield Alteration(impact, action, server.variable_at(variable))
     for variable in ("LD_PRELOAD", "LD_AUDIT"):
         for library in own_entries(server, variable):
             name = last_part(library)
             harmless = fits(name, container.policy.allocators) and not _brought(library, container)
-            gravity = Gravity.NOTABLE if harmless else Gravity.PATCH
+            impact = Impact.NOTABLE if harmless else Impact.PATCH
             action = f"loads `{library}` into the server through `{variable}`"
-            yield Alteration(gravity, action, server.variable_at(variable))
+            yield Alteration(impact, action, server.variable_at(variable))
     for variable in container.policy.library_variables:
         for path in own_entries(server, variable) if "/" in server.env.get(variable, "") else ():
             if _brought(path, container):
                 action = f"points `{variable}` at `{path}`, which is not the image's"
-                yield Alteration(Gravity.PATCH, action, server.variable_at(variable))
+                yield Alteration(Impact.PATCH, action, server.variable_at(variable))
     yield from _from_working_folder(server, container)
 
 
@@ -48,29 +48,29 @@ def _brought(path: str, container: Container) -> bool:
     )
 
 
-def _gravity_of_folder(folder: str, variable: str, container: Container) -> tuple[Gravity, str]:
+def _impact_of_folder(folder: str, variable: str, container: Container) -> tuple[Impact, str]:
     """Changes inside the image's folders and inside virtual environments are judged as such."""
     policy = container.policy
     if container.in_image(folder) or container.in_own_environment(folder):
-        return Gravity.NONE, ""
+        return Impact.NONE, ""
     names = _contents(folder, container)
     if hiding := [name for name in names if _hides(name, variable, container)]:
-        return Gravity.PATCH, f", where `{hiding[0]}` takes the place of the image's code"
+        return Impact.PATCH, f", where `{hiding[0]}` takes the place of the image's code"
     if variable == "PATH":
-        return Gravity.NONE, ""
+        return Impact.NONE, ""
     origin = container.origin(folder)
     if origin != folder and names_the_stack(spelled(origin).split("/")[1:], policy):
-        return Gravity.PATCH, f", which comes from `{origin}`"
+        return Impact.PATCH, f", which comes from `{origin}`"
     seen = container.repository_path(origin)
     is_listed = seen is not None and container.project.tree.is_folder(seen)
     is_filled = any(effect.into == folder for effect in container.effects)
     is_mounted = any(e.kind == "mount" and is_under(folder, e.target) for e in container.arrivals)
     is_made = origin == folder and (names or lies_in(folder, policy.scratch_paths))
     if is_listed or is_filled or (is_made and not is_mounted):
-        return Gravity.NONE, ""
+        return Impact.NONE, ""
     if variable == "PYTHONPATH" or _brought(folder, container):
-        return Gravity.UNREADABLE, ", whose content cannot be read"
-    return Gravity.NONE, ""
+        return Impact.UNREADABLE, ", whose content cannot be read"
+    return Impact.NONE, ""
 
 
 def _hides(name: str, variable: str, container: Container) -> bool:
@@ -114,15 +114,15 @@ def _from_working_folder(server: Launch, container: Container) -> Iterator[Alter
         path = container.project.path(f"{module.partition('.')[0]}/__init__.py")
         if container.project.tree.is_file(path):
             action = f"starts the server where `{path}` takes the place of the image's package"
-            yield Alteration(Gravity.PATCH, action, server.where)
+            yield Alteration(Impact.PATCH, action, server.where)
             return
     if server.cwd and (module or _has_empty_entry(server.env.get("PYTHONPATH", ""))):
         for folder in choices(server.cwd):
             if container.origin(folder) != folder:
-                gravity, what = _gravity_of_folder(folder, "PYTHONPATH", container)
-                if gravity is Gravity.PATCH:
+                impact, what = _impact_of_folder(folder, "PYTHONPATH", container)
+                if impact is Impact.PATCH:
                     action = f"starts the server in `{spelled(folder)}`{what}"
-                    yield Alteration(gravity, action, server.where)
+                    yield Alteration(impact, action, server.where)
 
 
 def _module_sought_nearby(server: Launch) -> str:

@@ -35,7 +35,7 @@ _SLURM_VALUED = """
 
 
 @dataclass
-class Entry:
+class LauncherEntry:
     """A command, and the container to run it in if `image` or `name` says so."""
 
     command: list[str]
@@ -56,7 +56,7 @@ class Entry:
         return ["", *self.values(*names)][-1]
 
 
-def docker_entry(shell: Shell, words: Sequence[str], exists: bool) -> Entry:
+def docker_entry(shell: Shell, words: Sequence[str], exists: bool) -> LauncherEntry:
     """`words` follow `run`, or `exec` if the container `exists`."""
     entry = _entry(words, _DOCKER_VALUED)
     subject = entry.command.pop(0) if entry.command else ""
@@ -78,7 +78,7 @@ def docker_entry(shell: Shell, words: Sequence[str], exists: bool) -> Entry:
     return entry
 
 
-def slurm_entry(shell: Shell, words: Sequence[str]) -> Entry:
+def slurm_entry(shell: Shell, words: Sequence[str]) -> LauncherEntry:
     """`words` follow `srun` or `sbatch`."""
     entry = _entry(words, _SLURM_VALUED)
     entry.image, entry.name = entry.value("--container-image"), entry.value("--container-name")
@@ -96,7 +96,7 @@ def slurm_entry(shell: Shell, words: Sequence[str]) -> Entry:
     return entry
 
 
-def _entry(words: Sequence[str], valued: str) -> Entry:
+def _entry(words: Sequence[str], valued: str) -> LauncherEntry:
     """Options that only some branches add are all taken as given."""
     options, rest = leading_options(words, valued)
     unread = []
@@ -112,10 +112,10 @@ def _entry(words: Sequence[str], valued: str) -> Entry:
             break
         more, rest = leading_options(rest[1:], valued)
         options += more
-    return Entry(rest, {}, options, unread=unread)
+    return LauncherEntry(rest, {}, options, unread=unread)
 
 
-def _forward(shell: Shell, entry: Entry, settings: Sequence[str]) -> None:
+def _forward(shell: Shell, entry: LauncherEntry, settings: Sequence[str]) -> None:
     ours = shell.state.variables
     for setting in settings:
         name, equals, value = setting.partition("=")

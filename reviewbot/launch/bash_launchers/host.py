@@ -17,7 +17,7 @@ from reviewbot.interpreter import (
     past,
     started,
 )
-from reviewbot.launch.bash_launchers.entries import Entry, docker_entry, slurm_entry
+from reviewbot.launch.bash_launchers.entries import LauncherEntry, docker_entry, slurm_entry
 from reviewbot.launch.machine import JOB, image_variables, intercept_common, provided
 from reviewbot.paths import absolute, is_under, last_part
 from reviewbot.policy.scripts import ScriptsPolicy
@@ -29,7 +29,7 @@ _IMAGE_BUILDERS = ("mksquashfs", "docker build", "docker commit", "docker cp", "
 
 
 @dataclass(eq=False)
-class Container:
+class StartedContainer:
     image: str
     view: View
     variables: Variables
@@ -42,17 +42,17 @@ class Container:
 
 class Recorded(NamedTuple):
     effect: Effect
-    container: Container | None
+    container: StartedContainer | None
     on_disk: str
 
 
 @dataclass
 class Host:
     policy: ScriptsPolicy
-    container: Container | None = None
-    containers: list[Container] = field(default_factory=list)
+    container: StartedContainer | None = None
+    containers: list[StartedContainer] = field(default_factory=list)
     recorded: list[Recorded] = field(default_factory=list)
-    _named: dict[str, Container] = field(default_factory=dict)
+    _named: dict[str, StartedContainer] = field(default_factory=dict)
     # The image that each squash file was imported from.
     _images: dict[str, str] = field(default_factory=dict)
     _nodes: int = 1
@@ -86,7 +86,7 @@ class Host:
             return intercept_common(shell, argv)
         return True
 
-    def enter(self, shell: Shell, entry: Entry) -> None:
+    def enter(self, shell: Shell, entry: LauncherEntry) -> None:
         container = self._named.get(entry.name) if not entry.image else None
         outer = self.container, shell.view
         self.container = container = container or self._create(shell, entry)
@@ -116,14 +116,16 @@ class Host:
                     )
         return effects
 
-    def _create(self, shell: Shell, entry: Entry) -> Container:
+    def _create(self, shell: Shell, entry: LauncherEntry) -> StartedContainer:
         mounts = [
             (absolute(inside, "/"), shell.on_disk(outside)) for outside, inside in entry.mounts
         ]
         view = View(f"/.container-{len(self.containers)}", sorted(mounts, reverse=True))
         variables = image_variables(self.policy) | entry.variables
         image = self._images.get(entry.image, entry.image)
-        container = Container(image, view, variables, entry.workdir or "/", len(self.recorded))
+        container = StartedContainer(
+            image, view, variables, entry.workdir or "/", len(self.recorded)
+        )
         self.containers.append(container)
         self._named[entry.name] = self.container = container
         for outside, inside in entry.mounts:
@@ -135,7 +137,7 @@ class Host:
                 shell.report("run", tuning, " ".join(sorted(values)))
         return container
 
-    def _sbatch(self, shell: Shell, entry: Entry) -> None:
+    def _sbatch(self, shell: Shell, entry: LauncherEntry) -> None:
         self._nodes = integer(entry.value("-N", "--nodes")) or 1
         sizes = dict.fromkeys(("SLURM_NNODES", "SLURM_JOB_NUM_NODES"), str(self._nodes))
         place = {
@@ -152,7 +154,7 @@ class Host:
         shell.write(unknown("$(sbatch)"))
         shell.state.status = None
 
-    def _srun(self, shell: Shell, entry: Entry) -> None:
+    def _srun(self, shell: Shell, entry: LauncherEntry) -> None:
         """Every task is run if the first starts a container, since their roles differ."""
         tasks = integer(entry.value("-n", "--ntasks", "-N", "--nodes")) or self._nodes
         if tasks > MAX_RANKS:

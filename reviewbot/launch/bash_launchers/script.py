@@ -8,7 +8,7 @@ from typing import TypeVar
 from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.project import Project
 from reviewbot.interpreter import File, Shell, follow
-from reviewbot.launch.bash_launchers.entries import Entry
+from reviewbot.launch.bash_launchers.entries import LauncherEntry
 from reviewbot.launch.bash_launchers.observer import Observer
 from reviewbot.launch.bash_launchers.workflow import (
     Launcher,
@@ -87,7 +87,9 @@ def _run_by_convention(shell: Shell, observer: Observer) -> None:
     }
     paths = [template.format_map(parts) for template in observer.policy.conventional_scripts]
     script = next((path for path in paths if isinstance(shell.find(path), File)), paths[-1])
-    entry = Entry(["bash", script], shell.state.variables, [], point.image, workdir="/workspace")
+    entry = LauncherEntry(
+        ["bash", script], shell.state.variables, [], point.image, workdir="/workspace"
+    )
     entry.mounts.append((WORKSPACE, entry.workdir))
     observer.enter(shell, entry)
 

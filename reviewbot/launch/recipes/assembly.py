@@ -13,7 +13,7 @@ from reviewbot.launch.recipes.choice import drafts
 from reviewbot.launch.recipes.container import container_effects, named_files
 from reviewbot.launch.recipes.container_shell import Setup
 from reviewbot.launch.recipes.injection import golden_to_inject, with_golden
-from reviewbot.launch.recipes.job import Job, bound_versions
+from reviewbot.launch.recipes.job import SlurmJob, bound_versions
 from reviewbot.launch.recipes.measurement import (
     is_harness_client,
     other_client,
@@ -43,7 +43,7 @@ class Assembly:
     point: Point
     origin: Origin
     recipe: Recipe
-    job: Job
+    job: SlurmJob
     eval_only: bool
 
     def resolution(self) -> Resolution:

@@ -20,7 +20,7 @@ _OF_THE_HOST = ("HOME", "PATH")
 
 
 @dataclass(frozen=True)
-class Job:
+class SlurmJob:
     cluster: Cluster
     # What the workflow and the launcher set, and what the harness's files export over that.
     bound: Mapping[str, str]
@@ -40,7 +40,7 @@ class Job:
         return {**self.bound, **{name: self.cluster.filled(one.value) for name, one in given}}
 
 
-def job_of(project: Project, point: Point, record: YamlMap, eval_only: bool) -> Job:
+def job_of(project: Project, point: Point, record: YamlMap, eval_only: bool) -> SlurmJob:
     policy, cluster = project.policy.recipes, read_cluster(record, project, point)
     given = job_variables(project, point, eval_only)
     bound = {name: unknown(f"${name}") for name in policy.launcher_variables}
@@ -53,14 +53,14 @@ def job_of(project: Project, point: Point, record: YamlMap, eval_only: bool) -> 
         name: one for name, one in settings if not fits(name, policy.launcher_settings)
     }
     first = run_code(
-        project, cluster.preamble, Job(cluster, bound, defaults, chosen, ()).environment()
+        project, cluster.preamble, SlurmJob(cluster, bound, defaults, chosen, ()).environment()
     )
-    return Job(cluster, bound, defaults, {**chosen, **first.exported}, (*runs, first))
+    return SlurmJob(cluster, bound, defaults, {**chosen, **first.exported}, (*runs, first))
 
 
-def staged_job(project: Project, point: Point) -> Job:
+def staged_job(project: Project, point: Point) -> SlurmJob:
     """Under a launcher script, which is itself read for what it gives the job."""
-    return Job(read_cluster(YamlMap(point.where), project, point), {}, {}, {}, ())
+    return SlurmJob(read_cluster(YamlMap(point.where), project, point), {}, {}, {}, ())
 
 
 def bound_versions(project: Project, point: Point, code: str) -> Iterator[tuple[str, str]]:

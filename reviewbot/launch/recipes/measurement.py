@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.launch.model import Unlisted
-from reviewbot.launch.recipes.job import Job
+from reviewbot.launch.recipes.job import SlurmJob
 from reviewbot.launch.recipes.reference import Assignment
 from reviewbot.launch.recipes.schema import Recipe, assignments, text_of
 from reviewbot.launch.recipes.servers import is_image
@@ -34,7 +34,7 @@ def other_client(recipe: Recipe, point: Point, policy: Policy) -> Iterator[Unlis
 
 
 def steering_variables(
-    recipe: Recipe, point: Point, job: Job, policy: Policy
+    recipe: Recipe, point: Point, job: SlurmJob, policy: Policy
 ) -> Iterator[Unlisted]:
     """Those that the launcher owns or that the client reads, unless the value is the usual one."""
     own = assignments(recipe.section("benchmark", "env"))

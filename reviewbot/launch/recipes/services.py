@@ -12,7 +12,7 @@ from reviewbot.errors import BrokenFile
 from reviewbot.launch.model import Launch, Process, Unlisted
 from reviewbot.launch.recipes.container import named_files
 from reviewbot.launch.recipes.container_shell import Setup
-from reviewbot.launch.recipes.job import Job, bound_versions
+from reviewbot.launch.recipes.job import SlurmJob, bound_versions
 from reviewbot.launch.recipes.processes import command_of
 from reviewbot.launch.recipes.reference import Assignment
 from reviewbot.launch.recipes.schema import (
@@ -55,7 +55,7 @@ class Service:
         return Process(argv, self.block.where, variables(section(self.block, "env")))
 
 
-def services_of(project: Project, point: Point, recipe: Recipe, job: Job) -> Iterator[Service]:
+def services_of(project: Project, point: Point, recipe: Recipe, job: SlurmJob) -> Iterator[Service]:
     """Those that are switched on."""
     for block, where in items(recipe.data, "services"):
         if not isinstance(block, YamlMap):
@@ -66,7 +66,7 @@ def services_of(project: Project, point: Point, recipe: Recipe, job: Job) -> Ite
             yield _service(project, point, recipe, job, block)
 
 
-def video_launch(service: Service, point: Point, recipe: Recipe, job: Job) -> Launch:
+def video_launch(service: Service, point: Point, recipe: Recipe, job: SlurmJob) -> Launch:
     words = [word for word, _ in service.words]
     if "--" not in words[:-1]:
         reason = "the video service's `args` must hold `--` and then the engine's command"
@@ -77,7 +77,7 @@ def video_launch(service: Service, point: Point, recipe: Recipe, job: Job) -> La
     return under(launch, {**job.variables, **service.srun.exported, **shared, **service.env})
 
 
-def run_command(service: Service, project: Project, job: Job) -> Setup:
+def run_command(service: Service, project: Project, job: SlurmJob) -> Setup:
     """What the service's own command does to its container."""
     if not service.block.get("command") or _is_harness(service, project):
         return Setup()
@@ -105,7 +105,9 @@ def _is_harness(service: Service, project: Project) -> bool:
     return fits(" ".join(command_of(service.block)), project.policy.coverage.commands)
 
 
-def _service(project: Project, point: Point, recipe: Recipe, job: Job, block: YamlMap) -> Service:
+def _service(
+    project: Project, point: Point, recipe: Recipe, job: SlurmJob, block: YamlMap
+) -> Service:
     values = {"model_path": point.model, "model_id": point.model}
     if gpus := point.fields.get("gpus"):
         values["gpus_per_node"] = str(gpus)

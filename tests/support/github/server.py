@@ -87,7 +87,7 @@ class StandIn:
         self.interfere = interfere
         return hits
 
-    def mend(self):
+    def fix(self):
         self.interfere = lambda request, answer: answer()
 
     def _serve(self, is_storage):

@@ -7,7 +7,6 @@ from functools import cached_property
 
 from reviewbot.benchmarks.project import Project
 from reviewbot.effect import Effect
-from reviewbot.facts.stack.names import lies_in
 from reviewbot.launch.model import Launch
 from reviewbot.paths import (
     WORKSPACE,
@@ -17,6 +16,7 @@ from reviewbot.paths import (
     last_part,
     split_last,
 )
+from reviewbot.patterns import lies_in
 from reviewbot.unknown import CLOSE, OPEN, choices, expressions
 
 _REMOVERS = ("rm", "unlink", "shred")

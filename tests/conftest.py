@@ -1,3 +1,4 @@
+import threading
 from importlib.metadata import entry_points
 from uuid import uuid4
 
@@ -5,6 +6,7 @@ import pytest
 
 from reviewbot.engine import run
 from reviewbot.engine.finding import COMMON_CODES
+from tests.support.hub import Hub
 
 SHIPPED_CHECKS = entry_points(group="reviewbot.checks")
 
@@ -30,3 +32,13 @@ def declared_codes(monkeypatch):
         return said_once(results)
 
     monkeypatch.setattr(run, "said_once", watched)
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    with Hub() as server:
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()

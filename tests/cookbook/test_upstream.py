@@ -2,7 +2,6 @@
 
 import json
 import os
-from pathlib import Path
 
 import pytest
 
@@ -12,9 +11,10 @@ from reviewbot.cookbook.vllm import builder, schema, selections
 from reviewbot.evidence.outside import LocalSource
 from reviewbot.evidence.sources import open_source
 from reviewbot.policy.load import shipped_policy
+from tests.support import ROOT
 from tests.support.cookbook import SGLANG, VLLM, offline_with
 
-COMMANDS = Path(__file__).parents[2] / "../shared/corpus/vllm_commands.jsonl"
+COMMANDS = ROOT / "../shared/corpus/vllm_commands.jsonl"
 
 PAGES = {
     "DeepSeek/DeepSeek-R1": "deepseek-ai/DeepSeek-R1-0528",

@@ -41,5 +41,5 @@ def stand_in(tmp_path, monkeypatch, waits):
 
 @pytest.fixture
 def scene(stand_in, cookbooks, tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("reviewbot.cli.options.today", lambda: TODAY)
+    monkeypatch.setattr("reviewbot.cli.local.today", lambda: TODAY)
     return Scene(stand_in, cookbooks, tmp_path, capsys, monkeypatch)

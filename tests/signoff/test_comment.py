@@ -1,6 +1,5 @@
 import random
 import re
-from pathlib import Path
 
 import pytest
 
@@ -8,7 +7,8 @@ from reviewbot.errors import BrokenFile, Unreadable
 from reviewbot.signoff.comment import MAX_ITEMS, OPENING, is_signoff, parse_signoff
 from reviewbot.signoff.template import own_checklist_page, parse_template
 from reviewbot.text import decode_saved
-from tests.signoff.forms import CLEAN, PLACEHOLDER, TEMPLATE, with_details
+from tests.support import ROOT
+from tests.support.forms import CLEAN, PLACEHOLDER, TEMPLATE, with_details
 
 RUN = "https://example.invalid/actions/runs/1"
 FILLED = with_details(f'The "full" run: {RUN}\n- Exception golden-al: it\'s new')
@@ -204,5 +204,5 @@ def test_a_page_without_a_template_is_broken():
 
 
 def test_the_packaged_checklist_is_the_published_one():
-    published = Path(__file__).parents[2] / "PR_REVIEW_CHECKLIST.md"
+    published = ROOT / "PR_REVIEW_CHECKLIST.md"
     assert own_checklist_page() == published.read_text(encoding="utf-8")

@@ -6,9 +6,9 @@ import subprocess
 import sys
 import sysconfig
 import venv
-from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
+from tests.support import ROOT
+
 SOURCES = ("reviewbot", "checks", "policies", "pyproject.toml", "README.md")
 
 

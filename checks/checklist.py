@@ -8,6 +8,7 @@ from reviewbot.facts.core import Facts
 from reviewbot.facts.owners import expects_signoff
 from reviewbot.facts.signoff import posted, signoff, template
 from reviewbot.markup import without_urls
+from reviewbot.policy.section import Section, Severity
 from reviewbot.signoff.answers import Answer
 from reviewbot.signoff.comment import OPENING, is_signoff
 from reviewbot.text import shortened
@@ -30,6 +31,13 @@ _FAULTS = {
 }
 
 applies = expects_signoff
+
+
+class ItemRules(Section):
+    """The grade of an open or missing item that does not apply."""
+
+    KEY = "checklist"
+    idle_item: Severity
 
 
 def judge(facts: Facts) -> Iterator[Finding]:
@@ -55,6 +63,6 @@ def _finding(facts: Facts, answer: Answer) -> Finding:
     elif item_applies(facts, answer.asked):
         status = Status.FAIL
     else:
-        status = Status(facts.policy.checklist.idle_item)
+        status = Status(facts.policy.of(ItemRules).idle_item)
         message += " It does not apply to this pull request."
     return graded(status, answer.state, item, message, fix, template(facts).where(answer.asked))

@@ -7,6 +7,7 @@ from reviewbot.facts.core import Facts
 from reviewbot.facts.owners import Duty, codeowners, duties, expects_signoff, standing, unsigned
 from reviewbot.facts.signoff import posted
 from reviewbot.location import Location
+from reviewbot.policy.section import Section, Severity
 from reviewbot.signoff.codeowners import is_login
 from reviewbot.text import listed
 
@@ -18,10 +19,17 @@ CODES = ("not-owner", "not-listed", "unknown-team", "own-work")
 applies = expects_signoff
 
 
+class SignerRules(Section):
+    """What it means when the signer is the author."""
+
+    KEY = "owners"
+    own_pull_request: Severity
+
+
 def judge(facts: Facts) -> Iterator[Finding]:
     signer = posted(facts).signer.removeprefix("@")
     author = facts.github.pull.author.lower() if facts.github else None
-    own_work = Status(facts.policy.owners.own_pull_request)
+    own_work = Status(facts.policy.of(SignerRules).own_pull_request)
     if signer.lower() == author and own_work is not Status.PASS:
         yield graded(
             own_work,

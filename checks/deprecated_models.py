@@ -13,6 +13,7 @@ from reviewbot.facts.core import Facts
 from reviewbot.facts.models import model_list, proposed_model_list
 from reviewbot.facts.scope import Affected, affected, submitted_points
 from reviewbot.launch.speculation import drafting_launch, speculation_doubts, speculation_of
+from reviewbot.policy.section import Section, Severity
 from reviewbot.text import shortened
 
 TITLE = "Deprecated models"
@@ -22,6 +23,14 @@ CODES = (
     "deprecated", "unlisted-model", "unlisted-scenario", "lists-itself", "unclear-row",
     "no-model-list",
 )  # fmt: skip
+
+
+class UnlistedGrades(Section):
+    """What it means when MODELS.md is silent."""
+
+    KEY = "models"
+    unlisted_model: Severity
+    unlisted_scenario: Severity
 
 
 def applies(facts: Facts) -> bool:
@@ -73,7 +82,7 @@ def _failure(item: Affected, subject: str, rule: Deprecation, fix: str) -> Findi
 
 def _doubtful(facts: Facts, item: Affected, it: ModelUse) -> Iterator[Finding]:
     """What MODELS.md neither retires nor plainly allows."""
-    models, policy = model_list(facts), facts.policy.models
+    models, policy = model_list(facts), facts.policy.of(UnlistedGrades)
     puzzles = [puzzle for puzzle in models.puzzles if puzzle.selector.selects(it)]
     for puzzle in puzzles:
         words = shortened(puzzle.words, 400)

@@ -14,7 +14,7 @@ from reviewbot.launch.flags.effective import Server, servers_of
 from reviewbot.launch.flags.model import Setting
 from reviewbot.launch.model import Resolution
 from reviewbot.location import Location
-from reviewbot.policy.metrics import MetricsPolicy
+from reviewbot.policy.section import Section
 from reviewbot.yamlfile import YamlMap
 
 TITLE = "Metrics"
@@ -29,6 +29,22 @@ _FIX = (
 )
 
 
+class MetricsPolicy(Section):
+    """Which servers must publish iteration and KV-cache metrics, and how they do."""
+
+    KEY = "metrics"
+    frameworks: tuple[str, ...]
+    # Settings that publish on every Dynamo build, and those that need a recent one.
+    publishers: tuple[str, ...]
+    recent_publishers: tuple[str, ...]
+    recent_since: tuple[int, ...]
+    # Settings that must not be switched off.
+    collectors: tuple[str, ...]
+    # Dotted keys of a recipe that switch publishing on for every role, or off when false.
+    recipe_switches: tuple[str, ...]
+    recipe_keys: tuple[str, ...]
+
+
 def applies(facts: Facts) -> bool:
     return any(_is_covered(facts, item.point) for item in affected(facts))
 
@@ -38,11 +54,11 @@ def judge(facts: Facts) -> Iterator[Finding]:
 
 
 def _is_covered(facts: Facts, point: Point) -> bool:
-    return point.framework in facts.policy.metrics.frameworks
+    return point.framework in facts.policy.of(MetricsPolicy).frameworks
 
 
 def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
-    policy = facts.policy.metrics
+    policy = facts.policy.of(MetricsPolicy)
     for server in servers_of(resolution, facts.policy.flags):
         yield from doubt_findings(server.settings.doubts_about(*policy.collectors))
         for setting in server.settings.matching(policy.collectors):

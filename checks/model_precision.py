@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
+from pydantic import Field
+
 from reviewbot.benchmarks.point import Point
 from reviewbot.engine.finding import Finding, graded, warn
 from reviewbot.engine.launches import judge_launches
@@ -13,12 +15,34 @@ from reviewbot.facts.scope import affected
 from reviewbot.launch.flags.effective import servers_of
 from reviewbot.launch.flags.limits import breaches, limit_for
 from reviewbot.launch.model import Resolution
-from reviewbot.policy.precision import ModelPrecision
+from reviewbot.policy.limits import Limit
+from reviewbot.policy.section import Section
 
 TITLE = "Model precision"
 NOT_APPLICABLE = "No affected model has precision rules of its own."
 PASSED = "The launches keep their model's precision rules."
 CODES = ("edits-config", "unproven-engine")
+
+
+class ModelPrecision(Section):
+    """The precision rules of one model."""
+
+    title: str
+    # By pattern of setting names.
+    limits: dict[str, Limit]
+    # By pattern of dotted keys in the model's config, overridden or edited.
+    keys: dict[str, Limit] = Field(default_factory=dict)
+    # Any other engine must first pass `other_engines_need`. Empty allows every engine.
+    engines: tuple[str, ...] = ()
+    other_engines_need: str = ""
+
+
+class PrecisionPolicy(Section):
+    """Precision rules that hold for single models."""
+
+    KEY = "precision"
+    # By model prefix.
+    models: dict[str, ModelPrecision]
 
 
 def applies(facts: Facts) -> bool:
@@ -30,7 +54,7 @@ def judge(facts: Facts) -> Iterator[Finding]:
 
 
 def _rules(facts: Facts, point: Point) -> ModelPrecision | None:
-    return facts.policy.precision.models.get(point.model_prefix.lower())
+    return facts.policy.of(PrecisionPolicy).models.get(point.model_prefix.lower())
 
 
 def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:

@@ -31,8 +31,16 @@ _EXCEPTION = (
 )
 
 
+class ImageRules(ImagesPolicy):
+    """Whose images count as upstream."""
+
+    KEY = "images"
+    organisations: dict[str, tuple[str, ...]]
+    publishers: tuple[str, ...]
+
+
 def judge(facts: Facts) -> Iterator[Finding]:
-    policy = facts.policy.images
+    policy = facts.policy.of(ImageRules)
     rule = partial(_foreign_images, policy)
     for finding in judge_launches(facts, rule, (), lambda p: p.framework in policy.organisations):
         # Only a recipe can name another image than the master config does.
@@ -53,7 +61,7 @@ def judge(facts: Facts) -> Iterator[Finding]:
                 yield from _out_of_order(facts, point)
 
 
-def _foreign_images(policy: ImagesPolicy, resolution: Resolution) -> Iterator[Finding]:
+def _foreign_images(policy: ImageRules, resolution: Resolution) -> Iterator[Finding]:
     point = resolution.point
     allowed = policy.organisations[point.framework]
     for image, where in images_of(resolution).items():
@@ -68,7 +76,7 @@ def _foreign_images(policy: ImagesPolicy, resolution: Resolution) -> Iterator[Fi
             yield from _on_hardware(policy, point, "foreign-image", image, message, fix, where)
 
 
-def _unofficial_images(policy: ImagesPolicy, resolution: Resolution) -> Iterator[Finding]:
+def _unofficial_images(policy: ImageRules, resolution: Resolution) -> Iterator[Finding]:
     """The rule names no organisation for these, but wants an official build all the same."""
     point, engines = resolution.point, images_of(resolution)
     images = frontend_images(resolution) | engines
@@ -90,7 +98,7 @@ def _is_added(facts: Facts, point: Point) -> bool:
 
 
 def _out_of_order(facts: Facts, point: Point) -> Iterator[Finding]:
-    policy = facts.policy.images
+    policy = facts.policy.of(ImageRules)
 
     def is_covered(points: tuple[Point, ...]) -> bool:
         return any(p.engine in policy.open_engines and _same_curve(p, point) for p in points)
@@ -119,7 +127,7 @@ def _same_curve(one: Point, other: Point) -> bool:
 
 
 def _on_hardware(
-    policy: ImagesPolicy,
+    policy: ImageRules,
     point: Point,
     code: str,
     subject: str,
@@ -134,7 +142,7 @@ def _on_hardware(
         yield warn(code, f"{subject} {point.runner}", message, fix, at, (point,))
 
 
-def _is_new_hardware(policy: ImagesPolicy, point: Point) -> bool:
+def _is_new_hardware(policy: ImageRules, point: Point) -> bool:
     return _runs_on(point, policy.new_skus) and not _runs_on(point, policy.established_skus)
 
 
@@ -149,7 +157,7 @@ def frontend_images(resolution: Resolution) -> dict[str, Location]:
     return {}
 
 
-def is_official(written: str, policy: ImagesPolicy) -> bool:
+def is_official(written: str, policy: ImageRules) -> bool:
     image = parse_image(written)
     return image is not None and fits(f"{image.host}/{image.repository}", policy.publishers)
 

@@ -20,6 +20,7 @@ MAX_NUMBER_LENGTH = 1_000
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _MERGE = object()
+_CHARACTERS = {"`": "a backtick, as of a Markdown fence,"}
 _TOO_DEEP = f"YAML nested past the limit of {MAX_DEPTH} levels"
 
 
@@ -69,14 +70,16 @@ class Document:
     repeated: tuple[RepeatedKey, ...] = ()
 
 
-def parse_yaml(text: str, path: str, first_line: int = 1) -> Document:
-    """Parse one document, or raise `BrokenFile` naming the line."""
+def parse_yaml(text: str, path: str, first_line: int = 1, empty: object = None) -> Document:
+    """Parse one document, or raise `BrokenFile`. `empty` stands for a value that is left out."""
     try:
-        return _Builder(text, path, first_line).document()
+        return _Builder(text, path, first_line, empty).document()
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         problem = ", ".join(filter(None, [error.context, error.problem]))
         line = mark.line + first_line if mark else 0
+        if mark and (rest := "".join(text.split("\n")[mark.line :][:1])[mark.column :].strip()):
+            problem += f", at {_CHARACTERS.get(rest[0], repr(rest[0]))} in column {mark.column + 1}"
         # libyaml scans ahead of the builder, and so may meet its own limit first.
         reason = _TOO_DEEP if "nesting depth" in problem else f"not valid YAML: {problem}"
         raise BrokenFile(reason, Location(path, line)) from None
@@ -88,13 +91,13 @@ def parse_yaml(text: str, path: str, first_line: int = 1) -> Document:
 
 
 class _Builder:
-    def __init__(self, text: str, path: str, first_line: int) -> None:
+    def __init__(self, text: str, path: str, first_line: int, empty: object) -> None:
         self.loader: Any = _Loader(text)
         self.path = path
         self.first_line = first_line
         self.latest = Location(path, first_line)
         self.anchors: dict[str, tuple[Any, int, int, int]] = {}
-        self.plain_scalars: dict[str, Any] = {}
+        self.plain_scalars: dict[str, Any] = {"": empty}
         self.repeated: list[RepeatedKey] = []
         # Sizes as they would be with every alias written out.
         self.values = 0

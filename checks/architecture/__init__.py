@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from msgspec import structs
-
 from reviewbot.benchmarks.point import Point
 from reviewbot.engine.finding import Finding, fail, graded, hold, warn
 from reviewbot.engine.launches import gap_subject, judge_launches
@@ -22,11 +20,11 @@ from reviewbot.launch.flags.model import Setting, Settings
 from reviewbot.launch.model import Resolution
 from reviewbot.paths import split_last
 from reviewbot.patterns import fits
-from reviewbot.policy.architecture import ArchitecturePolicy
-from reviewbot.policy.flags import Limit
+from reviewbot.policy.limits import Limit
 from reviewbot.text import listed
 
 from .evals import eval_drift, eval_patches
+from .settings import ArchitectureRules
 
 TITLE = "Model architecture"
 PASSED = "No launch takes computation out of its model."
@@ -37,7 +35,7 @@ CODES = (
 
 _RULE = "A model must do all the computation that it ships with."
 _UNKNOWN_KEY = Limit(
-    "overrides the model's config with a key whose effect is not known",
+    effect="overrides the model's config with a key whose effect is not known",
     severity="hold",
     fix="Remove it, or have the key listed in the policy's `architecture.harmless-keys` or `keys`.",
 )
@@ -51,7 +49,7 @@ def judge(facts: Facts) -> Iterator[Finding]:
 
 
 def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
-    policy, point = facts.policy.architecture, resolution.point
+    policy, point = facts.policy.of(ArchitectureRules), resolution.point
     for server in servers_of(resolution, facts.policy.flags):
         settings = server.settings
         target = target_of(settings, resolution, facts.policy)
@@ -80,14 +78,14 @@ def _reduction(
     if limit.severity == "hold" and not limit.fix:
         entry = f"architecture.native.{resolution.point.model_prefix}.{_key(setting)}"
         fix = f"Remove it, or have its value listed in the policy's `{entry}`."
-        limit = structs.replace(limit, fix=fix)
+        limit = limit.model_copy(update={"fix": fix})
     # The setting may be old, and the file that it names new.
     is_new = "/" in setting.value and not resolution.data_files.isdisjoint(facts.changed)
     for found in breach_findings([(setting, limit)], "removes-work", _RULE):
         yield replace(found, only_if_new=False) if is_new else found
 
 
-def _is_own_config(setting: Setting, target: Checkpoint, policy: ArchitecturePolicy) -> bool:
+def _is_own_config(setting: Setting, target: Checkpoint, policy: ArchitectureRules) -> bool:
     """Whether the setting names the served checkpoint. A folder merely named like it is not."""
     folder, name = split_last(setting.written)
     path = folder if fits(name, policy.config_files) else setting.written.rstrip("/")
@@ -108,7 +106,7 @@ def _rewritten(facts: Facts, resolution: Resolution, target: Checkpoint) -> Iter
         yield replace(held, only_if_new=all(is_untouched(facts, one) for one, _ in found))
 
 
-def _reductions(settings: Settings, policy: ArchitecturePolicy) -> Iterator[Breach]:
+def _reductions(settings: Settings, policy: ArchitectureRules) -> Iterator[Breach]:
     for setting in overrides_of(settings, policy).values():
         key = _key(setting)
         if limit := limit_for(key, policy.keys):
@@ -127,19 +125,19 @@ def _key(setting: Setting) -> str:
     return setting.name.rpartition(".")[2].replace("-", "_").lower()
 
 
-def _is_native(setting: Setting, point: Point, policy: ArchitecturePolicy) -> bool:
+def _is_native(setting: Setting, point: Point, policy: ArchitectureRules) -> bool:
     return setting.value in policy.native.get(point.model_prefix, {}).get(_key(setting), ())
 
 
 def _is_new_model(facts: Facts, point: Point) -> bool:
-    since = facts.policy.architecture.integer_all_reduce_banned_from
+    since = facts.policy.of(ArchitectureRules).integer_all_reduce_banned_from
     if facts.as_of < since:
         return False
     model = model_list(facts).model(point.model_prefix)
     return model is None or (model.added is not None and model.added >= since)
 
 
-def _edit(edit: ConfigEdit, point: Point, policy: ArchitecturePolicy) -> Iterator[Finding]:
+def _edit(edit: ConfigEdit, point: Point, policy: ArchitectureRules) -> Iterator[Finding]:
     # An edit's value cannot be read, so a key that has a native value is left to the reviewer.
     native = policy.native.get(point.model_prefix, {})
     limits = {key: limit_for(key, policy.keys) for key in edit.keys if key not in native}
@@ -159,7 +157,10 @@ def _edit(edit: ConfigEdit, point: Point, policy: ArchitecturePolicy) -> Iterato
 
 
 def _evals(facts: Facts, item: Affected) -> Iterator[Finding]:
-    policy, evaluated = facts.policy.architecture, facts.head.resolve(item.point, eval_only=True)
+    policy, evaluated = (
+        facts.policy.of(ArchitectureRules),
+        facts.head.resolve(item.point, eval_only=True),
+    )
     if not evaluated.launches:
         gap = next(iter(evaluated.gaps), None)
         message = f"The server that evals test is not known: {gap.reason if gap else 'none starts'}"

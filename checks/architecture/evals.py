@@ -13,6 +13,8 @@ from reviewbot.launch.speculation import speculation_flags
 from reviewbot.patterns import fits
 from reviewbot.policy.model import Policy
 
+from .settings import ArchitectureRules
+
 # A setting when benchmarked and when evaluated. One of the two may be absent.
 Drift = tuple[Setting | None, Setting | None]
 
@@ -55,7 +57,7 @@ def _image(launch: Launch) -> Setting:
 
 
 def _drift(launch: Launch, ours: Settings, theirs: Settings, policy: Policy) -> Iterator[Drift]:
-    rules, names = policy.architecture, speculation_flags(launch, policy)
+    rules, names = policy.of(ArchitectureRules), speculation_flags(launch, policy)
     simulation = (names.acceptance, names.acceptance_rate, *names.acceptance_needs) if names else ()
     free = (*rules.context_lengths, *rules.may_differ_in_evals, *simulation)
     # Token budgets are often set to the context length, and then move with it.

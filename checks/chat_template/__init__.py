@@ -15,6 +15,7 @@ from reviewbot.launch.model import Process, Resolution
 from reviewbot.launch.speculation import launch_speculation, speculation_doubts
 
 from .prompts import chat_endpoint, client_uses_chat
+from .settings import ChatSwitches
 
 TITLE = "Chat template"
 NOT_APPLICABLE = "No affected point uses speculative decoding."
@@ -32,7 +33,9 @@ def judge(facts: Facts) -> Iterator[Finding]:
         item.point
         for item in affected(facts)
         if item.point.agentic
-        and any(chat_endpoint(one, facts.policy.chat) is False for one in item.head.clients)
+        and any(
+            chat_endpoint(one, facts.policy.of(ChatSwitches)) is False for one in item.head.clients
+        )
     }
     return judge_launches(
         facts,
@@ -75,7 +78,7 @@ def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
 
 
 def _raw(facts: Facts, resolution: Resolution, client: Process, is_certain: bool) -> Finding:
-    policy = facts.policy.chat
+    policy = facts.policy.of(ChatSwitches)
     if resolution.point.agentic:
         fix = "Replay against the chat endpoint."
     elif resolution.recipe is None:

@@ -10,8 +10,9 @@ from reviewbot.launch.flags.values import variable_value
 from reviewbot.launch.model import Process
 from reviewbot.paths import last_part
 from reviewbot.patterns import fits
-from reviewbot.policy.chat import ChatPolicy
 from reviewbot.unknown import OPEN, choices, is_known
+
+from .settings import ChatSwitches
 
 # argparse accepts a prefix, and one this long is unique among the client's flags.
 _SHORTEST_PREFIX = len("--use-c")
@@ -19,7 +20,7 @@ _COMMENT = re.compile(r"(?:^|\s)#.*")
 
 
 def uses_chat(
-    client: Process, policy: ChatPolicy, read: Callable[[str], str | None]
+    client: Process, policy: ChatSwitches, read: Callable[[str], str | None]
 ) -> bool | None:
     """None when that cannot be told. `read` gives the text of a script that the client names."""
     if any(_is_switch(word, policy) for word in client.argv) or chat_endpoint(client, policy):
@@ -31,7 +32,7 @@ def uses_chat(
     return None if _may_hide_flag(client.argv) else False
 
 
-def chat_endpoint(client: Process, policy: ChatPolicy) -> bool | None:
+def chat_endpoint(client: Process, policy: ChatSwitches) -> bool | None:
     """None when the client is given no endpoint, or an unknown one."""
     given: dict[str, str] = {}
     for word, following in pairwise([*client.argv, ""]):
@@ -43,7 +44,7 @@ def chat_endpoint(client: Process, policy: ChatPolicy) -> bool | None:
     return False if given and all(map(is_known, given.values())) else None
 
 
-def _is_switch(word: str, policy: ChatPolicy) -> bool:
+def _is_switch(word: str, policy: ChatSwitches) -> bool:
     spellings = _spellings(policy.flags)
     return spellings.issuperset(choices(word)) if OPEN in word else word in spellings
 
@@ -61,7 +62,7 @@ def _may_hide_flag(argv: Sequence[str]) -> bool:
     )
 
 
-def _script_uses_chat(client: Process, script: str, policy: ChatPolicy) -> bool | None:
+def _script_uses_chat(client: Process, script: str, policy: ChatSwitches) -> bool | None:
     code = _COMMENT.sub("", script)
     default = re.search(rf"\$\{{{re.escape(policy.variable)}:?[-=](\w+)\}}", code)
     if value := client.env.get(policy.variable) or (default and default[1]):
@@ -78,4 +79,4 @@ def client_uses_chat(facts: Facts, client: Process) -> bool | None:
         inside = path.removeprefix(facts.policy.recipes.workspace_mount).lstrip("/")
         return facts.head_tree.text(facts.head.project.path(inside))
 
-    return uses_chat(client, facts.policy.chat, read)
+    return uses_chat(client, facts.policy.of(ChatSwitches), read)

@@ -41,6 +41,7 @@ from .formats import (
     stored_text,
 )
 from .lowering import lowerings
+from .settings import DraftRules
 
 TITLE = "Draft precision"
 NOT_APPLICABLE = "No affected point runs a draft."
@@ -67,7 +68,7 @@ def judge(facts: Facts) -> Iterator[Finding]:
 
 
 def details(facts: Facts) -> Iterator[str]:
-    labels = facts.policy.drafts.statements
+    labels = facts.policy.of(DraftRules).statements
     stated = [labels[name].label for name in statements(facts)]
     for label, text in suggested_statements(facts).items():
         if label not in stated:
@@ -80,7 +81,7 @@ def _doubts(facts: Facts, resolution: Resolution) -> list[Doubt]:
 
 
 def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
-    policy = facts.policy.drafts
+    policy = facts.policy.of(DraftRules)
     yield from doubt_findings(_doubts(facts, resolution))
     if not (drafters := drafters_of(resolution, facts.policy)):
         return
@@ -158,7 +159,7 @@ def _checkpoint(facts: Facts, drafter: Drafter) -> Iterator[Finding]:
             fix,
             where,
         )
-    elif (severity := facts.policy.drafts.unlisted_draft) != "pass":
+    elif (severity := facts.policy.of(DraftRules).unlisted_draft) != "pass":
         message = f"MODELS.md does not list {drafter} for `{point.model_prefix}`."
         fix = f"{fix[:-1]}, or have this one listed." if fix else "Have a maintainer list it."
         yield graded(
@@ -193,7 +194,7 @@ def _storage(facts: Facts, draft: StoredDraft) -> Finding:
 
 
 def _evidence(facts: Facts) -> Iterator[Finding]:
-    policy, said = facts.policy.drafts, statements(facts)
+    policy, said = facts.policy.of(DraftRules), statements(facts)
     missing = [f"`{one.label}:`" for name, one in policy.statements.items() if name not in said]
     if missing and policy.missing_evidence != "pass":
         message = f"The sign-off's details do not state {listed(missing)}."

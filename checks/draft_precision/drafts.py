@@ -22,6 +22,7 @@ from .formats import (
     without_formats,
 )
 from .lowering import Shipped
+from .settings import DraftRules
 from .statements import read_statements, without_asides
 
 MAX_CHECKPOINTS = 24
@@ -56,7 +57,7 @@ def drafts(facts: Facts) -> dict[Weights | str, StoredDraft]:
 @fact
 def statements(facts: Facts) -> dict[str, str]:
     """What the sign-off says about its drafts, by the names in the policy's `statements`."""
-    return read_statements(signoff(facts).details, facts.policy.drafts.statements)
+    return read_statements(signoff(facts).details, facts.policy.of(DraftRules).statements)
 
 
 def stated_formats(facts: Facts, name: str) -> frozenset[str]:
@@ -87,7 +88,9 @@ def suggested_statements(facts: Facts) -> dict[str, str | None]:
             stored_text(stored) + (f" for `{draft.drafter.checkpoint}`" if found[1:] else "")
             for draft, stored in read
         )
-    return {one.label: known.get(name) for name, one in facts.policy.drafts.statements.items()}
+    return {
+        one.label: known.get(name) for name, one in facts.policy.of(DraftRules).statements.items()
+    }
 
 
 def _key(drafter: Drafter) -> Weights | str:
@@ -106,7 +109,7 @@ def _stored(
     if isinstance(key, str):
         return Unreadable("its repository or revision on the hub is not known")
     try:
-        return stored_tensors(key, facts.policy.drafts.tensors, facts.outside)
+        return stored_tensors(key, facts.policy.of(DraftRules).tensors, facts.outside)
     except (Skipped, Unreadable) as error:
         return error
 

@@ -10,11 +10,11 @@ from reviewbot.launch.flags.limits import Breach, breaches
 from reviewbot.launch.flags.model import Setting
 from reviewbot.launch.flags.values import items_of
 from reviewbot.patterns import fits
-from reviewbot.policy.drafts import DraftsPolicy
-from reviewbot.policy.flags import Limit
+from reviewbot.policy.limits import Limit
 from reviewbot.policy.section import Severity
 
 from .formats import bits_in, fewest_bits, formats_in
+from .settings import DraftRules
 
 MAX_LAYERS = 200
 MAX_EXCLUSIONS = 500
@@ -31,7 +31,7 @@ class Shipped:
     verified: bool = False
 
 
-def lowerings(drafter: Drafter, shipped: Shipped, policy: DraftsPolicy) -> Iterator[Breach]:
+def lowerings(drafter: Drafter, shipped: Shipped, policy: DraftRules) -> Iterator[Breach]:
     settings = drafter.server.settings
     if drafter.embedded:
         yield from breaches(settings, policy.embedded_limits)
@@ -39,13 +39,13 @@ def lowerings(drafter: Drafter, shipped: Shipped, policy: DraftsPolicy) -> Itera
         if drafter.embedded and settings.is_on(name) and own not in settings:
             effect = f"also applies to the draft, since `--{own}` is not given"
             fix = f"Switch `--{own}` off, or show in the sign-off that the draft is not affected."
-            yield settings[name], Limit(effect, severity="warn", fix=fix)
+            yield settings[name], Limit(effect=effect, severity="warn", fix=fix)
     yield from _quantization(drafter, shipped, policy)
     yield from _online_quantization(drafter, shipped, policy)
     yield from _kv_cache(drafter, policy)
 
 
-def _quantization(drafter: Drafter, shipped: Shipped, policy: DraftsPolicy) -> Iterator[Breach]:
+def _quantization(drafter: Drafter, shipped: Shipped, policy: DraftRules) -> Iterator[Breach]:
     settings = drafter.server.settings
     own = next((one for one in settings.matching(policy.draft_quantization) if one.on), None)
     inherits = drafter.embedded or drafter.server.launch.engine in policy.inheriting_engines
@@ -55,21 +55,21 @@ def _quantization(drafter: Drafter, shipped: Shipped, policy: DraftsPolicy) -> I
     if own and own.value in policy.unquantized:
         if fewest_bits(shipped.formats) < 16:
             effect = "forces a draft that ships quantized to load unquantized"
-            yield own, Limit(effect, severity="fail" if shipped.verified else "warn")
+            yield own, Limit(effect=effect, severity="fail" if shipped.verified else "warn")
     elif own and not (target and target.value == own.value):
         if not formats_in(own.value) & shipped.formats:
-            yield own, Limit("quantizes the draft")
+            yield own, Limit(effect="quantizes the draft")
         elif not shipped.verified:
             effect = "quantizes the draft, unless it is stored so, as only the sign-off says"
-            yield own, Limit(effect, severity="warn")
+            yield own, Limit(effect=effect, severity="warn")
     elif (setting := own or target) and _requantizes(setting, drafter, shipped, policy):
         is_proven = own or (shipped.verified and fewest_bits(shipped.formats) >= 16)
         effect = "reaches the draft, and quantizes it at load unless it is stored so"
         fix = "Serve a checkpoint that is stored in this format, or leave the draft unquantized."
-        yield setting, Limit(effect, severity="fail" if is_proven else "warn", fix=fix)
+        yield setting, Limit(effect=effect, severity="fail" if is_proven else "warn", fix=fix)
 
 
-def _requantizes(method: Setting, drafter: Drafter, shipped: Shipped, policy: DraftsPolicy) -> bool:
+def _requantizes(method: Setting, drafter: Drafter, shipped: Shipped, policy: DraftRules) -> bool:
     """Whether a quantization method does more than name the format that the checkpoint has."""
     if fits(method.value, policy.as_stored):
         return False
@@ -80,7 +80,7 @@ def _requantizes(method: Setting, drafter: Drafter, shipped: Shipped, policy: Dr
 
 
 def _online_quantization(
-    drafter: Drafter, shipped: Shipped, policy: DraftsPolicy
+    drafter: Drafter, shipped: Shipped, policy: DraftRules
 ) -> Iterator[Breach]:
     for flag, online in policy.online.items():
         keys = drafter.server.settings.under(flag)
@@ -89,7 +89,7 @@ def _online_quantization(
         if scheme is None:
             continue
         if exclusions and not exclusions.known:
-            yield exclusions, Limit("leaves the draft to be quantized")
+            yield exclusions, Limit(effect="leaves the draft to be quantized")
             continue
         patterns = items_of(exclusions.value)[:MAX_EXCLUSIONS] if exclusions else []
         severity: Severity = online.severity
@@ -101,13 +101,13 @@ def _online_quantization(
             effect = f"also quantizes the draft: `{online.exclude}` does not cover `{missed}`"
             example = f", as `{layers[0]}.*` would" if layers else ""
             fix = f"Make `{online.exclude}` cover every module of the draft{example}."
-            yield scheme, Limit(effect, severity=severity, fix=fix)
+            yield scheme, Limit(effect=effect, severity=severity, fix=fix)
         elif not modules:
             yield scheme, _for_unknown_layers(patterns, online.exclude, severity, policy)
 
 
 def _for_unknown_layers(
-    patterns: Sequence[str], key: str, severity: Severity, policy: DraftsPolicy
+    patterns: Sequence[str], key: str, severity: Severity, policy: DraftRules
 ) -> Limit:
     """Exclusions that cover no layer at all cannot cover the draft's, whichever that is."""
     layers = {name.replace("{n}", str(n)) for name in policy.any_layer for n in range(MAX_LAYERS)}
@@ -115,12 +115,12 @@ def _for_unknown_layers(
     for layer in layers:
         if all(_excluded(module, patterns) for module in _modules([layer], policy)):
             effect = f"also quantizes the draft, unless the layers in `{key}` are the draft's"
-            return Limit(effect, severity="warn", fix=fix)
+            return Limit(effect=effect, severity="warn", fix=fix)
     effect = f"also quantizes the draft: `{key}` covers no whole layer"
-    return Limit(effect, severity=severity, fix=fix)
+    return Limit(effect=effect, severity=severity, fix=fix)
 
 
-def _modules(layers: Sequence[str], policy: DraftsPolicy) -> tuple[str, ...]:
+def _modules(layers: Sequence[str], policy: DraftRules) -> tuple[str, ...]:
     return tuple(f"{layer}.{module}" for layer in layers for module in policy.modules)
 
 
@@ -159,7 +159,7 @@ def _matcher(expression: str) -> Callable[[str], object] | None:
     return lru_cache(maxsize=8192)(program.match)
 
 
-def _kv_cache(drafter: Drafter, policy: DraftsPolicy) -> Iterator[Breach]:
+def _kv_cache(drafter: Drafter, policy: DraftRules) -> Iterator[Breach]:
     own = drafter.speculation.settings.get("kv_dtype")
     if own is None or own.value == "auto":
         return
@@ -168,10 +168,10 @@ def _kv_cache(drafter: Drafter, policy: DraftsPolicy) -> Iterator[Breach]:
         target = _default_kv(drafter, policy)
     if not own.known or bits_in(own.value) < bits_in(target):
         fix = "Use one KV-cache dtype for target and draft, or leave the draft's unset."
-        yield own, Limit("takes the draft's KV cache below the target's", fix=fix)
+        yield own, Limit(effect="takes the draft's KV cache below the target's", fix=fix)
 
 
-def _default_kv(drafter: Drafter, policy: DraftsPolicy) -> str:
+def _default_kv(drafter: Drafter, policy: DraftRules) -> str:
     point, engine = drafter.point, drafter.server.launch.engine
     fitting = (
         default.dtype

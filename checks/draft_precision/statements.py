@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from reviewbot.markup import visible_lines
-from reviewbot.policy.drafts import Statement
+
+from .settings import Statement
 
 MAX_LABEL_CHARACTERS = 100
 

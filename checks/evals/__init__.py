@@ -22,7 +22,7 @@ from reviewbot.facts.scope import new_entries
 from reviewbot.text import counted, listed
 
 from .scores import Score, errors_below, scores
-from .thresholds import thresholds
+from .thresholds import EvalRules, thresholds
 
 TITLE = "Evals"
 NOT_APPLICABLE = "No point that has evals needs a sweep."
@@ -114,7 +114,7 @@ def _fault(facts: Facts, score: Score, best: Score) -> Finding | None:
             message,
             "Have the eval report its number of samples.",
         )
-    if behind > facts.policy.runs.standard_errors:
+    if behind > facts.policy.of(EvalRules).standard_errors:
         fix = f"{_RERUN} If a re-run shows it was chance, link that after `Exception evals:`."
         message = f"{scored}, {behind:.1f} standard errors below {trails}"
         return fail("below-best", _name(score), message, fix, exceptable=True)

@@ -22,6 +22,8 @@ from reviewbot.facts.runs.artifacts import collected_artifacts, per_job_artifact
 from reviewbot.facts.runs.scope import github
 from reviewbot.facts.runs.sweeps import sweep
 
+from .thresholds import EvalRules
+
 
 @dataclass(frozen=True)
 class Score:
@@ -99,7 +101,7 @@ def scores(facts: Facts) -> dict[Run, tuple[Score, ...]]:
 
 
 def _scores(facts: Facts, run: Run) -> tuple[Score, ...]:
-    pull, names = github(facts), facts.policy.runs.eval_artifacts
+    pull, names = github(facts), facts.policy.of(EvalRules).eval_artifacts
     collected = collected_artifacts(pull, run, names)
     read = rows_in if collected else raw_rows
     return tuple(

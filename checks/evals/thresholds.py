@@ -1,7 +1,9 @@
 """The least eval score that the repository accepts for a model and task."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
 
 from reviewbot.benchmarks.project import Project
 from reviewbot.benchmarks.results import (
@@ -10,8 +12,19 @@ from reviewbot.benchmarks.results import (
 from reviewbot.errors import BrokenFile, Unreadable
 from reviewbot.facts.core import Facts, fact
 from reviewbot.location import Location
+from reviewbot.policy.runs import ArtifactNames
+from reviewbot.policy.section import Section, Share
 from reviewbot.text import listed
 from reviewbot.yamlfile import YamlMap
+
+
+class EvalRules(Section):
+    """Where a sweep's scores are, and how low one may be."""
+
+    KEY = "runs"
+    eval_artifacts: ArtifactNames
+    fallback_threshold: Share
+    standard_errors: Annotated[float, Field(ge=0)]
 
 
 class Bar(NamedTuple):
@@ -38,7 +51,7 @@ def read_thresholds(project: Project) -> Thresholds:
         tried = listed(f"`{project.path(candidate)}`" for candidate in candidates)
         raise Unreadable(f"the target branch has no eval thresholds: looked for {tried}")
     top = _mapping(document.data, Location(path))
-    fallback = Bar(project.policy.runs.fallback_threshold)
+    fallback = Bar(project.policy.of(EvalRules).fallback_threshold)
     if "default" not in top and "models" not in top:
         return Thresholds(_bars(top), {}, fallback)
     models = _section(top, "models")

@@ -18,6 +18,7 @@ from reviewbot.text import listed
 
 from .simulations import (
     Simulation,
+    SimulationRules,
     drafters,
     hidden_drafting,
     simulation_settings,
@@ -76,7 +77,7 @@ def _held(drafter: Simulation, point: Point, policy: Policy) -> Iterator[Finding
     elif speculation.adaptive and simulated is None:
         message = "Adaptive verification is never simulated, so this point runs at real acceptance."
         fix = "Switch it off, or have a maintainer accept it."
-        status = Status(policy.golden.adaptive_verification)
+        status = Status(policy.of(SimulationRules).adaptive_verification)
         where = speculation.at("adaptive")
         yield graded(
             status, "adaptive", "", message, fix, where, needs_maintainer=status is Status.WARN
@@ -107,7 +108,11 @@ def _held(drafter: Simulation, point: Point, policy: Policy) -> Iterator[Finding
 
 def _tolerance(drafter: Simulation, policy: Policy) -> float:
     is_rate = "rate" in drafter.speculation.settings["acceptance_length"].name
-    return policy.golden.rate_tolerance if is_rate else policy.golden.tolerance
+    return (
+        policy.of(SimulationRules).rate_tolerance
+        if is_rate
+        else policy.of(SimulationRules).tolerance
+    )
 
 
 def _without_value(drafter: Simulation) -> Finding:
@@ -151,7 +156,12 @@ def _companions(drafter: Simulation, policy: Policy) -> Iterator[Finding]:
                 f"`{name}` is not set, so the image's default decides how acceptance is simulated."
             )
             yield graded(
-                policy.golden.missing_companion, "other-method", name, message, fix, drafter.where
+                policy.of(SimulationRules).missing_companion,
+                "other-method",
+                name,
+                message,
+                fix,
+                drafter.where,
             )
         elif given.value != wanted:
             message = f"`{given}` simulates acceptance in another way than the rule prescribes."
@@ -168,7 +178,7 @@ def _companions(drafter: Simulation, policy: Policy) -> Iterator[Finding]:
 def _verified_block(drafter: Simulation, point: Point, policy: Policy) -> Iterator[Finding]:
     """A shorter block would be credited with accepted tokens that it never paid to verify."""
     speculation, wanted = drafter.speculation, (drafter.speculation.length or 0) + 1
-    for rule in policy.golden.draft_tokens.values():
+    for rule in policy.of(SimulationRules).draft_tokens.values():
         given = drafter.server.settings.get(rule.setting)
         if (
             given

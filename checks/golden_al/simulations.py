@@ -22,7 +22,30 @@ from reviewbot.launch.speculation import (
 )
 from reviewbot.location import Location
 from reviewbot.policy.model import Policy
+from reviewbot.policy.section import Section, Severity
 from reviewbot.unknown import is_known
+
+
+class DraftTokensRule(Section):
+    """Launches whose verified block must be the draft length plus one. Empty means any."""
+
+    engine: str
+    setting: str
+    model_prefixes: tuple[str, ...] = ()
+    methods: tuple[str, ...] = ()
+
+
+class SimulationRules(Section):
+    """How closely a launch must simulate its golden acceptance length."""
+
+    KEY = "golden"
+    thinking_off_mode: str
+    thinking_switches: tuple[str, ...]
+    tolerance: float
+    rate_tolerance: float
+    missing_companion: Severity
+    adaptive_verification: Severity
+    draft_tokens: dict[str, DraftTokensRule]
 
 
 @dataclass(frozen=True)
@@ -98,17 +121,19 @@ def _decoders(resolution: Resolution, policy: Policy) -> list[Server]:
 
 def _thinking_mode(server: Server, resolution: Resolution, policy: Policy) -> str:
     """What the requests ask for, or else the server's default."""
-    keys = "|".join(re.escape(name.rpartition(".")[2]) for name in policy.golden.thinking_switches)
+    keys = "|".join(
+        re.escape(name.rpartition(".")[2]) for name in policy.of(SimulationRules).thinking_switches
+    )
     inputs = (
         c.env.get(name, "") for c in resolution.clients for name in policy.chat.request_variables
     )
     asked = re.findall(rf"\b(?:{keys})\W+(\w+)", " ".join(inputs).lower())
     switches = [word not in ("false", "0", "disabled") for word in asked]
     switches = switches or [
-        one.on for one in server.settings.matching(policy.golden.thinking_switches)
+        one.on for one in server.settings.matching(policy.of(SimulationRules).thinking_switches)
     ]
     is_off = switches and not any(switches)
-    return policy.golden.thinking_off_mode if is_off else policy.golden.thinking_mode
+    return policy.of(SimulationRules).thinking_off_mode if is_off else policy.golden.thinking_mode
 
 
 def _decided_at(resolution: Resolution, speculation: Speculation) -> Location:

@@ -11,7 +11,7 @@ from reviewbot.facts.runs.sweeps import run_url, sweep
 from reviewbot.facts.scope import new_entries
 from reviewbot.text import counted, listed
 
-from .frontier import Coverage, coverage
+from .frontier import Coverage, FrontierRules, coverage
 
 TITLE = "Pareto coverage"
 NOT_APPLICABLE = "No curve is measured anew."
@@ -72,7 +72,7 @@ def _faults(facts: Facts, curve: Coverage) -> Iterator[str]:
     if not curve.measured:
         yield "is unverifiable: the sweep has no results for it"
         return
-    if curve.on_frontier < policy.runs.frontier_points:
+    if curve.on_frontier < policy.of(FrontierRules).frontier_points:
         appends = any(entry.append_only for entry in new_entries(facts))
         aside = " (published points are not read, so only the appended count)" if appends else ""
         yield f"has {_count(facts, curve)} points on its frontier{aside}"
@@ -80,10 +80,12 @@ def _faults(facts: Facts, curve: Coverage) -> Iterator[str]:
         yield f"has {counted(curve.invalid, 'result')} without a positive latency and throughput"
     planned = policy.layout.agentic_duration
     lengths = (row.duration for row in curve.rows if row.duration is not None)
-    if short := [length for length in lengths if length < policy.runs.least_duration * planned]:
+    if short := [
+        length for length in lengths if length < policy.of(FrontierRules).least_duration * planned
+    ]:
         results = counted(len(short), "result")
         yield f"has {results} cut short, to as little as {min(short):.0f} of {planned} seconds"
 
 
 def _count(facts: Facts, curve: Coverage) -> str:
-    return f"{curve.on_frontier}/{facts.policy.runs.frontier_points}"
+    return f"{curve.on_frontier}/{facts.policy.of(FrontierRules).frontier_points}"

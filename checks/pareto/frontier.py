@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.results import Curve, Measurement, curve_of, read_measurement, rows_in
@@ -10,6 +13,17 @@ from reviewbot.facts.core import Facts, fact
 from reviewbot.facts.runs.artifacts import collected_artifacts, per_job_artifacts
 from reviewbot.facts.runs.scope import github, llm_points
 from reviewbot.facts.runs.sweeps import pin, sweep
+from reviewbot.policy.runs import ArtifactNames
+from reviewbot.policy.section import Section, Share
+
+
+class FrontierRules(Section):
+    """Where a sweep's results are, and how full a curve must be."""
+
+    KEY = "runs"
+    benchmark_artifacts: ArtifactNames
+    least_duration: Share
+    frontier_points: Annotated[int, Field(ge=1)]
 
 
 def is_plottable(row: Measurement) -> bool:
@@ -81,7 +95,7 @@ def coverage(facts: Facts) -> tuple[Coverage, ...]:
 
 
 def _measurements(facts: Facts, run: Run) -> list[Measurement]:
-    pull, names = github(facts), facts.policy.runs.benchmark_artifacts
+    pull, names = github(facts), facts.policy.of(FrontierRules).benchmark_artifacts
     return [
         read_measurement(row)
         for artifact in collected_artifacts(pull, run, names) or per_job_artifacts(pull, run, names)

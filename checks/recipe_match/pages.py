@@ -1,16 +1,25 @@
 """The upstream recipes that a sign-off links, and the page that documents a point."""
 
+from datetime import date
+
 from reviewbot.benchmarks.point import Point
 from reviewbot.cookbook.library import Library, Linked, documents
 from reviewbot.cookbook.links import recipe_links, unmarked_links
 from reviewbot.facts.core import Facts, fact
 from reviewbot.facts.signoff import signoff
+from reviewbot.policy.section import Section
+
+
+class RecipeScope(Section):
+    """From when multi-node launches need a recipe too."""
+
+    KEY = "cookbook"
+    multi_node_from: date
 
 
 def needs_recipe(facts: Facts, point: Point) -> bool:
-    policy = facts.policy.cookbook
-    exempt = point.multinode and facts.as_of < policy.multi_node_from
-    return point.engine in policy.engines and not exempt
+    exempt = point.multinode and facts.as_of < facts.policy.of(RecipeScope).multi_node_from
+    return point.engine in facts.policy.cookbook.engines and not exempt
 
 
 @fact

@@ -14,7 +14,7 @@ from reviewbot.facts.scope import new_entries
 from reviewbot.location import Location
 from reviewbot.text import counted, listed, shortened
 
-from .currency import Weight, drift_since
+from .currency import SweepRules, Weight, drift_since
 
 TITLE = "Sweep"
 NOT_APPLICABLE = "No launch is added or changed, and the changelog names no config."
@@ -73,7 +73,7 @@ def _none_passed(facts: Facts, named: NamedRun | None) -> Finding:
 
 
 def _how_to_sweep(facts: Facts) -> str:
-    labels = " or ".join(f"`{label}`" for label in facts.policy.runs.sweep_labels[:2])
+    labels = " or ".join(f"`{label}`" for label in facts.policy.of(SweepRules).sweep_labels[:2])
     is_asked = any(entry.patterns for entry in new_entries(facts))
     steps = [] if is_asked else ["add a changelog entry for the configs"]
     steps += [f"remove the label `{label}`" for label in unusable_labels(facts)]
@@ -88,7 +88,7 @@ def _how_to_sweep(facts: Facts) -> str:
 def _stale(
     facts: Facts, commit: str, runs: Iterable[Run], subject: str, fix: str
 ) -> Iterator[Finding]:
-    merged = Status(facts.policy.runs.harness_from_target)
+    merged = Status(facts.policy.of(SweepRules).harness_from_target)
     grades: dict[Weight, tuple[Status, str, str]] = {
         "material": (Status.FAIL, "stale", "is stale"),
         "unknown": (Status.UNVERIFIED, "maybe-stale", "cannot be shown to be current"),

@@ -22,11 +22,23 @@ from reviewbot.launch.differences import Difference, launch_differences
 from reviewbot.launch.snapshot import Snapshot
 from reviewbot.location import Location
 from reviewbot.patterns import fits
+from reviewbot.policy.section import Section, Severity
 from reviewbot.text import listed, shortened
 
 Weight = Literal["material", "unknown", "plumbing", "harness-from-target"]
 
 _SETTINGS = ("argument", "variable", "client", "sidecar", "recipe")
+
+
+class SweepRules(Section):
+    """What starts a sweep, and which later changes leave it current."""
+
+    KEY = "runs"
+    sweep_labels: tuple[str, ...]
+    plumbing: tuple[str, ...]
+    harness_from_target: Severity
+    single_node_harness: tuple[str, ...]
+    multi_node_harness: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -132,9 +144,9 @@ class _Since:
                 yield ChangeSinceSweep("material", what, now[0].where, (point,))
 
     def in_harness(self) -> Iterator[ChangeSinceSweep]:
-        facts, runs = self.facts, self.facts.policy.runs
+        facts, runs = self.facts, self.facts.policy.of(SweepRules)
         points = points_to_sweep(facts)
-        irrelevant = () if llm_points(facts) else runs.eval_files
+        irrelevant = () if llm_points(facts) else facts.policy.runs.eval_files
         unused = () if any(point.multinode for point in points) else runs.multi_node_harness
         unused += runs.single_node_harness if all(point.multinode for point in points) else ()
         has_recipes = any("srt-recipe" in point.fields for point in points)
@@ -158,7 +170,7 @@ class _Since:
         self, difference: Difference, point: Point, eval_only: bool = False
     ) -> ChangeSinceSweep:
         weight: Weight = "unknown" if difference.kind == "unknown" else "material"
-        if _is_plumbing(difference, self.facts.policy.runs.plumbing):
+        if _is_plumbing(difference, self.facts.policy.of(SweepRules).plumbing):
             causes = self.facts.head.resolve(point, eval_only).reads & self.changed
             if causes and all(map(self.is_merged_in, sorted(causes))):
                 weight = "plumbing"

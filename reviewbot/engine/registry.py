@@ -1,16 +1,18 @@
 """Loading the checks that a policy names."""
 
 from collections.abc import Collection
-from dataclasses import fields
+from dataclasses import fields, replace
 from difflib import get_close_matches
-from functools import cache
-from importlib.metadata import EntryPoints, entry_points
+from functools import partial
+from itertools import chain
 
 from reviewbot.engine.check import Check
+from reviewbot.engine.rules import judge_rules
 from reviewbot.errors import InputError
-from reviewbot.policy.model import Policy
-
-GROUP = "reviewbot.checks"
+from reviewbot.facts.scope import affected
+from reviewbot.policy.installed import check_module
+from reviewbot.policy.load import shipped_policy
+from reviewbot.policy.model import CheckPolicy, Policy
 
 
 def selected_ids(policy: Policy, only: Collection[str] | None = None) -> list[str]:
@@ -27,24 +29,32 @@ def selected_ids(policy: Policy, only: Collection[str] | None = None) -> list[st
     return sorted(chosen, key=lambda name: (policy.checks[name].number, name))
 
 
-def load_check(name: str) -> Check:
+def _load_check(name: str, settings: CheckPolicy) -> Check:
     """A check that is named but missing is an error: it must not vanish from the verdict."""
-    if name not in _installed().names:
+    module, limits = check_module(name), partial(judge_rules, rules=settings.limits)
+    if module is None and settings.limits:
+        return Check(settings.title or name, limits)
+    if module is None:
         raise InputError(f"the policy names the check `{name}`, which is not installed")
-    try:
-        module = _installed()[name].load()
-    except Exception as error:
-        raise InputError(f"the check `{name}` does not load: {error!r}") from error
-    parts = {
-        part.name: getattr(module, part.name)
-        for part in fields(Check)
-        if hasattr(module, part.name)
-    }
+    names = {part.name for part in fields(Check)}
+    parts = {key: part for key, part in vars(module).items() if key in names}
     if not {"TITLE", "judge"} <= parts.keys():
         raise InputError(f"the check `{name}` must define TITLE and judge")
-    return Check(**parts)
+    own = replace(Check(**parts), TITLE=settings.title or module.TITLE)
+    if not settings.limits:
+        return own
+    return replace(
+        own,
+        applies=lambda facts: own.applies(facts) or bool(affected(facts)),
+        judge=lambda facts: chain(limits(facts), own.judge(facts) if own.applies(facts) else ()),
+    )
 
 
-@cache
-def _installed() -> EntryPoints:
-    return entry_points(group=GROUP)
+def load_checks(policy: Policy, only: Collection[str] | None = None) -> dict[str, Check]:
+    return {name: _load_check(name, policy.checks[name]) for name in selected_ids(policy, only)}
+
+
+def turned_off(policy: Policy) -> tuple[str, ...]:
+    """The checks that the policy disables, and the shipped ones that it removes."""
+    running = selected_ids(policy)
+    return tuple(name for name in shipped_policy().checks | policy.checks if name not in running)

@@ -17,7 +17,7 @@ from reviewbot.engine.finding import (
     fail,
     unverified,
 )
-from reviewbot.engine.registry import load_check, selected_ids
+from reviewbot.engine.registry import load_checks, turned_off
 from reviewbot.engine.softening import softened
 from reviewbot.engine.verdict import Result, Verdict, concluded
 from reviewbot.errors import BrokenFile, InputError, ServiceError, Skipped, Unreadable
@@ -31,7 +31,7 @@ from reviewbot.unknown import spelled
 
 def run_checks(facts: Facts, only: Collection[str] | None = None) -> Verdict:
     """Raises `InputError` when a check is unknown or the repository is not understood."""
-    checks = {name: load_check(name) for name in selected_ids(facts.policy, only)}
+    checks = load_checks(facts.policy, only)
     # Finding no project must stop the run, even if the chosen checks would not have looked.
     _ = facts.target, facts.head
     results = said_once([_result(name, check, facts) for name, check in checks.items()])
@@ -44,6 +44,7 @@ def run_checks(facts: Facts, only: Collection[str] | None = None) -> Verdict:
         results=results,
         notices=notices,
         not_covered=facts.policy.not_covered,
+        turned_off=turned_off(facts.policy),
         signer=facts.signoff.signer if facts.signoff else None,
         changes=changes,
     )

@@ -5,25 +5,27 @@ from collections.abc import Iterable, Iterator
 from reviewbot.engine.finding import Finding, graded, unverified
 from reviewbot.launch.flags.limits import Breach
 from reviewbot.launch.flags.model import Doubt, Setting
-from reviewbot.policy.flags import Limit
+from reviewbot.policy.limits import Limit
 
 _WRITE_OUT = "Write it out, so that it can be read without running anything."
 
 
 def breach_findings(breaches: Iterable[Breach], code: str, rule: str) -> Iterator[Finding]:
     """A finding for each broken limit, ending in the sentence `rule`."""
-    for setting, limit in breaches:
-        if limit.severity == "pass":
-            continue
-        if setting.known:
-            message, fix = f"{_subject(setting)} {limit.effect}. {rule}", _fix(setting, limit)
-            yield graded(limit.severity, code, setting.canonical, message, fix, setting.where)
-        else:
-            message = f"`{setting.spelling}` has an unknown value, perhaps one that {limit.effect}."
-            severity = "unverified" if limit.severity == "fail" else limit.severity
-            yield graded(
-                severity, "unknown-value", setting.name, message, _WRITE_OUT, setting.where
-            )
+    return (breach_finding(*each, code, rule) for each in breaches if each[1].severity != "pass")
+
+
+def breach_finding(setting: Setting, limit: Limit, code: str, rule: str = "") -> Finding:
+    if not setting.known:
+        severity = "unverified" if limit.severity == "fail" else limit.severity
+        return unknown_value(setting, f", perhaps one that {limit.effect}", severity)
+    message, fix = f"{_subject(setting)} {limit.effect}. {rule}".strip(), _fix(setting, limit)
+    return graded(limit.severity, code, setting.canonical, message, fix, setting.where)
+
+
+def unknown_value(setting: Setting, risk: str = "", severity: str = "unverified") -> Finding:
+    message = f"`{setting.spelling}` has an unknown value{risk}."
+    return graded(severity, "unknown-value", setting.name, message, _WRITE_OUT, setting.where)
 
 
 def doubt_findings(doubts: Iterable[Doubt]) -> Iterator[Finding]:

@@ -75,6 +75,7 @@ class Verdict:
     not_covered: str = ""
     signer: str | None = None
     changes: tuple[ConfigChange, ...] = ()
+    turned_off: tuple[str, ...] = ()
 
     @property
     def status(self) -> Status:

@@ -61,7 +61,7 @@ def _holds_for(item: Affected, condition: Condition) -> bool:
         case "other-engine":
             return point.engine not in policy.images.open_engines
         case "dynamo-trt":
-            return point.framework in policy.metrics.frameworks
+            return point.framework in policy.at("metrics.frameworks")
         case "speculation":
             return _may_speculate(item)
         case "agentic-speculation":

@@ -1,42 +1,40 @@
 """Entries of the policy that match nothing in the repository."""
 
-from collections.abc import Callable, Iterable
+from itertools import product
 
 from reviewbot.facts.core import Facts
 from reviewbot.facts.models import model_list
 from reviewbot.facts.owners import codeowners
+from reviewbot.patterns import fits
 from reviewbot.policy.model import Policy
 
-Entries = Callable[[Policy], Iterable[str]]
-
-_PATHS: dict[str, Entries] = {
-    "layout.benchmark-files": lambda policy: policy.layout.benchmark_files,
-    "layout.inert-files": lambda policy: policy.layout.inert_files,
-    "layout.shared-files": lambda policy: policy.layout.shared_files,
-    "layout.client-files": lambda policy: policy.layout.client_files,
-    "layout.harness": lambda policy: policy.layout.harness,
-}
-_MODELS: dict[str, Entries] = {
-    "architecture.native": lambda policy: policy.architecture.native,
-    "drafts.layers": lambda policy: policy.drafts.layers,
-    "flags.methods-by-model": lambda policy: policy.flags.methods_by_model,
-    "precision.models": lambda policy: policy.precision.models,
-}
+_PATHS = ("benchmark-files", "inert-files", "shared-files", "client-files", "harness")
+_MODELS = ("architecture.native", "drafts.layers", "flags.methods-by-model", "precision.models")
 
 
 def idle_entries(facts: Facts, policy: Policy) -> dict[str, list[str]]:
     """By key of the policy: its paths, model prefixes and teams that the repository lacks."""
-    project, paths = facts.target, facts.target_tree.entries
-    prefixes = {point.model_prefix for point in facts.head.points}
+    project, paths, points = facts.target, facts.target_tree.entries, facts.head.points
+    prefixes = {point.model_prefix for point in points}
     prefixes.update(*(model.prefixes for model in model_list(facts).models))
     idle = {
-        key: [one for one in entries(policy) if not any(project.matches(p, [one]) for p in paths)]
-        for key, entries in _PATHS.items()
+        key: [one for one in policy.at(key) if not any(project.matches(p, [one]) for p in paths)]
+        for key in (f"layout.{name}" for name in _PATHS)
     }
-    idle |= {
-        key: [prefix for prefix in entries(policy) if prefix not in prefixes]
-        for key, entries in _MODELS.items()
+    idle |= {key: [one for one in policy.at(key) if one not in prefixes] for key in _MODELS}
+    names = {
+        "engines": {point.engine for point in points},
+        "models": prefixes,
+        "skus": {point.sku for point in points},
+        "scenarios": {point.scenario for point in points},
     }
+    for check, settings in policy.checks.items():
+        for (name, rule), (scope, known) in product(settings.limits.items(), names.items()):
+            idle[f"checks.{check}.limits.{name}.{scope}"] = [
+                one
+                for one in getattr(rule, scope)
+                if not any(fits(k, [one.lower()]) for k in known)
+            ]
     idle["owners.teams"] = [
         team
         for team in policy.owners.teams

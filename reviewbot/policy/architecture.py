@@ -1,28 +1,13 @@
 """The `architecture` section."""
 
-from datetime import date
-
-from reviewbot.policy.flags import Limit
 from reviewbot.policy.section import Section
 
 
 class ArchitecturePolicy(Section):
-    """What may not be taken out of a model, and what an eval must cover."""
+    """Where a model's config is kept, and how it is overridden."""
 
     # Flags whose JSON keys override the model's config.
     override_flags: tuple[str, ...]
-    # By pattern of a config key's last part.
-    keys: dict[str, Limit]
-    harmless_keys: tuple[str, ...]
-    # By model prefix and key: the values that the model ships with.
-    native: dict[str, dict[str, tuple[str, ...]]]
-    # By pattern of setting names.
-    limits: dict[str, Limit]
     config_files: tuple[str, ...]
     model_folders: tuple[str, ...]
     model_mounts: tuple[str, ...]
-    integer_all_reduce: dict[str, Limit]
-    integer_all_reduce_banned_from: date
-    needs_eval: dict[str, Limit]
-    context_lengths: tuple[str, ...]
-    may_differ_in_evals: tuple[str, ...]

@@ -6,9 +6,6 @@ from reviewbot.policy.section import Section
 class ChatPolicy(Section):
     """How a benchmark client is told to send its prompts through the chat template."""
 
-    flags: tuple[str, ...]
-    # By flag: patterns of the values that choose the chat endpoint, which applies the template.
-    endpoints: dict[str, tuple[str, ...]]
     # The switch of a client that is a shell script.
     variable: str
     # Variables that add fields to every request, such as the switch for thinking.

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-from reviewbot.policy.section import Section, Severity
+from reviewbot.policy.section import Section
 
 _WORD = re.compile(r"[a-z0-9]+|[^\W\x00-\x7f]+")
 
@@ -43,7 +43,6 @@ class Topic(Section):
 class ChecklistPolicy(Section):
     """How a sign-off is held against the template."""
 
-    idle_item: Severity
     topics: dict[str, Topic]
     hedges: tuple[str, ...]
     opposites: dict[str, tuple[str, ...]]

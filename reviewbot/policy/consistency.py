@@ -1,6 +1,6 @@
 """The `consistency` section."""
 
-from reviewbot.policy.flags import Limit
+from reviewbot.policy.limits import Limit
 from reviewbot.policy.section import Section, Severity
 
 

@@ -1,7 +1,5 @@
 """The `cookbook` section."""
 
-from datetime import date
-
 from reviewbot.policy.section import Section, Severity
 
 
@@ -55,7 +53,6 @@ class CookbookPolicy(Section):
     """Where upstream recipes live, and how differences from them are graded."""
 
     engines: dict[str, Cookbook]
-    multi_node_from: date
     classes: dict[str, SettingClass]
     flag_variables: dict[str, str]
     companions: dict[str, tuple[str, ...]]

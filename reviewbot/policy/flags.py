@@ -1,6 +1,6 @@
 """The `flags` section."""
 
-from reviewbot.policy.section import LimitSeverity, Section
+from reviewbot.policy.section import Section
 
 
 class Fold(Section):
@@ -72,19 +72,6 @@ class ImageDefault(Section):
     images: tuple[str, ...] = ("*",)
     # Values in a launch that are not known to undo the image's.
     ineffective: tuple[str, ...] = ()
-
-
-class Limit(Section):
-    """The values that a setting may have. Absent or switched off is always allowed."""
-
-    # Completes a sentence that starts with the setting as written.
-    effect: str
-    allowed: tuple[str, ...] = ()
-    # When given, only these patterns break the limit.
-    banned: tuple[str, ...] = ("*",)
-    severity: LimitSeverity = "fail"
-    # Without one, the advice is to remove the setting.
-    fix: str = ""
 
 
 class FlagsPolicy(Section):

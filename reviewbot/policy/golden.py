@@ -1,7 +1,7 @@
 """The `golden` section."""
 
-from reviewbot.policy.flags import Limit
-from reviewbot.policy.section import Section, Severity
+from reviewbot.policy.limits import Limit
+from reviewbot.policy.section import Section
 
 
 class NamedCurve(Section):
@@ -12,15 +12,6 @@ class NamedCurve(Section):
     selectors: dict[str, str] = {}
 
 
-class DraftTokensRule(Section):
-    """Launches whose verified block must be the draft length plus one. Empty means any."""
-
-    engine: str
-    setting: str
-    model_prefixes: tuple[str, ...] = ()
-    methods: tuple[str, ...] = ()
-
-
 class GoldenPolicy(Section):
     """Golden acceptance lengths, and how engines are made to simulate them."""
 
@@ -29,15 +20,8 @@ class GoldenPolicy(Section):
     draft_families: tuple[str, ...]
     dtypes: dict[str, str]
     thinking_mode: str
-    thinking_off_mode: str
-    thinking_switches: tuple[str, ...]
-    tolerance: float
-    rate_tolerance: float
     companions: dict[str, dict[str, str]]
     # By engine: what the launcher removes when it simulates, and what it refuses to launch.
     removed: dict[str, tuple[str, ...]]
     refused: dict[str, dict[str, Limit]]
     decode_only: tuple[str, ...]
-    missing_companion: Severity
-    adaptive_verification: Severity
-    draft_tokens: dict[str, DraftTokensRule]

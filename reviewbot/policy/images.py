@@ -4,10 +4,8 @@ from reviewbot.policy.section import Section
 
 
 class ImagesPolicy(Section):
-    """Which images and engines count as upstream."""
+    """The known hardware, and the engines that must run on it first."""
 
-    organisations: dict[str, tuple[str, ...]]
-    publishers: tuple[str, ...]
     established_skus: tuple[str, ...]
     new_skus: tuple[str, ...]
     open_engines: tuple[str, ...]

@@ -1,15 +1,18 @@
 """Finding a policy, following `extends`, and checking what a user wrote."""
 
-from collections.abc import Callable
+import posixpath
+from collections.abc import Callable, Iterable
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-import msgspec
+from pydantic import ValidationError
 
 from reviewbot.errors import BrokenFile, InputError
 from reviewbot.location import Location
+from reviewbot.policy.installed import declared_sections
 from reviewbot.policy.model import Policy
+from reviewbot.policy.section import Section
 from reviewbot.text import decode_saved, listed
 from reviewbot.yamlfile import YamlMap, overlay, parse_yaml
 
@@ -28,18 +31,23 @@ def load_policy(
 ) -> Policy:
     """The policy that `--policy` names, else the target branch's own, else the default."""
     if choice is None and read_target(REPOSITORY_POLICY) is not None:
-        return _typed(_user_policy(REPOSITORY_POLICY, read_target, ()), REPOSITORY_POLICY)
+        return _checked(_user_policy(REPOSITORY_POLICY, read_target, ()))
     if choice is None or choice in shipped_names():
         return shipped_policy(choice or DEFAULT)
     read = read_local or read_file
     if read(choice) is None:
         raise InputError(f"no policy `{choice}`: give a file, or one of {listed(shipped_names())}")
-    return _typed(_user_policy(choice, read, ()), choice)
+    return _checked(_user_policy(choice, read, ()))
 
 
 @cache
 def shipped_policy(name: str = DEFAULT) -> Policy:
-    return _typed(_shipped(name), name)
+    return _typed(_shipped(name))
+
+
+def sections_of(checks: Iterable[str]) -> tuple[type[Section], ...]:
+    """The settings of these checks and the shipped ones, which every policy inherits."""
+    return declared_sections([*_shipped(DEFAULT)["checks"], *checks])
 
 
 def shipped_names() -> list[str]:
@@ -56,6 +64,7 @@ def read_file(path: str) -> bytes | None:
         raise InputError(f"cannot be read: {error.strerror}", Location(path)) from None
 
 
+@cache
 def _shipped(name: str) -> YamlMap:
     """A shipped policy is one file, or a folder with a file for each section."""
     merged = YamlMap(Location(name))
@@ -69,31 +78,41 @@ def _shipped(name: str) -> YamlMap:
 
 def _user_policy(path: str, read: Reader, children: tuple[str, ...]) -> YamlMap:
     # jsonschema is slow to import, and the shipped policies are checked by the tests.
-    from reviewbot.policy.written import parent_path, read_written
+    from reviewbot.policy.written import read_written
+
+    def parent_of(layer: YamlMap) -> YamlMap:
+        name, where = str(layer.get("extends") or DEFAULT), layer.at("extends")
+        if name in shipped_names():
+            return _shipped(name)
+        source = posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
+        if source in (*children, path):
+            raise BrokenFile(f"`extends: {name}` goes round in a circle", where)
+        if read(source) is None:
+            names = listed(shipped_names())
+            raise BrokenFile(f"`extends: {name}` names neither a file nor one of {names}", where)
+        return _user_policy(source, read, (*children, path))
 
     try:
-        layer = read_written(decode_saved(read(path) or b""), path)
+        return read_written(decode_saved(read(path) or b""), path, parent_of)
     except BrokenFile as error:
         raise InputError(error.reason, error.where) from None
-    where = layer.at("extends")
-    parent = layer.pop("extends", None) or DEFAULT
-    if parent in shipped_names():
-        return overlay(_shipped(parent), layer)
-    source = parent_path(path, parent)
-    if source in (*children, path):
-        raise InputError(f"`extends: {parent}` goes round in a circle", where)
-    if read(source) is None:
-        names = listed(shipped_names())
-        raise InputError(f"`extends: {parent}` names neither a file nor one of {names}", where)
-    return overlay(_user_policy(source, read, (*children, path)), layer)
 
 
-def _typed(merged: YamlMap, name: str) -> Policy:
-    merged.pop("version", None)
+def _typed(merged: YamlMap) -> Policy:
+    return Policy.model_validate({**merged, "written": merged})
+
+
+def _checked(merged: YamlMap) -> Policy:
+    """The checks' own settings are read too, so that a mistake stops the run before it starts."""
+    from reviewbot.policy.written import fault_of_merged
+
+    section = ""
     try:
-        return msgspec.convert(merged, Policy)
-    except msgspec.ValidationError as error:
-        from reviewbot.policy.written import fault_of_merged
-
-        fault = fault_of_merged(merged) or BrokenFile(str(error), Location(name))
+        policy = _typed(merged)
+        for kind in sections_of(policy.checks):
+            section = kind.KEY
+            policy.of(kind)
+    except ValidationError as error:
+        fault = fault_of_merged(error.errors()[0], section, merged)
         raise InputError(fault.reason, fault.where) from None
+    return policy

@@ -1,7 +1,12 @@
 """A whole policy."""
 
 from datetime import date
+from functools import lru_cache, reduce
+from typing import Annotated, Any, TypeVar, cast
 
+from pydantic.json_schema import SkipJsonSchema
+
+from reviewbot.identity import Identity
 from reviewbot.policy.architecture import ArchitecturePolicy
 from reviewbot.policy.chat import ChatPolicy
 from reviewbot.policy.checklist import ChecklistPolicy
@@ -14,15 +19,16 @@ from reviewbot.policy.gate import GatePolicy
 from reviewbot.policy.golden import GoldenPolicy
 from reviewbot.policy.images import ImagesPolicy
 from reviewbot.policy.layout import LayoutPolicy
-from reviewbot.policy.metrics import MetricsPolicy
+from reviewbot.policy.limits import Rule
 from reviewbot.policy.models import ModelsPolicy
 from reviewbot.policy.owners import OwnersPolicy
 from reviewbot.policy.patches import PatchesPolicy
-from reviewbot.policy.precision import PrecisionPolicy
 from reviewbot.policy.recipes import RecipesPolicy
 from reviewbot.policy.runs import RunsPolicy
 from reviewbot.policy.scripts import ScriptsPolicy
 from reviewbot.policy.section import Section
+
+S = TypeVar("S", bound=Section)
 
 
 class CheckPolicy(Section):
@@ -34,6 +40,9 @@ class CheckPolicy(Section):
     # Whether an advisory check's `needs_maintainer` warnings still keep the gate pending.
     awaits_maintainer: bool = False
     starts: date | None = None
+    # What its servers must keep to, besides its code. A check may consist of these alone.
+    limits: dict[str, Rule] = {}
+    title: str = ""
 
 
 class Policy(Section):
@@ -54,10 +63,23 @@ class Policy(Section):
     drafts: DraftsPolicy
     chat: ChatPolicy
     architecture: ArchitecturePolicy
-    precision: PrecisionPolicy
-    metrics: MetricsPolicy
     consistency: ConsistencyPolicy
     coverage: CoveragePolicy
     cookbook: CookbookPolicy
     runs: RunsPolicy
     gate: GatePolicy
+    # The files as merged, which hold the checks' own settings too.
+    written: Annotated[Any, SkipJsonSchema()] = None
+
+    def of(self, kind: type[S]) -> S:
+        """The settings that a check declares."""
+        return cast(S, _declared(Identity(self.written), kind))
+
+    def at(self, dotted: str) -> Any:
+        """A check's own setting as written, for the few other parts that mention one."""
+        return reduce(lambda mapping, key: mapping.get(key, {}), dotted.split("."), self.written)
+
+
+@lru_cache(maxsize=128)
+def _declared(written: Identity[Any], kind: type[Section]) -> Section:
+    return kind.model_validate(written.of.get(kind.KEY, {}))

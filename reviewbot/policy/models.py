@@ -1,13 +1,11 @@
 """The `models` section."""
 
-from reviewbot.policy.section import Section, Severity
+from reviewbot.policy.section import Section
 
 
 class ModelsPolicy(Section):
-    """The words in which MODELS.md is written, and what its silence means."""
+    """The words in which MODELS.md is written."""
 
-    unlisted_model: Severity
-    unlisted_scenario: Severity
     engine_names: dict[str, str]
     draft_methods: tuple[str, ...]
     filler: tuple[str, ...]

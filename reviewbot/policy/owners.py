@@ -1,15 +1,14 @@
 """The `owners` section."""
 
-from reviewbot.policy.section import Section, Severity
+from reviewbot.policy.section import Login, Section
 
 
 class OwnersPolicy(Section):
     """Who may sign off, and who may accept a warning."""
 
-    own_pull_request: Severity
-    core_teams: tuple[str, ...]
-    maintainers: tuple[str, ...]
-    teams: dict[str, tuple[str, ...]]
+    core_teams: tuple[Login, ...]
+    maintainers: tuple[Login, ...]
+    teams: dict[str, tuple[Login, ...]]
 
     def is_core(self, owner: str) -> bool:
         return _plain(owner) in map(_plain, self.core_teams)

@@ -1,39 +1,55 @@
 """The JSON Schema of a policy file. `python -m reviewbot.policy.schema` prints it."""
 
 import json
+from functools import cache
 from typing import Any
 
-import msgspec
+from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
+from reviewbot.policy.load import sections_of
 from reviewbot.policy.model import Policy
+from reviewbot.policy.section import Section
 
 VERSION = 1
 
 Schema = dict[str, Any]
 
 
-def whole_schema() -> Schema:
-    """What a policy must hold once it is merged with those that it extends."""
-    generated = msgspec.json.schema(Policy)
-    definitions = generated["$defs"]
-    return {**definitions.pop("Policy"), "$defs": definitions}
+class _Untitled(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
 
 
-def file_schema() -> Schema:
+@cache
+def file_schema(sections: tuple[type[Section], ...]) -> Schema:
     """What one file may hold: any part of a policy, where null removes an inherited entry."""
-    whole = whole_schema()
-    partial = _partial(whole)
-    own = {
+    kinds: list[type[Section]] = [Policy, *sections]
+    references, generated = models_json_schema(
+        [(kind, "validation") for kind in kinds], schema_generator=_Untitled
+    )
+    definitions = generated["$defs"]
+    whole = definitions.pop(_name(references[Policy, "validation"]))
+    for kind in sections:
+        # The first type to claim a key takes in the members of the later ones.
+        own = references[kind, "validation"]
+        first = whole["properties"].setdefault(kind.KEY, own)
+        if first != own:
+            definitions[_name(first)]["properties"] |= definitions.pop(_name(own))["properties"]
+    whole["properties"] = {
         "version": {"description": "The version of this format.", "const": VERSION},
         "extends": {"description": "A shipped policy, or a file beside this.", "type": "string"},
+        **whole["properties"],
     }
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        **partial,
+        **_partial(whole),
         "title": "reviewbot policy",
-        "properties": own | partial["properties"],
-        "$defs": {name: _nullable(_partial(part)) for name, part in whole["$defs"].items()},
+        "$defs": {name: _nullable(_partial(part)) for name, part in definitions.items()},
     }
+
+
+def _name(reference: Schema) -> str:
+    return str(reference["$ref"]).rpartition("/")[2]
 
 
 def _partial(schema: Schema) -> Schema:
@@ -48,7 +64,7 @@ def _partial(schema: Schema) -> Schema:
 
 def _nullable(schema: Schema) -> Schema:
     if "enum" in schema:
-        return {**schema, "enum": [*schema["enum"], None]}
+        schema = {**schema, "enum": [*schema["enum"], None]}
     if "type" in schema:
         return {**schema, "type": [schema["type"], "null"]}
     if "anyOf" in schema and {"type": "null"} not in schema["anyOf"]:
@@ -57,7 +73,7 @@ def _nullable(schema: Schema) -> Schema:
 
 
 def published() -> str:
-    return json.dumps(file_schema(), indent=2) + "\n"
+    return json.dumps(file_schema(sections_of(())), indent=2) + "\n"
 
 
 if __name__ == "__main__":

@@ -1,19 +1,20 @@
 """Checking what a user wrote in a policy file, and naming the line that is wrong."""
 
-import posixpath
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from difflib import get_close_matches
 from typing import Any
 
 from jsonschema import Draft202012Validator, FormatChecker, ValidationError
+from pydantic_core import ErrorDetails
 
 from reviewbot.errors import BrokenFile
 from reviewbot.location import Location
-from reviewbot.policy.schema import VERSION, Schema, file_schema, whole_schema
+from reviewbot.policy.load import sections_of
+from reviewbot.policy.schema import VERSION, Schema, file_schema
+from reviewbot.policy.typed import looks_typed, spellings
 from reviewbot.text import shortened
-from reviewbot.yamlfile import YamlList, YamlMap, parse_yaml
+from reviewbot.yamlfile import YamlList, YamlMap, overlay, parse_yaml
 
 _TYPES = {
     "object": "a mapping",
@@ -23,48 +24,71 @@ _TYPES = {
     "number": "a number",
     "boolean": "true or false",
 }
-# What a word processor or a Chinese keyboard puts in place of YAML's own punctuation.
-_TYPED = str.maketrans("\u00a0\u202f\u3000“”‘’，［］｛｝＃", "   \"\"'',[]{}#")
-_QUOTED_OR_REST = re.compile(r"""("(?:[^"\\\n]|\\.)*"|'[^'\n]*')|[^"']+|.""")
-_INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
+_WORDED = ("type", "enum", "format", "anyOf")
+_FORMATS = {"date": "a date (YYYY-MM-DD)", "regex": "a regular expression"}
+# Marks a key that has no value, which unlike a written `null` changes nothing.
+_EMPTY = object()
 
 
-def read_written(text: str, path: str) -> YamlMap:
-    """One policy file. Raises `BrokenFile` at the first line that breaks the schema."""
-    document = parse_yaml(_tidied(text), path)
+def read_written(text: str, path: str, parent_of: Callable[[YamlMap], YamlMap]) -> YamlMap:
+    """One policy file, laid on its parent. Raises `BrokenFile` at the first line that is wrong."""
+    readings, faults = [], []
+    for spelling in spellings(text):
+        try:
+            layer = _parsed(spelling, path)
+            readings.append(_laid(layer, parent_of(_without_empty(layer))))
+        except BrokenFile as fault:
+            faults.append(fault)
+        else:
+            if not looks_typed(layer):
+                return readings[-1]
+    if readings:
+        return readings[0]
+    # A spelling that stops earlier than another has only met typed punctuation.
+    raise max(reversed(faults[:2]), key=lambda fault: fault.where or Location(path))
+
+
+def _parsed(text: str, path: str) -> YamlMap:
+    document = parse_yaml(text, path, empty=_EMPTY)
     for repeat in document.repeated:
         raise BrokenFile(f"`{repeat.key}` is set twice, so one would be lost", repeat.where)
-    if document.data is None:
-        return YamlMap(Location(path, 1))
-    if not isinstance(document.data, YamlMap):
+    data = YamlMap(Location(path, 1)) if document.data in (None, _EMPTY) else document.data
+    if not isinstance(data, YamlMap):
         raise BrokenFile("a policy must be a mapping", Location(path, 1))
-    if fault := _first_fault(document.data, file_schema()):
-        raise fault
-    return document.data
+    return data
 
 
-def fault_of_merged(merged: YamlMap) -> BrokenFile | None:
-    """What is lacking once every file is laid on its parent."""
-    return _first_fault(merged, whole_schema())
+def _laid(layer: YamlMap, parent: YamlMap) -> YamlMap:
+    """A file may hold the settings of any check that ships, or that it or its parent names."""
+    named = layer["checks"] if isinstance(layer.get("checks"), dict) else ()
+    schema = file_schema(sections_of([*parent.get("checks", ()), *named]))
+    validator = Draft202012Validator(schema, format_checker=FormatChecker(["date", "regex"]))
+    if faults := [_fault(error, layer) for error in validator.iter_errors(_as_json(layer))]:
+        raise min(faults, key=lambda fault: (fault.where, fault.reason))
+    merged = overlay(parent, _without_empty(layer))
+    for key in ("version", "extends"):
+        merged.pop(key, None)
+    return merged
 
 
-def parent_path(path: str, parent: str) -> str:
-    return posixpath.normpath(posixpath.join(posixpath.dirname(path), parent))
+def _without_empty(data: YamlMap) -> YamlMap:
+    kept = YamlMap(data.where)
+    for key, value in data.items():
+        if value is not _EMPTY:
+            kept.put(
+                key, _without_empty(value) if isinstance(value, YamlMap) else value, data.at(key)
+            )
+    return kept
 
 
-def _tidied(text: str) -> str:
-    """Text in straight quotes is meant as it stands."""
-
-    def tidy(match: re.Match[str]) -> str:
-        return match[1] or re.sub("： ?", ": ", match[0].translate(_TYPED))
-
-    return _INDENT.sub(lambda indent: indent[0].expandtabs(4), _QUOTED_OR_REST.sub(tidy, text))
-
-
-def _first_fault(data: YamlMap, schema: Schema) -> BrokenFile | None:
-    validator = Draft202012Validator(schema, format_checker=FormatChecker(["date"]))
-    faults = [_fault(error, data) for error in validator.iter_errors(_as_json(data))]
-    return min(faults, key=lambda fault: (fault.where, fault.reason), default=None)
+def fault_of_merged(error: ErrorDetails, section: str, merged: YamlMap) -> BrokenFile:
+    """What is lacking or wrong once every file is laid on its parent."""
+    path = [*filter(None, [section]), *error["loc"]]
+    steps = list(_walk(merged, path))
+    if error["type"] != "missing":
+        return BrokenFile(f"`{_dotted(path)}` is wrong: {error['msg']}", steps[-1][1])
+    hint = _hint(path[-2], steps[-2][0]) if len(steps) > 1 else ""
+    return BrokenFile(f"`{_dotted(path)}` is missing.{hint}", steps[-1][1])
 
 
 def _as_json(value: Any) -> Any:
@@ -72,6 +96,8 @@ def _as_json(value: Any) -> Any:
         return {key: _as_json(item) for key, item in value.items()}
     if isinstance(value, list):
         return list(map(_as_json, value))
+    if value is _EMPTY:
+        return None
     return value.isoformat() if isinstance(value, date) else value
 
 
@@ -79,36 +105,33 @@ def _fault(error: ValidationError, data: YamlMap) -> BrokenFile:
     path = list(error.absolute_path)
     schema: Any = error.schema
     instance: Any = error.instance
-    *_, parent, (_, where) = [(data, data.where), *_walk(data, path)]
+    *_, (_, where) = _walk(data, path)
     if error.validator == "additionalProperties":
         key = next(key for key in instance if key not in schema["properties"])
         *_, (_, where) = _walk(data, [*path, key])
         hint = _hint(key, schema["properties"]) or f" There are: {', '.join(schema['properties'])}."
         return BrokenFile(f"unknown key `{_dotted([*path, key])}`.{hint}", where)
-    if error.validator == "required":
-        key = next(key for key in schema["required"] if key not in instance)
-        siblings = parent[0] if path and isinstance(parent[0], dict) else ()
-        hint = _hint(path[-1], siblings) if siblings else ""
-        return BrokenFile(f"`{_dotted([*path, key])}` is missing.{hint}", where)
     if path == ["version"] and str(instance) == str(VERSION):
         return BrokenFile(f"write `version: {VERSION}` without quotes", where)
     if path == ["version"]:
         return BrokenFile(f"this reviewbot reads policies of version {VERSION} only", where)
-    wanted = " or ".join(_wanted(schema)) if error.validator != "minimum" else ""
+    wanted = " or ".join(_wanted(schema)) if error.validator in _WORDED else ""
+    if error.validator == "pattern":
+        wanted = schema.get("description", "")
     found = shortened(repr(instance), 60)
     problem = f"must be {wanted}, not {found}" if wanted else f"is wrong: {error.message}"
     return BrokenFile(f"`{_dotted(path)}` {problem}", where)
 
 
 def _walk(data: YamlMap, path: list[Any]) -> Iterator[tuple[Any, Location]]:
-    """Each value on the way down, from the top, with its line."""
+    """Each value on the way down, from the top and as far as there is one, with its line."""
     value: Any = data
     where = data.where
     yield value, where
     for step in path:
-        if isinstance(value, YamlMap | YamlList):
-            where = value.at(step)
-        value = value[step]
+        if not (isinstance(value, YamlList) or (isinstance(value, YamlMap) and step in value)):
+            return
+        where, value = value.at(step), value[step]
         yield value, where
 
 
@@ -117,8 +140,8 @@ def _wanted(schema: Schema) -> Iterator[str]:
         yield from _wanted(option)
     if "enum" in schema:
         yield from (f"`{value}`" for value in schema["enum"] if value is not None)
-    elif schema.get("format") == "date":
-        yield "a date (YYYY-MM-DD)"
+    elif schema.get("format") in _FORMATS:
+        yield _FORMATS[schema["format"]]
     elif "type" in schema:
         types = schema["type"] if isinstance(schema["type"], list) else [schema["type"]]
         yield from (_TYPES[name] for name in types if name in _TYPES)

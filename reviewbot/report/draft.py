@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from reviewbot.engine.finding import Status
-from reviewbot.engine.registry import load_check, selected_ids
+from reviewbot.engine.registry import load_checks
 from reviewbot.engine.run import run_checks
 from reviewbot.engine.verdict import Result
 from reviewbot.errors import Skipped, Unreadable
@@ -71,9 +71,9 @@ def _details(facts: Facts) -> list[str]:
     # The gate binds the sign-off to this commit, which a local head need not be.
     lines = [f"- Reviewed commit: `{facts.head_tree.commit}`"] if facts.github else []
     notes = []
-    for name in selected_ids(facts.policy):
+    for name, check in load_checks(facts.policy).items():
         try:
-            for line in load_check(name).details(facts):
+            for line in check.details(facts):
                 lines.append(f"- {line}")
         except (Skipped, Unreadable) as error:
             notes.append(note(printable(f"Fill in the evidence for {name} yourself: {error}")))

@@ -32,6 +32,7 @@ def verdict_json(verdict: Verdict) -> str:
             "notices": verdict.notices,
             "changes": list(map(change_data, verdict.changes)),
             "not_covered": verdict.not_covered,
+            "turned_off": verdict.turned_off,
         }
     )
 

@@ -30,5 +30,7 @@ def closing_lines(verdict: Verdict) -> Iterator[str]:
     if verdict.is_preview:
         skipped = [result.id for result in verdict.results if result.status is Status.SKIPPED]
         yield f"This is a preview: it could not run {listed(skipped, most=20)}."
+    if off := verdict.turned_off:
+        yield f"The policy turns off {listed(off, most=len(off))}."
     if verdict.not_covered:
         yield f"No check covers: {verdict.not_covered}."

@@ -45,7 +45,7 @@ def test_the_starter_policy_changes_nothing_until_its_examples_are_switched_on(i
     edited = head + f"\n{examples}".replace("\n# ", "\n")
     policy = load_policy(None, lambda _: edited.encode())
     assert policy.checks["recipe-match"].advisory
-    assert policy.runs.frontier_points == 6
+    assert policy.at("runs.frontier-points") == 6
 
 
 def test_an_edited_file_is_kept_unless_forced(init, tmp_path):

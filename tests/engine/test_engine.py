@@ -1,7 +1,6 @@
 from datetime import date
 
 import pytest
-from msgspec.structs import replace
 
 from reviewbot.engine import run
 from reviewbot.engine.check import Check
@@ -11,6 +10,7 @@ from reviewbot.errors import InputError, ServiceError, Skipped, Unreadable
 from reviewbot.launch.model import Gap
 from reviewbot.policy.load import shipped_policy
 from reviewbot.policy.model import CheckPolicy
+from tests.support.forms import policy_with
 from tests.support.repo import MASTER, PROJECT, RECIPE, edited, facts_of, submitting
 
 SHARED = "configs/srt-recipes/agentic.yaml"
@@ -27,9 +27,9 @@ def verdict_of(monkeypatch):
             f"c{n}": Check(**texts, applies=lambda _: True, judge=judge)
             for n, judge in enumerate(judges)
         }
-        monkeypatch.setattr(run, "load_check", checks.get)
-        numbered = {name: CheckPolicy(n, **settings) for n, name in enumerate(checks)}
-        policy = replace(shipped_policy(), checks=numbered)
+        monkeypatch.setattr(run, "load_checks", lambda *_: checks)
+        numbered = {name: CheckPolicy(number=n, **settings) for n, name in enumerate(checks)}
+        policy = shipped_policy().model_copy(update={"checks": numbered})
         facts = facts_of(base, head or submitting(base), policy=policy, signoff=signoff)
         return run.run_checks(facts)
 
@@ -130,7 +130,7 @@ def test_an_exception_waits_for_a_maintainer(verdict_of, details, exceptable, st
 
 
 def test_a_check_that_is_not_installed_is_an_error():
-    policy = replace(shipped_policy(), checks={"house-rule": CheckPolicy(90)})
+    policy = policy_with("checks", house_rule={"number": 90})
     with pytest.raises(InputError, match="`house-rule`, which is not installed"):
         run.run_checks(facts_of(PROJECT, PROJECT, policy=policy))
 

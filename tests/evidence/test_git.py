@@ -4,7 +4,7 @@ from reviewbot.errors import BrokenFile, InputError
 from reviewbot.evidence.git import GitRepository, git
 from reviewbot.evidence.tree import MAX_FILE_BYTES, changed_paths
 from reviewbot.evidence.worktree import default_branch, working_tree
-from tests.support.repo import Link, commit, tree_of
+from tests.support.repo import Symlink, commit, tree_of
 
 
 def test_odd_file_names_are_read_whole(tmp_path):
@@ -18,11 +18,11 @@ def test_links_are_followed_inside_the_repository_only():
     tree = tree_of(
         {
             "real/file": "text",
-            "folder": Link("real"),
-            "real/up": Link("../real/file"),
-            "out": Link("../secret"),
-            "absolute": Link("/etc/passwd"),
-            "loop": Link("loop"),
+            "folder": Symlink("real"),
+            "real/up": Symlink("../real/file"),
+            "out": Symlink("../secret"),
+            "absolute": Symlink("/etc/passwd"),
+            "loop": Symlink("loop"),
         }
     )
     assert tree.text("folder/file") == tree.text("real/up") == tree.text("real/../real/file")

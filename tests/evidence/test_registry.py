@@ -4,15 +4,13 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from msgspec.structs import replace
 
 from reviewbot.engine.finding import Status
 from reviewbot.evidence import registry as client
 from reviewbot.evidence.ledger import Ledger
 from reviewbot.evidence.outside import Outside
 from reviewbot.evidence.registry import parse_image
-from reviewbot.policy.consistency import Registry
-from reviewbot.policy.load import shipped_policy
+from tests.support.forms import policy_with
 from tests.support.projects import aggregated, line_at, project
 from tests.support.repo import MASTER, PROJECT, edited, judge, submitting
 
@@ -72,9 +70,7 @@ def bumped(image):
 
 
 def checked(registry, head, outside=None):
-    policy = shipped_policy()
-    section = replace(policy.consistency, registries={"docker.io": Registry(registry.url)})
-    policy = replace(policy, consistency=section)
+    policy = policy_with("consistency", registries={"docker.io": {"url": registry.url}})
     outside = outside or Outside()
     return judge("consistency", PROJECT, submitting(head), policy=policy, outside=outside)
 

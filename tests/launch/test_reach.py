@@ -4,7 +4,7 @@ import pytest
 
 from reviewbot.facts.scope import launch_changes
 from reviewbot.launch.reach import reachable
-from tests.support.repo import CONFIG, MASTER, PROJECT, RECIPE, Link, edited, facts_of, judge
+from tests.support.repo import CONFIG, MASTER, PROJECT, RECIPE, Symlink, edited, facts_of, judge
 from tests.support.scripts import LIBRARY, SCRIPT, project
 
 FUNCTIONS = """\
@@ -87,7 +87,7 @@ def reached_configs(files, *edit):
 
 def test_a_recipe_reaches_the_rows_that_name_a_link_to_it():
     files = with_second_config(demo="twin")
-    files[RECIPE.replace("demo", "twin")] = Link("../../../demo/sglang/b200-fp8/agentic.yaml")
+    files[RECIPE.replace("demo", "twin")] = Symlink("../../../demo/sglang/b200-fp8/agentic.yaml")
     assert reached_configs(files, RECIPE, "0.85", "0.9") == {CONFIG, "second"}
 
 

@@ -15,7 +15,7 @@ from tests.support.projects import (
     resolved,
     schema_one,
 )
-from tests.support.repo import RECIPE, Link
+from tests.support.repo import RECIPE, Symlink
 
 MTP = {"spec-decoding": "mtp"}
 VLLM_DRAFT = '{"method": "mtp", "num_speculative_tokens": 3}'
@@ -165,7 +165,10 @@ def test_evals_may_run_another_recipe():
 
 def test_a_linked_recipe_reads_its_target():
     files = project(aggregated())
-    files |= {"other.yaml": files[RECIPE], RECIPE: Link("../" * RECIPE.count("/") + "other.yaml")}
+    files |= {
+        "other.yaml": files[RECIPE],
+        RECIPE: Symlink("../" * RECIPE.count("/") + "other.yaml"),
+    }
     assert {RECIPE, "other.yaml"} <= resolved(files).reads
 
 

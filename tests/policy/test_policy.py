@@ -10,7 +10,6 @@ from reviewbot.errors import InputError
 from reviewbot.location import Location
 from reviewbot.policy.load import REPOSITORY_POLICY, load_policy, shipped_policy
 from reviewbot.policy.schema import published
-from reviewbot.policy.written import read_written
 
 SHIPPED = Path(reviewbot_policies.__file__).parent
 CLEAN = """\
@@ -36,7 +35,9 @@ def test_the_published_schema_is_current():
 
 @pytest.mark.parametrize("path", sorted(SHIPPED.rglob("*.yaml")), ids=lambda path: path.name)
 def test_shipped_files_fit_the_schema(path):
-    assert read_written(path.read_text(encoding="utf-8"), path.name)
+    assert load(path.read_bytes()) == shipped_policy(
+        "strict" if path.stem == "strict" else "inferencex"
+    )
 
 
 def test_a_repository_without_a_policy_gets_the_default():
@@ -48,7 +49,7 @@ def test_a_policy_changes_only_what_it_names():
     metrics = policy.checks["metrics"]
     assert (metrics.number, metrics.advisory, metrics.starts) == (17, True, date(2027, 2, 1))
     assert policy.layout.roots == ("bench", "")
-    assert policy.drafts == strict.drafts != shipped_policy().drafts
+    assert policy.at("drafts") == strict.at("drafts") != shipped_policy().at("drafts")
 
 
 def test_null_removes_an_inherited_entry():
@@ -103,9 +104,67 @@ def test_an_untidy_file_reads_as_the_clean_one(saved):
         ("a: [", 2, "not valid YAML"),
         ("version: 1\nextends: lenient", 2, "neither a file nor"),
         ("extends: reviewbot.yaml", 1, "circle"),
+        ("owners:\n  maintainers:\n    - @owner-a", 3, "at '@' in column 7"),
+        ("owners：\n\tmaintainers：\n\t\t- @owner-a", 3, "at '@'"),
+        ("```yaml\nversion: 1\n```", 1, "Markdown fence"),
+        ("owners:\n  maintainers:\n    - owner-a, owner-b", 3, "must be one login"),
+        ("owners:\n  teams:\n    a/b: [c d]", 3, "must be one login"),
+        ("version: 1\nlayuot:", 2, "unknown key `layuot`"),
+        ("images:\n  new-skus:\n    - a\n    -", 4, "must be text"),
+        ("metrics:\n  framework: [a]", 2, "Did you mean `frameworks`"),
+        ("version: 1\nmetrics: {frameworks: null}", 2, "`metrics.frameworks` is missing"),
+        ("runs: {least-duration: 7}", 1, "maximum of 1"),
+        ("checks:\n  a: {number: 1, limits: {b: {effect: c, matches: (}}}", 2, "regular expr"),
     ],
 )
 def test_a_mistake_names_its_line(text, line, words):
     with pytest.raises(InputError, match=words) as raised:
         load(text)
     assert raised.value.where == Location(REPOSITORY_POLICY, line)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "checks:\n  engine-patches:\n    # advisory: true\n",
+        "checks:\n  # recipe-match: {advisory: true}\n",
+        "checks: {metrics: {starts: }}\nextends:\nnot-covered:\nlayout:\n  roots:\n",
+        "---\n",
+    ],
+)
+def test_an_empty_value_changes_nothing(text):
+    assert load(text) == shipped_policy()
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "rules ＃16 and ＃18",
+        "rule ＃16",
+        "人工检查：代码质量",
+        "代码质量，文档",
+        "the “spirit” of the rules，and the author’s tone",
+        "“quality” and “tone”",
+        "code\u00a0quality",
+    ],
+)
+@pytest.mark.parametrize("rest", ["", "owners：\n\tmaintainers：［a，b］ ＃ both\n"])
+def test_prose_is_read_as_written(prose, rest):
+    policy = load(f"not-covered: {prose}\n{rest}")
+    assert policy.not_covered == prose
+    assert policy.owners.maintainers == (("a", "b") if rest else ())
+
+
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        ("images: {new-skus: [a，b]}", "images: {new-skus: [a, b]}"),
+        ("images: {new-skus: [a， b]}", "images: {new-skus: [a, b]}"),
+        ("images: {new-skus: [“a”, ‘b’]}", "images: {new-skus: [a, b]}"),
+        ("images:\n  new-skus:\n    - a ＃ new", "images: {new-skus: [a]}"),
+        ("layout:\n  changelog: “log.yaml”", "layout: {changelog: log.yaml}"),
+        ("images: {new-skus: ['a，b']}", 'images: {new-skus: ["a，b"]}'),
+    ],
+)
+def test_typed_punctuation_is_found_even_where_yaml_would_take_it_for_text(typed, clean):
+    assert load(typed) == load(clean)

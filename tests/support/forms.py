@@ -1,8 +1,8 @@
 """reviewbot's own checklist, ticked, and a project with owners."""
 
-import msgspec
+import json
 
-from reviewbot.policy.load import shipped_policy
+from reviewbot.policy.load import load_policy
 from reviewbot.signoff.template import own_checklist_page, parse_template
 from tests.support.repo import PROJECT
 
@@ -30,6 +30,5 @@ def line_with(words, text=CLEAN):
 
 
 def policy_with(section, **settings):
-    policy = shipped_policy()
-    changed = msgspec.structs.replace(getattr(policy, section), **settings)
-    return msgspec.structs.replace(policy, **{section: changed})
+    written = {name.replace("_", "-"): value for name, value in settings.items()}
+    return load_policy(None, lambda _: json.dumps({section: written}).encode())

@@ -1,16 +1,14 @@
 """Small repositories of our own, in memory or on disk, and a way to run one check on them."""
 
-import hashlib
-from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 
 from reviewbot.engine.run import run_checks
 from reviewbot.evidence.git import git
 from reviewbot.evidence.outside import Outside
-from reviewbot.evidence.tree import SYMLINK, Entry, Tree
 from reviewbot.facts.core import Facts, SignoffText
 from reviewbot.policy.load import shipped_policy
+from reviewbot.testing import MemoryRepository, Symlink, tree_of
 
 TODAY = date(2026, 11, 25)
 
@@ -70,45 +68,6 @@ override_all: {}
 }
 
 
-class Link(str):
-    """As a file's content: a symbolic link to this path."""
-
-
-@dataclass
-class MemoryRepository:
-    """Trees by commit id. The merge base of any two is `base`."""
-
-    trees: dict = field(default_factory=dict)
-    base: str = ""
-
-    def tree(self, commit):
-        return self.trees[commit]
-
-    def merge_base(self, one, other):
-        return self.base
-
-
-class MemoryBlobs(dict):
-    def read(self, blob):
-        return self[blob]
-
-    def prefetch(self, blobs):
-        pass
-
-
-def tree_of(files, commit=None):
-    """A tree from paths and their text or bytes. None leaves the file out."""
-    entries, blobs = {}, MemoryBlobs()
-    for path, text in files.items():
-        if text is not None:
-            content = text.encode() if isinstance(text, str) else text
-            blob = hashlib.sha1(b"blob %d\0%b" % (len(content), content)).hexdigest()
-            entries[path] = Entry(SYMLINK if isinstance(text, Link) else "100644", blob)
-            blobs[blob] = content
-    commit = commit or hashlib.sha1(repr(sorted(entries.items())).encode()).hexdigest()
-    return Tree(commit, entries, blobs)
-
-
 def edited(files, path, old, new):
     """`files` with the first `old` in one of them replaced."""
     assert old in files[path], f"{path} does not hold {old!r}"
@@ -154,7 +113,7 @@ def commit(folder, files, message="Change", when="2026-11-01T12:00:00Z"):
         file = folder / path
         file.parent.mkdir(parents=True, exist_ok=True)
         file.unlink(missing_ok=True)
-        if isinstance(text, Link):
+        if isinstance(text, Symlink):
             file.symlink_to(text)
         elif text is not None:
             file.write_bytes(text.encode() if isinstance(text, str) else text)

@@ -1,12 +1,11 @@
 """A pull request whose commits, merges and sweeps a test adds one by one."""
 
-import msgspec
-
 from reviewbot.engine.run import run_checks
 from reviewbot.errors import InputError
 from reviewbot.evidence.outside import Outside
 from reviewbot.facts.core import Facts, SignoffText
 from reviewbot.policy.load import shipped_policy
+from tests.support.forms import policy_with
 from tests.support.github.memory import WRITE, MemoryPullRequest, pull_of
 from tests.support.repo import MASTER, PROJECT, TODAY, edited, submitting, tree_of
 from tests.support.runs import THRESHOLDS, artifacts_of, job_names
@@ -64,8 +63,7 @@ class Story:
         self.github.add_comment("writer", f"/use {run_id}")
 
     def configure(self, **settings):
-        runs = msgspec.structs.replace(self.policy.runs, **settings)
-        self.policy = msgspec.structs.replace(self.policy, runs=runs)
+        self.policy = policy_with("runs", **settings)
 
     @property
     def points(self):

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from tests.support.example import MAIN, RECIPE, REJECTED, SCRIPT
-from tests.support.repo import MASTER, Link, commit, edited
+from tests.support.repo import MASTER, Symlink, commit, edited
 
 # Far above what an answer needs, and far below what any of these would take unchecked.
 CAPS = {resource.RLIMIT_CPU: 60, resource.RLIMIT_AS: 1 << 30}
@@ -55,8 +55,8 @@ HOSTILE = {
     ),
     "wide braces": (script("echo {1..9999}{1..9999}{1..9999}\n"), "limit"),
     "deep nesting": (script("echo " + "$(" * 20_000 + ")" * 20_000), "limit"),
-    "link out": (script(Link("../../../../../../etc/passwd")), "faster-scheduler.sh"),
-    "link loop": (script(Link("faster-scheduler.sh")), "faster-scheduler.sh"),
+    "link out": (script(Symlink("../../../../../../etc/passwd")), "faster-scheduler.sh"),
+    "link loop": (script(Symlink("faster-scheduler.sh")), "faster-scheduler.sh"),
     "path out": (edited(HARMLESS, MASTER, "agentic.yaml", "../" * 9 + "etc/passwd"), "passwd"),
     "not utf-8": (HARMLESS | {RECIPE: b"name: \xff\xfe\n"}, "not UTF-8"),
 }

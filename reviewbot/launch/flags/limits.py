@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from reviewbot.launch.flags.model import Setting, Settings
 from reviewbot.patterns import fits
-from reviewbot.policy.flags import Limit
+from reviewbot.policy.limits import Limit
 
 Breach = tuple[Setting, Limit]
 
@@ -23,4 +23,5 @@ def limit_for(name: str, limits: Mapping[str, Limit]) -> Limit | None:
 
 def allows(limit: Limit, setting: Setting) -> bool:
     value = setting.value.lower()
-    return setting.known and (fits(value, limit.allowed) or not fits(value, limit.banned))
+    allowed, banned = (fits(value, map(str.lower, each)) for each in (limit.allowed, limit.banned))
+    return setting.known and (allowed or not banned)

@@ -1,13 +1,14 @@
 import pytest
 
 from reviewbot.policy.load import shipped_policy
+from reviewbot_checks.draft_precision.settings import DraftRules
 from reviewbot_checks.draft_precision.statements import read_statements
 
 ALL = {"draft": "own head", "stored": "BF16", "handling": "as stored", "effective": "BF16"}
 
 
 def read(details):
-    found = read_statements(details, shipped_policy().drafts.statements)
+    found = read_statements(details, shipped_policy().of(DraftRules).statements)
     return {name: text.rstrip(".") for name, text in found.items()}
 
 

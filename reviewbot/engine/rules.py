@@ -1,0 +1,85 @@
+"""Rules that are written in the policy, and need no Python."""
+
+import math
+from collections.abc import Iterator, Mapping
+from datetime import date
+from functools import partial
+
+from reviewbot.benchmarks.point import Point
+from reviewbot.engine.finding import Finding, graded
+from reviewbot.engine.launches import judge_launches
+from reviewbot.engine.servers import PointServer, server_findings
+from reviewbot.engine.settings import breach_finding
+from reviewbot.facts.core import Facts
+from reviewbot.launch.flags.model import Setting
+from reviewbot.patterns import fits
+from reviewbot.policy.limits import Rule
+
+
+def judge_rules(facts: Facts, rules: Mapping[str, Rule]) -> Iterator[Finding]:
+    return judge_launches(
+        facts,
+        partial(server_findings, facts, partial(broken_rules, rules)),
+        only=lambda point: any(_binds(rule, point, facts.as_of) for rule in rules.values()),
+    )
+
+
+def broken_rules(rules: Mapping[str, Rule], facts: Facts, server: PointServer) -> Iterator[Finding]:
+    for key, rule in rules.items():
+        if _binds(rule, server.point, facts.as_of) and _among(server.launch.engine, rule.engines):
+            yield from _findings(rule.setting or key, rule, server)
+
+
+def _binds(rule: Rule, point: Point, day: date) -> bool:
+    return (
+        rule.severity != "pass"
+        and rule.starts <= day <= rule.ends
+        and _among(point.model_prefix, rule.models)
+        and _among(point.sku, rule.skus)
+        and _among(point.scenario, rule.scenarios)
+    )
+
+
+def _findings(name: str, rule: Rule, server: PointServer) -> Iterator[Finding]:
+    doubts, found = server.doubts_about(name), server.named(name)
+    yield from doubts
+    if rule.required and not found and not doubts:
+        message = f"A server without `{name}` {rule.effect}."
+        fix = rule.fix or _advice(name, rule)
+        yield graded(rule.severity, "missing-setting", name, message, fix, server.launch.where)
+    for setting in found:
+        if not (setting.known and _is_kept(rule, setting)):
+            fix = rule.fix or _advice(setting.spelling, rule)
+            yield breach_finding(setting, rule.model_copy(update={"fix": fix}), "limit")
+
+
+def _is_kept(rule: Rule, setting: Setting) -> bool:
+    texts, number = (setting.value, setting.written), setting.quantity
+    bounds = [bound for bound in (rule.at_least, rule.at_most) if bound is not None]
+    if any(_among(text, rule.allowed) for text in texts):
+        return True
+    # Unlike a switch, a count of 0 is a value.
+    if not setting.on and not (bounds and number is not None) and rule.matches is None:
+        return not rule.required
+    if rule.banned != ("*",) and any(_among(text, rule.banned) for text in texts):
+        return False
+    if bounds:
+        least = -math.inf if rule.at_least is None else rule.at_least
+        most = math.inf if rule.at_most is None else rule.at_most
+        return number is not None and least <= number <= most
+    if rule.matches:
+        return any(map(rule.matches.fullmatch, texts)) or not (setting.on or rule.required)
+    return rule.banned != ("*",) or (rule.required and not rule.allowed)
+
+
+def _advice(name: str, rule: Rule) -> str:
+    bounds = {"at least": rule.at_least, "at most": rule.at_most}
+    terms = " and ".join(f"{words} {n:.15g}" for words, n in bounds.items() if n is not None)
+    wanted = filter(None, [terms, *(f"`{value}`" for value in rule.allowed)])
+    if choices := " or ".join(wanted) or (rule.matches and f"match `{rule.matches.pattern}`"):
+        return f"Set `{name}` to {choices}."
+    return f"{'Set' if rule.required else 'Remove'} `{name}`."
+
+
+def _among(text: str, patterns: tuple[str, ...]) -> bool:
+    return fits(text.lower(), map(str.lower, patterns))

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.launches import model_list, project, said, submitted
 from tests.support.patches import FOLDER, outcome
-from tests.support.repo import judge, submitting
+from tests.support.repo import judge, submitting, told
 
 ROCM = {"runner": "mi355x"}
 NEW, OLD = model_list(added="2026-11-04"), model_list(added="2026-10-31")
@@ -141,7 +141,7 @@ def test_the_ban_has_a_start():
 
 def test_a_pull_request_cannot_backdate_its_model():
     files = project("sglang", entry=ROCM, files=OLD)
-    assert check(files, target=files | NEW).status == "fail"
+    assert told(check(files, target=files | NEW)) == "fail: integer-all-reduce"
 
 
 def test_a_models_own_layer_count_is_native():

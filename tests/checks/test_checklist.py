@@ -3,7 +3,7 @@ import pytest
 from reviewbot.facts.checklist import uncovered_items
 from tests.support.forms import CLEAN, TEMPLATE, line_with, policy_with, with_details
 from tests.support.projects import DRAFTING, aggregated, project
-from tests.support.repo import PROJECT, facts_of, judge, submitting
+from tests.support.repo import PROJECT, facts_of, judge, submitting, told
 
 PAGE = "docs/PR_REVIEW_CHECKLIST.md"
 EVALS, PATCHES, GOLDEN = "passes evals", "does not patch", "golden curve"
@@ -35,7 +35,7 @@ def test_without_a_signoff_a_local_run_skips():
 @pytest.mark.parametrize("text", [CLEAN.partition("\n")[2], TEMPLATE.text, "LGTM"])
 def test_what_the_gate_would_not_take_for_a_signoff_fails_once(text):
     (finding,) = checked(text).findings
-    assert finding.status == "fail"
+    assert (finding.status, finding.code) == ("fail", "no-signoff")
     assert "no sign-off" in finding.message
 
 
@@ -88,7 +88,7 @@ def test_shortening_and_remarks_are_fine(words, new):
 )
 def test_a_change_of_meaning_fails(words, new):
     (finding,) = checked(rewritten(words, f"- [x] {new}")).findings
-    assert finding.status == "fail"
+    assert (finding.status, finding.code) == ("fail", "reworded")
     assert "is ticked, but its wording" in finding.message
 
 
@@ -101,7 +101,7 @@ def test_each_missing_item_is_the_only_one_reported():
 
 def test_a_second_copy_of_one_item_stands_for_no_other():
     doubled = rewritten("engine's cookbook", line_with("Linked the").strip())
-    assert checked(doubled).status == "fail"
+    assert told(checked(doubled)) == "fail: missing"
 
 
 @pytest.mark.parametrize("new", ["", line_with(GOLDEN).replace("[x]", "[ ]")])
@@ -114,7 +114,10 @@ def test_an_item_fails_only_where_it_applies(new):
 
 def test_the_append_only_item_applies_when_the_changelog_says_so():
     head = submitting(PROJECT, append_only=True)
-    assert judge("checklist", PROJECT, head, signoff=rewritten("append-only", "")).status == "fail"
+    assert (
+        told(judge("checklist", PROJECT, head, signoff=rewritten("append-only", "")))
+        == "fail: missing"
+    )
 
 
 @pytest.mark.parametrize(
@@ -134,14 +137,14 @@ def test_an_unticked_item_needs_a_reason(remark, details, status):
 
 def test_a_tick_that_is_taken_back_warns():
     result = checked(rewritten(EVALS, line_with(EVALS).strip() + " (not checked yet)"))
-    assert result.status == "warn"
+    assert told(result) == "warn: disclaimed"
 
 
 def test_the_targets_checklist_counts_and_not_the_heads():
     item = "Measured wall power at the rack for every point."
     files = with_item(item)
     (finding,) = judge("checklist", files, submitting(PROJECT), signoff=CLEAN).findings
-    assert finding.status == "fail"
+    assert (finding.status, finding.code) == ("fail", "missing")
     assert item in files[PAGE].splitlines()[finding.where.line - 1]
     shortened = CLEAN.replace("\n\n###", "\n- [x] Measured wall power\n\n###")
     assert checked(shortened, files).status == "pass"

@@ -5,7 +5,7 @@ from reviewbot.facts.owners import is_maintainer, needs_signoff
 from reviewbot.signoff.codeowners import parse_codeowners
 from tests.support.forms import CLEAN, CODEOWNERS, OWNED, policy_with
 from tests.support.github.memory import ADMIN, WRITE, MemoryPullRequest, pull_of
-from tests.support.repo import MASTER, edited, facts_of, judge, submitting
+from tests.support.repo import MASTER, edited, facts_of, judge, submitting, told
 
 NVIDIA = submitting(edited(OWNED, MASTER, "v1.0.0", "v1.1.0"))
 BOTH = {**NVIDIA, "configs/amd-master.yaml": ""}
@@ -55,7 +55,7 @@ def test_a_specific_line_takes_its_own_owners(signer, status):
 
 def test_a_failure_names_the_file_the_line_and_the_owners():
     (finding,) = signed("nvidia-owner", BOTH).findings
-    assert finding.status == "fail"
+    assert (finding.status, finding.code) == ("fail", "not-owner")
     assert "configs/amd-master.yaml" in finding.message
     assert "amd-owner" in finding.fix
     assert finding.where == (CODEOWNERS, 2)
@@ -68,11 +68,11 @@ def test_the_catch_all_line_takes_anyone_in_the_file(signer, status):
 
 
 def test_an_unreadable_team_is_no_pass_until_it_has_a_roster():
-    assert signed("green-member").status == "unverified"
-    assert signed("amd-owner", BOTH).status == "unverified"
+    assert told(signed("green-member")) == "unverified: unknown-team"
+    assert told(signed("amd-owner", BOTH)) == "unverified: unknown-team"
     rostered = policy_with("owners", teams={"@Example/Green": ("Green-Member",)})
     assert signed("green-member", policy=rostered).status == "pass"
-    assert signed("amd-owner", policy=rostered).status == "fail"
+    assert told(signed("amd-owner", policy=rostered)) == "fail: not-owner"
 
 
 def test_an_unreadable_core_team_does_not_block_a_named_owner():
@@ -80,32 +80,34 @@ def test_an_unreadable_core_team_does_not_block_a_named_owner():
     head = submitting(edited(base, MASTER, "v1.0.0", "v1.1.0"))
     policy = policy_with("owners", core_teams=("example/core",))
     assert signed("nvidia-owner", head, base, policy=policy).status == "pass"
-    assert signed("nvidia-owner", head, base).status == "unverified"
+    assert told(signed("nvidia-owner", head, base)) == "unverified: unknown-team"
 
 
 def test_one_signoff_from_each_vendor_covers_both():
     assert signed("nvidia-owner", BOTH, cosigners=("amd-owner",)).status == "pass"
     github = MemoryPullRequest(teams=TEAMS)
-    assert signed("stranger", cosigners=("nvidia-owner",), github=github).status == "fail"
+    assert told(signed("stranger", cosigners=("nvidia-owner",), github=github)) == "fail: not-owner"
 
 
 def test_a_pull_request_cannot_name_its_own_owner():
     head = {**BOTH, CODEOWNERS: "* @stranger\n"}
-    assert signed("stranger", head).status == "fail"
+    assert told(signed("stranger", head)) == "fail: not-owner unknown-team"
 
 
 def test_signing_ones_own_pull_request_is_up_to_the_policy():
     github = MemoryPullRequest(pull_of(author="NVIDIA-owner"), teams=TEAMS)
     strict = {"github": github, "policy": policy_with("owners", own_pull_request="fail")}
     assert signed("nvidia-owner", github=github).status == "pass"
-    assert signed("nvidia-owner", **strict).status == "fail"
-    assert signed("amd-owner", BOTH, cosigners=("nvidia-owner",), **strict).status == "fail"
+    assert told(signed("nvidia-owner", **strict)) == "fail: own-work"
+    assert (
+        told(signed("amd-owner", BOTH, cosigners=("nvidia-owner",), **strict)) == "fail: not-owner"
+    )
 
 
 @pytest.mark.parametrize("text", [None, "# nobody\n"])
 def test_no_codeowners_is_no_exemption(text):
     base = {**OWNED, CODEOWNERS: text}
-    assert signed("nvidia-owner", submitting(base), base).status == "unverified"
+    assert told(signed("nvidia-owner", submitting(base), base)) == "unverified: unreadable"
     with pytest.raises(Unreadable):
         needs_signoff(facts_of(base, NVIDIA))
 

@@ -6,7 +6,7 @@ from reviewbot.benchmarks.models.read import parse_model_list
 from reviewbot.policy.load import shipped_policy
 from tests.support import ROOT
 from tests.support.projects import DRAFTING, aggregated, project
-from tests.support.repo import MASTER, PROJECT, judge, submitting
+from tests.support.repo import MASTER, PROJECT, judge, submitting, told
 
 MODELS = "MODELS.md"
 TREES = ROOT.parent / "shared/corpus/trees"
@@ -72,32 +72,32 @@ def test_the_launch_tells_the_arm():
     text, row = page("Agentic coding (MTP only)"), {"spec-decoding": "mtp"}
     assert judged(text, project(aggregated(DRAFTING), row=row)).status == "pass"
     (finding,) = judged(text, project(aggregated())).findings
-    assert finding.status == "fail"
+    assert (finding.status, finding.code) == ("fail", "deprecated")
     assert "without speculative decoding" in finding.message
 
 
 def test_an_arm_that_cannot_be_read_is_unverified():
     files = project(aggregated(), row={"srt-recipe": "absent.yaml"})
-    assert judged(page("Agentic coding (MTP only)"), files).status == "unverified"
+    assert told(judged(page("Agentic coding (MTP only)"), files)) == "unverified: broken"
     assert judged(page(), files).status == "pass"
 
 
 def test_a_qualifier_that_is_not_understood_is_quoted():
     (finding,) = judged(page("Agentic coding (liquid-cooled racks only)")).findings
-    assert finding.status == "warn"
+    assert (finding.status, finding.code) == ("warn", "unclear-row")
     assert "liquid-cooled racks only" in finding.message
 
 
 def test_a_pull_request_may_add_a_model_but_lift_no_deprecation():
-    assert judged(page("None (retired 2026-06-01)"), proposed=page()).status == "fail"
-    assert judged(page("Single-turn 8k1k"), proposed=page()).status == "warn"
+    assert told(judged(page("None (retired 2026-06-01)"), proposed=page())) == "fail: deprecated"
+    assert told(judged(page("Single-turn 8k1k"), proposed=page())) == "warn: lists-itself"
     assert judged(page(prefix="other"), proposed=page()).status == "pass"
-    assert judged(page(prefix="other")).status == "warn"
+    assert told(judged(page(prefix="other"))) == "warn: unlisted-model"
 
 
 def test_a_list_that_is_absent_or_unreadable_is_no_pass():
-    assert judged(None).status == "warn"
-    assert judged("# Models\n\nSee the wiki.\n").status == "unverified"
+    assert told(judged(None)) == "warn: no-model-list"
+    assert told(judged("# Models\n\nSee the wiki.\n")) == "unverified: unreadable"
 
 
 def test_a_change_to_no_config_is_not_judged():

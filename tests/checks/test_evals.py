@@ -4,7 +4,7 @@ import pytest
 
 from reviewbot.evidence.github import archive
 from reviewbot.location import Location
-from tests.support.repo import MASTER
+from tests.support.repo import MASTER, told
 from tests.support.runs import eval_row, zipped
 from tests.support.story import BARS, MAIN, Story, replacing, swept, writing
 
@@ -25,7 +25,7 @@ def test_scores_above_the_bar_and_close_together_pass():
 
 def test_a_score_below_the_bar_fails_at_the_bars_line():
     finding = scored(0.89).judge("evals").findings[0]
-    assert finding.status == "fail"
+    assert (finding.status, finding.code) == ("fail", "below-bar")
     assert "at concurrency 16 scored 0.89, below the bar of 0.9" in finding.message
     assert (finding.where, [point.label for point in finding.points]) == (
         Location(BARS, 2),
@@ -51,13 +51,13 @@ def test_forms_of_the_thresholds_file(bars, status):
 
 
 def test_a_pull_request_cannot_lower_its_own_bar():
-    assert scored(0.5).push(writing(BARS, "gsm8k: 0.1")).judge("evals").status == "fail"
+    assert told(scored(0.5).push(writing(BARS, "gsm8k: 0.1")).judge("evals")) == "fail: below-bar"
 
 
 def test_a_score_over_two_standard_errors_below_the_best_fails():
     assert scored(0.96, 0.946).judge("evals").status == "pass"
     result = scored(0.96, 0.945).judge("evals")
-    assert result.status == "fail"
+    assert told(result) == "fail: below-best"
     assert "2.1 standard errors below the run's best, 0.96" in result.summary
 
 
@@ -78,7 +78,7 @@ def test_a_rerun_can_be_claimed_for_a_weak_score_but_not_for_one_below_the_bar()
     signoff = "### Additional detail section:\nException evals: run 102 scored 0.96."
     result = scored(0.96, 0.93).judge("evals", signoff)
     assert (result.status, result.needs_maintainer) == ("warn", True)
-    assert scored(0.96, 0.5).judge("evals", signoff).status == "fail"
+    assert told(scored(0.96, 0.5).judge("evals", signoff)) == "fail: below-bar"
 
 
 @pytest.mark.parametrize(
@@ -86,23 +86,23 @@ def test_a_rerun_can_be_claimed_for_a_weak_score_but_not_for_one_below_the_bar()
 )
 def test_a_row_without_a_usable_score_fails(row):
     result = scored(0.96, row).judge("evals")
-    assert result.status == "fail"
+    assert told(result) == "fail: no-score"
     assert "produced no score" in result.summary
 
 
 def test_no_sweep_and_no_scores_both_fail():
-    assert Story().judge("evals").status == "fail"
+    assert told(Story().judge("evals")) == "fail: no-sweep"
     assert "holds no scores" in scored().judge("evals").summary
 
 
 def test_scores_of_another_model_fail_and_of_another_stack_warn():
-    assert scored({"model_prefix": "other"}).judge("evals").status == "fail"
-    assert scored({"hw": "H200"}).judge("evals").status == "warn"
+    assert told(scored({"model_prefix": "other"}).judge("evals")) == "fail: unscored"
+    assert told(scored({"hw": "H200"}).judge("evals")) == "warn: unscored"
 
 
 def test_evals_on_another_image_fail():
     result = swept().push(replacing(MASTER, "v1.1.0", "v1.2.0")).judge("evals")
-    assert result.status == "fail"
+    assert told(result) == "fail: other-image"
     assert "ran on `lmsysorg/sglang:v1.1.0`" in result.summary
     assert result.findings[0].where == Location(MASTER, 2)
 
@@ -135,7 +135,7 @@ def test_expired_scores_are_unverified():
     uploads = story.github.artifacts_by_run
     uploads[101] = [replace(artifact, expired=True) for artifact in uploads[101]]
     result = story.judge("evals")
-    assert result.status == "unverified"
+    assert told(result) == "unverified: unreadable"
     assert "`eval_results_all` has expired" in result.summary
 
 
@@ -165,4 +165,4 @@ def test_scores_from_a_zip(monkeypatch, room, kept, status, said):
 def test_malformed_scores_are_unverified(artifacts):
     story = Story()
     story.sweep(artifacts=artifacts)
-    assert story.judge("evals").status == "unverified"
+    assert told(story.judge("evals")) == "unverified: unreadable"

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.launches import multinode_project, project, said, submitted
+from tests.support.repo import told
 
 RECENT, OLD, IN_IMAGE = (
     {"source": {"wheel": "1.6.0.dev1"}},
@@ -41,13 +42,16 @@ def test_the_variable_needs_a_known_version(dynamo, status):
 
 
 def test_every_role_must_publish():
-    assert check({"publish_metrics": False}, RECENT, {"decode": VARIABLE}).status == "fail"
+    assert (
+        told(check({"publish_metrics": False}, RECENT, {"decode": VARIABLE}))
+        == "fail: not-published"
+    )
 
 
 def test_switching_collection_off_fails():
     roles = {"prefill": {"args": {"enable_iter_perf_stats": False}}}
     result = check({"publish_metrics": True}, RECENT, roles)
-    assert result.status == "fail"
+    assert told(result) == "fail: not-collected"
     assert "enable_iter_perf_stats" in result.summary
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.launches import model_list, said, submitted
-from tests.support.repo import edited, judge
+from tests.support.repo import edited, judge, told
 from tests.support.scripts import LIBRARY, SCRIPT, project
 
 
@@ -114,7 +114,7 @@ def test_servers_may_start_in_another_order_in_evals():
 def test_a_shared_file_answers_for_what_it_introduces():
     base = project(flags="--hf-overrides.index_topk_freq 4")
     head = edited(base, LIBRARY, "wait_for", "export SGLANG_GLM_NEXTN_MOE_PTPC=1\nwait_for")
-    assert judge("architecture", base, head).status == "warn"
+    assert told(judge("architecture", base, head)) == "warn: removes-work"
     result = judge("draft-precision", base, head)
     assert (result.status, result.findings[0].where) == ("fail", (LIBRARY, 1))
 

@@ -2,6 +2,7 @@ import pytest
 
 from reviewbot.evidence.github.port import Permission
 from reviewbot.facts.runs.reuse import reuse_command
+from tests.support.repo import told
 from tests.support.story import Story, swept
 
 
@@ -34,7 +35,9 @@ def test_anything_else_warns_and_names_the_run(body):
 
 
 def test_a_review_is_not_the_conversation():
-    assert after("/use 101", kind="pullrequestreview").judge("reuse-command").status == "warn"
+    assert (
+        told(after("/use 101", kind="pullrequestreview").judge("reuse-command")) == "warn: missing"
+    )
 
 
 @pytest.mark.parametrize(
@@ -44,7 +47,7 @@ def test_it_takes_write_access(permission):
     story = after("/use 101", "visitor")
     story.github.permissions["visitor"] = permission
     result = story.judge("reuse-command")
-    assert result.status == "warn"
+    assert told(result) == "warn: missing"
     assert "`visitor` wrote `/use 101`, but has no write access" in result.summary
 
 

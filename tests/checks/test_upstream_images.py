@@ -57,7 +57,7 @@ def test_a_failure_points_at_the_image():
 def test_a_roles_own_image_counts():
     files = multi_node(disaggregated(decode={"container": "vendor/sglang:v1"}))
     (finding,) = judged(files, files).findings
-    assert finding.status == "fail"
+    assert (finding.status, finding.code) == ("fail", "foreign-image")
     assert "vendor/sglang:v1" in finding.message
 
 

@@ -104,6 +104,12 @@ def judge(check_id, base, head, **options):
     return run_checks(facts_of(base, head, **options), [check_id]).results[0]
 
 
+def told(result):
+    """A check's status with its codes, such as `fail: not-owner`."""
+    codes = sorted({code.partition("/")[2] for code in result.codes})
+    return f"{result.status}: {' '.join(codes)}"
+
+
 def commit(folder, files, message="Change", when="2026-11-01T12:00:00Z"):
     """Write the files (None deletes one), commit them, and return the commit's id."""
     folder = Path(folder)

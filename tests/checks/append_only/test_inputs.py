@@ -93,7 +93,7 @@ def test_a_limit_of_the_container():
 def test_a_change_to_a_sidecar_is_one_finding(old, new):
     head = submitting(scripts.project(new), append_only=True)
     (finding,) = judge("append-only", scripts.project(old), head).findings
-    assert finding.status == "fail"
+    assert (finding.status, finding.code) == ("fail", "changes-points")
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 
 from reviewbot.errors import ServiceError, Unreadable
 from reviewbot.facts.runs.sweeps import MAX_RUNS_READ, sweep_links
-from tests.support.repo import CHANGELOG, MASTER, RECIPE, edited, judge, submitting
+from tests.support.repo import CHANGELOG, MASTER, RECIPE, edited, judge, submitting, told
 from tests.support.runs import FORK_SWEEP, fork_title, jobs_of
 from tests.support.story import MAIN, Story, bumped, replacing, swept, writing
 
@@ -38,7 +38,7 @@ def test_removing_a_point_needs_no_sweep():
 def test_without_a_run_the_fix_names_what_is_in_the_way():
     story = Story(RETUNE, labels=("evals-only",))
     (finding,) = story.judge("sweep").findings
-    assert finding.status == "fail"
+    assert (finding.status, finding.code) == ("fail", "none-passed")
     assert finding.fix.startswith("Add a changelog entry for the configs, then remove the label")
     assert sweep_links(story.facts()) == ()
 
@@ -56,7 +56,7 @@ def test_a_run_that_falls_short_says_how(jobs, said, fix):
     story = Story()
     story.sweep(jobs_of(*jobs))
     (finding,) = story.judge("sweep").findings
-    assert finding.status == "fail"
+    assert (finding.status, finding.code) == ("fail", "none-passed")
     assert said in finding.message
     assert fix in finding.fix
 
@@ -65,11 +65,11 @@ def test_a_run_that_falls_short_says_how(jobs, said, fix):
 def test_jobs_of_the_right_names_in_another_workflow_prove_nothing(fields):
     story = Story()
     story.sweep(**fields)
-    assert story.judge("sweep").status == "fail"
+    assert told(story.judge("sweep")) == "fail: none-passed"
 
 
 def test_a_commit_that_was_pushed_away_does_not_count():
-    assert swept().force_push(NOTE).judge("sweep").status == "fail"
+    assert told(swept().force_push(NOTE).judge("sweep")) == "fail: none-passed"
 
 
 def test_later_runs_that_skip_or_fail_leave_the_earlier_commit_standing():
@@ -81,7 +81,7 @@ def test_later_runs_that_skip_or_fail_leave_the_earlier_commit_standing():
 
 def test_the_newest_commit_that_passed_is_the_one_judged():
     story = swept().push(RETUNE)
-    assert story.judge("sweep").status == "fail"
+    assert told(story.judge("sweep")) == "fail: stale"
     story.sweep()
     assert story.judge("sweep").status == "pass"
 
@@ -91,7 +91,7 @@ def test_naming_a_stale_run_fails_although_a_newer_one_passed():
     fresh = story.sweep()
     story.use(101)
     result = story.judge("sweep")
-    assert result.status == "fail"
+    assert told(result) == "fail: other-run stale"
     assert result.summary.startswith("The run that `/use 101` names is stale: `--mem-fraction")
     assert f"`/use {fresh.id}`" in result.findings[0].fix
     story.use(fresh.id)
@@ -102,7 +102,7 @@ def test_naming_another_run_of_the_same_launches_warns():
     story = swept().push(NOTE)
     story.sweep()
     story.use(101)
-    assert story.judge("sweep").status == "warn"
+    assert told(story.judge("sweep")) == "warn: other-run"
 
 
 @pytest.mark.parametrize(
@@ -131,7 +131,7 @@ def test_a_fork_is_swept_by_the_dispatched_run_that_is_named():
     story = Story(is_fork=True)
     run = dispatched(story)
     result = story.judge("sweep")
-    assert result.status == "fail"
+    assert told(result) == "fail: none-passed"
     assert "`/use <run id>`" in result.findings[0].fix
     story.use(run.id)
     assert [story.judge(check).status for check in ("sweep", "evals", "pareto")] == ["pass"] * 3
@@ -150,7 +150,7 @@ def test_a_dispatched_run_of_something_else_fails(title, said):
     story = Story(is_fork=True)
     story.use(dispatched(story, title).id)
     result = story.judge("sweep")
-    assert result.status == "fail"
+    assert told(result) == "fail: none-passed"
     assert said in result.summary
 
 
@@ -188,7 +188,7 @@ def test_an_entry_that_asks_for_evals_only_awaits_a_maintainer():
     assert story.judge("sweep").needs_maintainer
     assert story.judge("pareto").status == "na"
     story.push(replacing(CHANGELOG, "  evals-only: true\n", ""))
-    assert story.judge("sweep").status == "fail"
+    assert told(story.judge("sweep")) == "fail: none-passed"
 
 
 def test_an_append_only_sweep_has_no_evals_so_a_maintainer_decides():
@@ -213,7 +213,7 @@ def test_launches_reached_through_a_shared_file_only_warn():
         "configs/srt-recipes/agentic.yaml", "benchmark:", "environment: {A: b}\nbenchmark:"
     )
     result = Story(shared).judge("sweep")
-    assert result.status == "warn"
+    assert told(result) == "warn: unswept"
     assert "no new changelog entry has them swept" in result.summary
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from reviewbot.location import Location
-from tests.support.repo import CHANGELOG, CONFIG, MASTER, RECIPE, submitting
+from tests.support.repo import CHANGELOG, CONFIG, MASTER, RECIPE, submitting, told
 from tests.support.story import BARS, MAIN, Story, replacing, swept, writing
 
 SHARED = "configs/srt-recipes/agentic.yaml"
@@ -78,7 +78,7 @@ def test_a_harness_edit_that_was_undone_after_the_sweep_makes_it_stale():
     story = Story().push(writing(".github/workflows/run-sweep.yml", "jobs: {}"))
     story.sweep()
     story.push(writing(".github/workflows/run-sweep.yml", None)).push(writing("README.md", "Hm"))
-    assert story.judge("sweep").status == "fail"
+    assert told(story.judge("sweep")) == "fail: stale"
 
 
 def test_a_merge_that_touches_other_configs_is_harmless():
@@ -89,7 +89,7 @@ def test_a_merge_that_touches_other_configs_is_harmless():
 def test_a_config_that_the_changelog_names_only_later_was_not_swept():
     story = swept(main=TWO_CONFIGS).push(lambda files: submitting(files, OTHER))
     result = story.judge("sweep")
-    assert result.status == "fail"
+    assert told(result) == "fail: stale"
     assert result.findings[0].configs == [OTHER]
 
 
@@ -100,24 +100,27 @@ def test_plumbing_from_the_target_branch_warns():
 
 
 def test_anything_else_from_the_target_branch_fails():
-    assert swept().merge_main(exporting("SGLANG_FAST")).judge("sweep").status == "fail"
+    assert told(swept().merge_main(exporting("SGLANG_FAST")).judge("sweep")) == "fail: stale"
 
 
 def test_plumbing_is_traced_to_the_target_branch_in_a_file_that_both_edit():
     story = Story().push(replacing(RECIPE, "0.85", "0.9"))
     story.sweep()
     story.merge_main(replacing(RECIPE, "PYTHONUNBUFFERED: '1'", "PYTHONUNBUFFERED: '0'"))
-    assert story.judge("sweep").status == "warn"
+    assert told(story.judge("sweep")) == "warn: plumbing"
     story.push(replacing(RECIPE, "PYTHONUNBUFFERED: '0'", "PYTHONUNBUFFERED: '2'"))
-    assert story.judge("sweep").status == "fail"
+    assert told(story.judge("sweep")) == "fail: stale"
 
 
 def test_the_policy_grades_a_merged_harness_change_but_not_the_authors_own():
     story = swept().merge_main(writing("infx/launch/main.py", "pass"))
-    assert story.judge("sweep").status == "fail"
+    assert told(story.judge("sweep")) == "fail: stale-harness"
     story.configure(harness_from_target="warn")
-    assert story.judge("sweep").status == "warn"
-    assert story.push(writing("infx/launch/main.py", "exit()")).judge("sweep").status == "fail"
+    assert told(story.judge("sweep")) == "warn: stale-harness"
+    assert (
+        told(story.push(writing("infx/launch/main.py", "exit()")).judge("sweep"))
+        == "fail: own-harness stale"
+    )
 
 
 def test_a_server_that_changed_only_for_evals_makes_it_stale():
@@ -138,4 +141,4 @@ def test_a_launch_that_can_no_longer_be_worked_out_is_not_taken_as_current():
 def test_a_merged_harness_file_matters_only_to_the_kind_of_point_that_uses_it(name, merged):
     change = writing(f".github/workflows/benchmark-{name}.yml", "jobs: {}")
     assert swept().merge_main(change).judge("sweep").status == merged
-    assert swept().push(change).judge("sweep").status == "fail"
+    assert told(swept().push(change).judge("sweep")) == "fail: own-harness stale"

@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 
 from reviewbot.engine.run import run_checks
-from tests.support.repo import CHANGELOG, CONFIG, MASTER, RECIPE, edited, submitting
+from tests.support.repo import CHANGELOG, CONFIG, MASTER, RECIPE, edited, submitting, told
 from tests.support.runs import artifacts_of, jobs_of
 from tests.support.story import MAIN, Story, bumped, replacing
 from tests.support.video import VIDEO_CONFIG, VIDEO_ROW, submitting_video, with_video
@@ -52,7 +52,7 @@ def test_an_unnamed_change_is_the_finding_of_consistency_once_that_has_started()
     (finding,) = story.judge("consistency").findings
     assert finding.cause in [each.cause for each in story.judge("sweep").findings]
     earlier = replace(story.facts(), as_of=date(2026, 10, 1))
-    assert run_checks(earlier, ["sweep"]).results[0].status == "warn"
+    assert told(run_checks(earlier, ["sweep"]).results[0]) == "warn: unswept"
 
 
 def test_video_alone_has_no_evals_and_no_frontier():
@@ -75,7 +75,7 @@ def test_video_alone_has_no_evals_and_no_frontier():
     ],
 )
 def test_a_video_sweep_that_falls_short(jobs):
-    assert swept_with(submitting_video, jobs).judge("sweep").status == "fail"
+    assert told(swept_with(submitting_video, jobs).judge("sweep")) == "fail: none-passed"
 
 
 def test_a_lone_deployment_may_run_as_the_canary():

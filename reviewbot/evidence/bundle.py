@@ -7,9 +7,10 @@ from datetime import date
 from pathlib import Path
 from typing import Any, Literal
 
-import msgspec
+from pydantic import StrictBool, StrictInt, ValidationError
 
 from reviewbot.errors import InputError
+from reviewbot.evidence.shapes import Shape, WrongShape
 from reviewbot.location import Location
 
 KIND = "reviewbot evidence"
@@ -20,24 +21,24 @@ MAX_BUNDLE_BYTES = 512 * 1024 * 1024
 _GZIP = b"\x1f\x8b"
 
 
-class Request(msgspec.Struct, frozen=True, kw_only=True):
+class Request(Shape):
     """All that decides a verdict, besides the evidence."""
 
     repository: str
-    number: int
+    number: StrictInt
     as_of: date
     # The key of the sign-off to report on. Without it, the one that decides the gate.
     comment: str | None = None
     policy: str | None = None
     only: tuple[str, ...] | None = None
-    offline: bool = False
+    offline: StrictBool = False
     # Whether to run the checks although no sign-off counts.
-    preview: bool = False
+    preview: StrictBool = False
 
 
-class Bundle(msgspec.Struct, frozen=True, kw_only=True):
+class Bundle(Shape):
     kind: str = KIND
-    version: int = VERSION
+    version: StrictInt = VERSION
     # The release of reviewbot that wrote it.
     release: str
     request: Request
@@ -46,7 +47,7 @@ class Bundle(msgspec.Struct, frozen=True, kw_only=True):
     answers: dict[str, dict[str, Any]]
 
 
-class _Failure(msgspec.Struct):
+class _Failure(Shape):
     failure: Literal["Unreadable", "BrokenFile", "ServiceError", "Skipped"]
     reason: str
     where: Location | None = None
@@ -54,8 +55,7 @@ class _Failure(msgspec.Struct):
 
 def write_bundle(path: Path, bundle: Bundle) -> None:
     # Python's own writer, since an artifact may hold lone surrogates and huge integers.
-    head = msgspec.to_builtins(msgspec.structs.replace(bundle, verdict={}, answers={}))
-    text = json.dumps(head | {"verdict": bundle.verdict, "answers": bundle.answers})
+    text = json.dumps(dict(bundle, request=dict(bundle.request)), default=date.isoformat)
     try:
         path.write_bytes(gzip.compress(text.encode(), compresslevel=6, mtime=0))
     except OSError as error:
@@ -77,10 +77,12 @@ def read_bundle(path: Path) -> Bundle:
         newer = f"is a bundle of version {data.get('version')}, and this release reads up to"
         raise InputError(f"{newer} {VERSION}. Upgrade reviewbot.", where)
     try:
-        bundle = msgspec.convert(data, Bundle)
-        msgspec.convert([a for a in bundle.answers.values() if "value" not in a], list[_Failure])
-    except msgspec.ValidationError as error:
-        raise InputError(f"is a damaged bundle: {error}", where) from None
+        bundle = Bundle.model_validate(data)
+        for answer in bundle.answers.values():
+            if "value" not in answer:
+                _Failure.model_validate(answer)
+    except ValidationError as error:
+        raise InputError(f"is a damaged bundle: {WrongShape(error)}", where) from None
     return bundle
 
 

@@ -4,6 +4,7 @@ A safetensors file starts with the length of its JSON header, so two small range
 every tensor's dtype and size without any weights being fetched.
 """
 
+import json
 import os
 import re
 from collections import Counter
@@ -11,13 +12,12 @@ from collections.abc import Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from time import monotonic
-from typing import TypeVar
+from typing import Any, TypeVar
 from urllib.parse import quote
-
-import msgspec
 
 from reviewbot.errors import ServiceError, Skipped, Unreadable
 from reviewbot.evidence.outside import Outside
+from reviewbot.evidence.shapes import Shape, WrongShape, parsed
 from reviewbot.patterns import fits
 from reviewbot.policy.drafts import Tensors
 
@@ -55,17 +55,17 @@ class Stored:
     modules: tuple[str, ...]
 
 
-class _Tensor(msgspec.Struct):
+class _Tensor(Shape):
     dtype: str
     shape: tuple[int, ...]
     data_offsets: tuple[int, int]
 
 
-class _Index(msgspec.Struct):
+class _Index(Shape):
     weight_map: dict[str, str]
 
 
-class _Config(msgspec.Struct):
+class _Config(Shape):
     num_hidden_layers: int | None = None
     text_config: "_Config | None" = None
 
@@ -112,9 +112,9 @@ class _Checkpoint:
         length = int.from_bytes(start, "little")
         if length > MAX_JSON_BYTES:
             raise Unreadable(f"the header of `{path}` passes the limit of {MAX_JSON_BYTES:,} bytes")
-        entries = _decoded((self._read(path, 8 + length) or b"")[8:], dict[str, msgspec.Raw], path)
+        entries = _decoded((self._read(path, 8 + length) or b"")[8:], dict[str, Any], path)
         entries.pop("__metadata__", None)
-        return {name: _decoded(bytes(raw), _Tensor, path) for name, raw in entries.items()}
+        return _decoded(json.dumps(entries), dict[str, _Tensor], path)
 
     def _read(self, path: str, count: int, ranged: bool = True) -> bytes | None:
         """The first `count` bytes, also from a server that ignores ranges. None if absent."""
@@ -158,10 +158,10 @@ def _require_success(status: int) -> None:
         raise ServiceError(f"the hub answered with status {status}")
 
 
-def _decoded(content: bytes, shape: type[T], path: str) -> T:
+def _decoded(content: str | bytes, shape: type[T], path: str) -> T:
     try:
-        return msgspec.json.decode(content, type=shape)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        return parsed(content, shape)
+    except WrongShape:
         raise Unreadable(f"`{path}` is malformed") from None
 
 

@@ -6,10 +6,9 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlsplit
 
-import msgspec
-
 from reviewbot.errors import ServiceError, Skipped, Unreadable
 from reviewbot.evidence.outside import Outside
+from reviewbot.evidence.shapes import Shape, WrongShape, parsed
 from reviewbot.policy.consistency import Registry
 
 if TYPE_CHECKING:
@@ -52,7 +51,7 @@ class Presence(StrEnum):
     DENIED = "denied"
 
 
-class _Grant(msgspec.Struct):
+class _Grant(Shape):
     token: str = ""
     access_token: str = ""
 
@@ -152,8 +151,8 @@ def _token(session: "Session", refusal: "Response", image: Image, registry: Regi
             if len(body := body + chunk) > MAX_TOKEN_BYTES:
                 break
     try:
-        grant = msgspec.json.decode(body, type=_Grant)
-    except (msgspec.DecodeError, UnicodeError):
+        grant = parsed(body, _Grant)
+    except WrongShape:
         raise ServiceError(f"the registry `{image.host}` sent an unreadable token") from None
     return grant.token or grant.access_token
 

@@ -12,12 +12,13 @@ from contextlib import contextmanager
 from datetime import datetime
 from tempfile import TemporaryDirectory
 
-import msgspec
+from pydantic_core import to_json
 
 from reviewbot.errors import ServiceError, Unreadable
 from reviewbot.evidence.blobs import blob_id_of
 from reviewbot.evidence.cache import cache_folder, read_cached, write_cached
 from reviewbot.evidence.git import GitError, GitRepository, git
+from reviewbot.evidence.shapes import WrongShape, parsed
 from reviewbot.evidence.tree import Entry, Tree
 
 # Long enough for a run of local checks; short enough that a recipe merged just now is seen.
@@ -63,8 +64,8 @@ class Remote:
     def tree(self, commit: str) -> Tree:
         if commit not in self._trees:
             try:
-                entries = msgspec.json.decode(recall("trees", commit) or b"", type=dict[str, Entry])
-            except msgspec.DecodeError:
+                entries = parsed(recall("trees", commit) or b"", dict[str, Entry])
+            except WrongShape:
                 return self._fetch_tree(commit)
             self._trees[commit] = Tree(commit, entries, self)
         return self._trees[commit]
@@ -103,7 +104,7 @@ class Remote:
         with self._fetch("--filter=blob:none", "--depth=1", "origin", ref) as clone:
             commit = clone.run("rev-parse", "FETCH_HEAD^{commit}")
             entries = clone.tree(commit).entries
-        remember("trees", commit, msgspec.json.encode(entries))
+        remember("trees", commit, to_json(entries))
         return self._trees.setdefault(commit, Tree(commit, entries, self))
 
     def _key(self, ref: str) -> str:

@@ -4,13 +4,12 @@ import re
 from dataclasses import dataclass
 from functools import partial
 
-import msgspec
-
 from reviewbot.benchmarks.jobs import dispatched_for
 from reviewbot.errors import InputError
 from reviewbot.evidence.github import replies
 from reviewbot.evidence.github.api import Api
 from reviewbot.evidence.github.lookup import open_pulls, read_default_branch
+from reviewbot.evidence.shapes import Shape, WrongShape, parsed
 from reviewbot.policy.load import load_policy
 
 _QUEUE_BRANCH = re.compile(r"(?:refs/heads/)?gh-readonly-queue/.+/pr-(\d+)-[0-9a-f]+")
@@ -26,13 +25,13 @@ class Task:
     queued: str | None = None
 
 
-class _Numbered(msgspec.Struct):
+class _Numbered(Shape):
     number: int
     # Only an issue that is a pull request has it.
     pull_request: object = None
 
 
-class _WorkflowRun(msgspec.Struct):
+class _WorkflowRun(Shape):
     event: str
     head_sha: str
     head_branch: str | None = None
@@ -40,12 +39,12 @@ class _WorkflowRun(msgspec.Struct):
     display_title: str = ""
 
 
-class _Group(msgspec.Struct):
+class _Group(Shape):
     head_sha: str
     head_ref: str
 
 
-class _Event(msgspec.Struct):
+class _Event(Shape):
     issue: _Numbered | None = None
     pull_request: _Numbered | None = None
     workflow_run: _WorkflowRun | None = None
@@ -58,8 +57,8 @@ def tasks_of(
 ) -> list[Task]:
     """`policy` is the choice of `--policy`."""
     try:
-        event = msgspec.json.decode(payload, type=_Event)
-    except msgspec.DecodeError as error:
+        event = parsed(payload, _Event)
+    except WrongShape as error:
         raise InputError(f"the `{name}` event is not as GitHub sends it: {error}") from None
     if name == "workflow_dispatch":
         given = str((event.inputs or {}).get("pr-number", ""))

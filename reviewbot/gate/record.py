@@ -3,8 +3,6 @@
 import json
 from importlib.metadata import version
 
-import msgspec
-
 from reviewbot.errors import InputError, Unreadable
 from reviewbot.evidence.bundle import Bundle, Request
 from reviewbot.evidence.github.api import Api
@@ -13,6 +11,7 @@ from reviewbot.evidence.github.url import Address
 from reviewbot.evidence.github.visit import find_pull, visiting
 from reviewbot.evidence.ledger import Ledger
 from reviewbot.evidence.outside import Outside
+from reviewbot.evidence.shapes import WrongShape
 from reviewbot.gate.decide import decide
 from reviewbot.gate.ruling import Ruling
 from reviewbot.report.json import verdict_json
@@ -33,7 +32,7 @@ def replayed(bundle: Bundle) -> tuple[Ruling, int]:
         pull = find_pull(api, address, ledger)
         with visiting(api, pull, Outside(request.offline, ledger=ledger)) as visit:
             return decide(visit, request), len(ledger.unread)
-    except (msgspec.ValidationError, Unreadable) as error:
+    except (WrongShape, Unreadable) as error:
         raise InputError(f"the bundle is damaged: {error}") from None
 
 

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
-
-import msgspec
+from dataclasses import dataclass, replace
 
 from reviewbot.engine.finding import Cause, Finding, Status
 from reviewbot.engine.verdict import Result, Verdict, concluded
 from reviewbot.errors import InputError
+from reviewbot.evidence.shapes import WrongShape, parsed
 from reviewbot.location import Location, without_lines
 from reviewbot.text import counted, decode_saved
 
@@ -19,7 +18,8 @@ Known = Mapping[Key, set[str]]
 _NAME_OR_NUMBER = re.compile(r"`[^`]*`|\d+(?:\.\d+)?")
 
 
-class SavedFinding(msgspec.Struct):
+@dataclass(frozen=True)
+class SavedFinding:
     status: Status
     message: str
     code: str = ""
@@ -28,12 +28,14 @@ class SavedFinding(msgspec.Struct):
     configs: tuple[str, ...] = ()
 
 
-class SavedCheck(msgspec.Struct):
+@dataclass(frozen=True)
+class SavedCheck:
     id: str
     findings: tuple[SavedFinding, ...]
 
 
-class Baseline(msgspec.Struct):
+@dataclass(frozen=True)
+class Baseline:
     schema: int
     checks: tuple[SavedCheck, ...]
     head: str = ""
@@ -46,8 +48,8 @@ class Baseline(msgspec.Struct):
 
 def read_baseline(content: bytes, name: str) -> Baseline:
     try:
-        saved = msgspec.json.decode(decode_saved(content), type=Baseline)
-    except msgspec.DecodeError as error:
+        saved = parsed(decode_saved(content), Baseline)
+    except WrongShape as error:
         reason = f"not the output of `reviewbot audit --format json`: {error}"
         raise InputError(reason, Location(name)) from None
     if saved.schema != 1:
@@ -73,7 +75,7 @@ def with_codes(baseline: Baseline, audit: Verdict) -> Baseline:
                 yield SavedFinding(new.status, "", code, new.subject, new.cause.path, configs)
 
     checks = tuple(SavedCheck(result.id, tuple(converted(result))) for result in audit.results)
-    return msgspec.structs.replace(baseline, checks=checks)
+    return replace(baseline, checks=checks)
 
 
 def _names(message: str) -> frozenset[str]:

@@ -8,9 +8,10 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-import msgspec
+from pydantic_core import to_json
 
 from reviewbot.errors import Unreadable
+from reviewbot.evidence.shapes import WrongShape, parsed
 from reviewbot.evidence.sources import Source
 from reviewbot.evidence.sources_remote import recall, remember
 
@@ -62,8 +63,8 @@ def output_of(source: Source, component: Component) -> Output:
     for own in ("explore.js", "jsx.py", "child.py"):
         digest.update((_HERE / own).read_bytes())
     try:
-        return msgspec.json.decode(recall("commands", digest.hexdigest()) or b"", type=Output)
-    except msgspec.DecodeError:
+        return parsed(recall("commands", digest.hexdigest()) or b"", Output)
+    except WrongShape:
         pass
     tree.prefetch(component.paths)
     modules = {path: tree.text(path) for path in component.paths}
@@ -71,7 +72,7 @@ def output_of(source: Source, component: Component) -> Output:
         raise Unreadable(f"the page imports `{absent[0]}`, which does not exist")
     generates = any(word in (modules[component.code[0]] or "") for word in ("sglang", "SGLang"))
     output = _evaluate(component, modules) if generates else Output()
-    remember("commands", digest.hexdigest(), msgspec.json.encode(output))
+    remember("commands", digest.hexdigest(), to_json(output))
     return output
 
 
@@ -101,8 +102,8 @@ def _evaluate(component: Component, modules: dict[str, str | None]) -> Output:
     if "out of memory" in cause or cause == "null":
         raise Unreadable(f"{failed} within the limit of {MAX_MEMORY_BYTES >> 20} MiB")
     try:
-        return msgspec.json.decode(done.stdout, type=Output)
-    except msgspec.DecodeError as error:
+        return parsed(done.stdout, Output)
+    except WrongShape as error:
         raise Unreadable(f"{failed}: {cause or error}") from None
 
 

@@ -4,14 +4,14 @@ PyGithub's retries are off, because they repeat a POST and can sleep for an hour
 not used, because reading an attribute can cost a request.
 """
 
+import json
 from collections.abc import Mapping
 from time import sleep, time
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-import msgspec
-
 from reviewbot.errors import ServiceError, Unreadable
 from reviewbot.evidence.github.host import GitHubHost
+from reviewbot.evidence.shapes import Shape, WrongShape, parsed
 from reviewbot.text import shortened
 
 if TYPE_CHECKING:
@@ -78,9 +78,9 @@ class Api:
             reply = self.send("GET", path, query=query | paging)
             listed, total = reply.text, 0
             if within:
-                fields = _decoded(reply.text, dict[str, msgspec.Raw], path)
-                listed = bytes(fields.get(within, b"")).decode()
-                total = _decoded(bytes(fields.get("total_count", b"")).decode(), int, path)
+                fields = _decoded(reply.text, dict[str, Any], path)
+                listed = json.dumps(fields.get(within))
+                total = _decoded(reply.text, _Counted, path).total_count
             items += _decoded(listed, list[shape], path)  # type: ignore[valid-type]
             if 'rel="next"' not in reply.headers.get("link", ""):
                 if len(items) < min(total, cap or total):
@@ -98,7 +98,7 @@ class Api:
         reply = _decoded(self.send("POST", f"/{name}", body=body, base=base).text, _Graph, name)
         if reply.errors:
             raise ServiceError(f"GitHub's GraphQL API said: {shortened(reply.errors[0].message)}")
-        return _decoded(bytes(reply.data).decode(), shape, name)
+        return _decoded(json.dumps(reply.data), shape, name)
 
     def send(
         self,
@@ -166,8 +166,8 @@ class Api:
 
     def _refusal(self, reply: Reply, request: str) -> Refused:
         try:
-            said = msgspec.json.decode(reply.text, type=_Complaint).message
-        except msgspec.DecodeError:
+            said = parsed(reply.text, _Complaint).message
+        except WrongShape:
             said = "no reason given"
         if self.host.token:
             said = said.replace(self.host.token, "***")
@@ -176,19 +176,23 @@ class Api:
         return refusal
 
 
-class _Complaint(msgspec.Struct):
+class _Complaint(Shape):
     message: str
 
 
-class _Graph(msgspec.Struct):
-    data: msgspec.Raw = msgspec.Raw()
+class _Counted(Shape):
+    total_count: int
+
+
+class _Graph(Shape):
+    data: object = None
     errors: tuple[_Complaint, ...] = ()
 
 
 def _decoded(text: str, shape: type[T], path: str) -> T:
     try:
-        return msgspec.json.decode(text, type=shape)
-    except msgspec.DecodeError as error:
+        return parsed(text, shape)
+    except WrongShape as error:
         raise ServiceError(f"GitHub's reply to {path} is not as documented: {error}") from None
 
 

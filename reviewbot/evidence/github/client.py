@@ -230,7 +230,7 @@ class GitHubPullRequest:
         return self._ask(
             f"artifact {artifact.id}",
             lambda: read_artifact(self._api, self.pull.repository, artifact),
-            dict[str, Any],
+            dict,
         )
 
     def _runs(self, **query: str) -> tuple[Run, ...]:

@@ -1,43 +1,49 @@
 """The fields that we read from GitHub's replies, and the records that they become."""
 
 from datetime import datetime
+from typing import Annotated
 
-from msgspec import Struct
+from pydantic import AwareDatetime, BeforeValidator, ConfigDict, Field
+from pydantic.alias_generators import to_camel
 
 from reviewbot.evidence.github import port
+from reviewbot.evidence.shapes import Shape
 
 # GitHub's own name for an account that has been deleted.
 GHOST = "ghost"
 
+# Even when strict, pydantic would take a string of digits for a time.
+Moment = Annotated[AwareDatetime, BeforeValidator(lambda text: datetime.fromisoformat(str(text)))]
 
-class User(Struct):
+
+class User(Shape):
     login: str
     type: str = "User"
 
 
-class RepositoryReply(Struct):
+class RepositoryReply(Shape):
     full_name: str
     default_branch: str = ""
-    permissions: dict[str, bool] = {}
+    permissions: dict[str, bool] = Field(default_factory=dict)
 
 
-class Branch(Struct):
+class Branch(Shape):
     ref: str
     sha: str
     repo: RepositoryReply | None
 
 
-class BaseBranch(Struct):
+class BaseBranch(Shape):
     ref: str
     sha: str
     repo: RepositoryReply
 
 
-class Label(Struct):
+class Label(Shape):
     name: str
 
 
-class PullReply(Struct):
+class PullReply(Shape):
     number: int
     html_url: str
     title: str
@@ -47,8 +53,8 @@ class PullReply(Struct):
     head: Branch
     base: BaseBranch
     labels: list[Label]
-    created_at: datetime
-    merged_at: datetime | None
+    created_at: Moment
+    merged_at: Moment | None
     merge_commit_sha: str | None = None
     draft: bool = False
     changed_files: int = 0
@@ -78,16 +84,16 @@ class PullReply(Struct):
         )
 
 
-class FileReply(Struct):
+class FileReply(Shape):
     filename: str
     previous_filename: str | None = None
 
 
-class Contents(Struct):
+class Contents(Shape):
     content: str
 
 
-class CommentReply(Struct):
+class CommentReply(Shape):
     """Any of the three kinds."""
 
     id: int
@@ -95,8 +101,8 @@ class CommentReply(Struct):
     html_url: str
     user: User | None
     body: str | None = None
-    created_at: datetime | None = None
-    submitted_at: datetime | None = None
+    created_at: Moment | None = None
+    submitted_at: Moment | None = None
     state: str = ""
     commit_id: str | None = None
     # An inline comment's `commit_id` follows the head; this one stays.
@@ -123,26 +129,26 @@ class CommentReply(Struct):
         )
 
 
-class PermissionReply(Struct):
+class PermissionReply(Shape):
     permission: str
     role_name: str
 
 
-class Team(Struct):
+class Team(Shape):
     slug: str
 
 
-class Membership(Struct):
+class Membership(Shape):
     state: str
 
 
-class RunReply(Struct):
+class RunReply(Shape):
     id: int
     path: str
     event: str
     head_sha: str
     head_branch: str | None
-    created_at: datetime
+    created_at: Moment
     status: str | None
     conclusion: str | None
     html_url: str
@@ -169,9 +175,9 @@ class RunReply(Struct):
         )
 
 
-class Activity(Struct):
+class Activity(Shape):
     after: str
-    timestamp: datetime
+    timestamp: Moment
     activity_type: str
 
     @property
@@ -179,7 +185,7 @@ class Activity(Struct):
         return self.activity_type != "branch_deletion"
 
 
-class JobReply(Struct):
+class JobReply(Shape):
     id: int
     name: str
     status: str
@@ -192,7 +198,7 @@ class JobReply(Struct):
         return port.Job(self.id, self.name, self.status, self.conclusion, self.run_attempt, url)
 
 
-class ArtifactReply(Struct):
+class ArtifactReply(Shape):
     id: int
     name: str
     size_in_bytes: int
@@ -202,15 +208,19 @@ class ArtifactReply(Struct):
         return port.Artifact(self.id, self.name, self.size_in_bytes, self.expired)
 
 
-class StatusReply(Struct, frozen=True):
+class StatusReply(Shape):
     state: str
     context: str
     description: str | None
     target_url: str | None
 
 
-class Revision(Struct, rename="camel"):
-    edited_at: datetime
+class _GraphShape(Shape):
+    model_config = ConfigDict(alias_generator=to_camel)
+
+
+class Revision(_GraphShape):
+    edited_at: Moment
     editor: User | None
     diff: str | None
 
@@ -218,49 +228,49 @@ class Revision(Struct, rename="camel"):
         return port.Edit(_login(self.editor), self.edited_at, self.diff)
 
 
-class PageInfo(Struct, rename="camel"):
+class PageInfo(_GraphShape):
     has_next_page: bool
     end_cursor: str | None
 
 
-class Revisions(Struct, rename="camel"):
+class Revisions(_GraphShape):
     nodes: list[Revision]
     page_info: PageInfo
 
 
-class EditedNode(Struct, rename="camel"):
+class EditedNode(_GraphShape):
     user_content_edits: Revisions
 
 
-class HistoryReply(Struct):
+class HistoryReply(Shape):
     node: EditedNode
 
 
-class Authored(Struct, rename="camel"):
+class Authored(_GraphShape):
     viewer_did_author: bool
 
 
-class Authorship(Struct):
+class Authorship(Shape):
     node: Authored
 
 
-class Event(Struct, rename="camel"):
-    created_at: datetime
+class Event(_GraphShape):
+    created_at: Moment
 
 
-class Events(Struct):
+class Events(Shape):
     nodes: list[Event]
 
 
-class TimelinePull(Struct, rename="camel"):
+class TimelinePull(_GraphShape):
     timeline_items: Events
 
 
-class TimelineRepository(Struct, rename="camel"):
+class TimelineRepository(_GraphShape):
     pull_request: TimelinePull
 
 
-class Timeline(Struct):
+class Timeline(Shape):
     repository: TimelineRepository
 
 

@@ -23,12 +23,11 @@ def set_status(
     text = text.replace("`", "").replace("…", "...")
     plain = shortened(text, MAX_DESCRIPTION - 2).replace("…", "...")
     description = "".join(c if c.isascii() and c.isprintable() else "?" for c in plain)
-    status = replies.StatusReply(state, context, description, url)
+    body = {"state": state, "context": context, "description": description, "target_url": url}
     with suppress(Unreadable):
         path = f"/repos/{repository}/commits/{commit}/status"
-        if status in api.every(path, replies.StatusReply, "statuses"):
+        if body in map(dict, api.every(path, replies.StatusReply, "statuses")):
             return
-    body = {"state": state, "context": context, "description": description, "target_url": url}
     path = f"/repos/{repository}/statuses/{commit}"
     api.write("POST", path, body, replies.StatusReply, repeatable=True)
 

@@ -34,6 +34,14 @@ def declared_codes(monkeypatch):
     monkeypatch.setattr(run, "said_once", watched)
 
 
+@pytest.fixture(autouse=True)
+def waits(monkeypatch):
+    """The pauses that retries asked for. None is taken."""
+    asked = []
+    monkeypatch.setattr("reviewbot.evidence.retry.sleep", asked.append)
+    return asked
+
+
 @pytest.fixture
 def hub(monkeypatch):
     with Hub() as server:

@@ -17,6 +17,7 @@ from urllib.parse import quote
 
 from reviewbot.errors import ServiceError, Skipped, Unreadable
 from reviewbot.evidence.outside import Outside
+from reviewbot.evidence.retry import Transient, retried
 from reviewbot.evidence.shapes import Shape, WrongShape, parsed
 from reviewbot.patterns import fits
 from reviewbot.policy.drafts import Tensors
@@ -25,6 +26,7 @@ T = TypeVar("T")
 
 DEFAULT_ENDPOINT = "https://huggingface.co"
 TIMEOUT_SECONDS = 15
+PAUSE_SECONDS = 0.2
 MAX_SECONDS = 60
 MAX_JSON_BYTES = 64 * 2**20
 MAX_SHARDS = 64
@@ -118,6 +120,9 @@ class _Checkpoint:
 
     def _read(self, path: str, count: int, ranged: bool = True) -> bytes | None:
         """The first `count` bytes, also from a server that ignores ranges. None if absent."""
+        return retried(lambda: self._request(path, count, ranged), PAUSE_SECONDS)
+
+    def _request(self, path: str, count: int, ranged: bool) -> bytes | None:
         import requests
 
         parts = [*self.repository.split("/"), "resolve", self.revision, *path.split("/")]
@@ -138,7 +143,7 @@ class _Checkpoint:
                         self.revision = commit
                 return self._first_bytes(reply.iter_content(2**16), count)
         except requests.RequestException as error:
-            raise ServiceError(f"the hub could not be reached ({type(error).__name__})") from None
+            raise Transient(f"the hub could not be reached ({type(error).__name__})") from None
 
     def _first_bytes(self, chunks: Iterable[bytes], count: int) -> bytes:
         content = bytearray()
@@ -155,7 +160,9 @@ def _require_success(status: int) -> None:
     if status in (401, 403):
         raise Unreadable("the repository is private, gated or absent (`HF_TOKEN` may open it)")
     if status not in (200, 206):
-        raise ServiceError(f"the hub answered with status {status}")
+        raise (Transient if status >= 500 else ServiceError)(
+            f"the hub answered with status {status}"
+        )
 
 
 def _decoded(content: str | bytes, shape: type[T], path: str) -> T:

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from reviewbot.errors import ServiceError, Skipped, Unreadable
 from reviewbot.evidence.outside import Outside
+from reviewbot.evidence.retry import Transient, retried
 from reviewbot.evidence.shapes import Shape, WrongShape, parsed
 from reviewbot.policy.consistency import Registry
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from requests import Response, Session
 
 TIMEOUT_SECONDS = 10
-RETRIES = 2
+PAUSE_SECONDS = 0.2
 MAX_TOKEN_BYTES = 64 * 1024
 
 _DOCKER_HUB = "docker.io"
@@ -79,50 +80,33 @@ def presence(outside: Outside, image: Image, registries: Mapping[str, Registry])
             raise Skipped("offline, so no registry was asked whether the new images exist")
         if image.host not in registries:
             raise Unreadable(f"`{image.host}` is not in the policy's `consistency.registries`")
-        return _ask(image, registries[image.host])
+        return retried(lambda: _ask(image, registries[image.host]), PAUSE_SECONDS)
 
     return outside.ledger.ask(f"registry {' '.join(image)}", fetch, Presence)
 
 
 def _ask(image: Image, registry: Registry) -> Presence:
-    from requests import RequestException
+    from requests import RequestException, Session
 
     url = f"{registry.url.rstrip('/')}/v2/{image.repository}/manifests/{image.reference}"
     headers = {"Accept": ", ".join(_MANIFESTS)}
     try:
-        with _session() as session:
+        with Session() as session:
+            # Stay anonymous: with no `auth` at all, requests would send what `~/.netrc` holds.
+            session.auth = lambda request: request
             # A HEAD request does not count against Docker Hub's pull limit.
             reply = session.head(url, headers=headers, timeout=TIMEOUT_SECONDS)
             if reply.status_code == 401 and (token := _token(session, reply, image, registry)):
                 headers["Authorization"] = f"Bearer {token}"
                 reply = session.head(url, headers=headers, timeout=TIMEOUT_SECONDS)
     except RequestException:
-        raise ServiceError(f"the registry `{image.host}` could not be reached") from None
+        raise Transient(f"the registry `{image.host}` could not be reached") from None
     if _is_denied(reply):
         return Presence.DENIED
     if reply.status_code == 404:
         return Presence.MISSING
     _require_success(reply, image)
     return Presence.FOUND
-
-
-def _session() -> "Session":
-    from requests import Session
-    from requests.adapters import HTTPAdapter, Retry
-
-    retry = Retry(
-        total=RETRIES,
-        backoff_factor=0.2,
-        status_forcelist=(500, 502, 503, 504),
-        raise_on_status=False,
-        respect_retry_after_header=False,
-    )
-    session = Session()
-    # Stay anonymous: with no `auth` at all, requests would send what `~/.netrc` holds.
-    session.auth = lambda request: request
-    for scheme in ("https://", "http://"):
-        session.mount(scheme, HTTPAdapter(max_retries=retry))
-    return session
 
 
 def _token(session: "Session", refusal: "Response", image: Image, registry: Registry) -> str:
@@ -162,8 +146,6 @@ def _is_denied(reply: "Response") -> bool:
 
 
 def _require_success(reply: "Response", image: Image) -> None:
-    if reply.status_code != 200:
-        failure = (
-            ServiceError if reply.status_code == 429 or reply.status_code >= 500 else Unreadable
-        )
-        raise failure(f"the registry `{image.host}` answered HTTP {reply.status_code}")
+    if (status := reply.status_code) != 200:
+        failure = Transient if status >= 500 else ServiceError if status == 429 else Unreadable
+        raise failure(f"the registry `{image.host}` answered HTTP {status}")

@@ -82,6 +82,13 @@ def test_a_refusal_is_explained(hub, status, error, words):
         read(DRAFT)
 
 
+def test_a_passing_outage_is_waited_out(hub, monkeypatch):
+    hub.add(DRAFT.repository, [{"fc.weight": "BF16"}])
+    hub.status = 503
+    monkeypatch.setattr("reviewbot.evidence.retry.sleep", lambda _: setattr(hub, "status", None))
+    assert read(DRAFT).sizes == (("BF16", 128),)
+
+
 def index(*files):
     return json.dumps({"weight_map": {f"t{n}": file for n, file in enumerate(files)}}).encode()
 

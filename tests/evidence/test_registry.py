@@ -4,15 +4,12 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from msgspec.structs import replace
 
 from reviewbot.engine.finding import Status
-from reviewbot.evidence import registry as client
 from reviewbot.evidence.ledger import Ledger
 from reviewbot.evidence.outside import Outside
 from reviewbot.evidence.registry import parse_image
-from reviewbot.policy.consistency import Registry
-from reviewbot.policy.load import shipped_policy
+from reviewbot.policy.load import load_policy
 from tests.support.projects import aggregated, line_at, project
 from tests.support.repo import MASTER, PROJECT, edited, judge, submitting
 
@@ -56,7 +53,6 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def registry(monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
-    monkeypatch.setattr(client, "RETRIES", 1)
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.url = f"http://127.0.0.1:{server.server_port}"
         server.realm, server.seen, server.outage, server.grant = f"{server.url}/token", [], 0, ""
@@ -72,9 +68,8 @@ def bumped(image):
 
 
 def checked(registry, head, outside=None):
-    policy = shipped_policy()
-    section = replace(policy.consistency, registries={"docker.io": Registry(registry.url)})
-    policy = replace(policy, consistency=section)
+    written = f"version: 1\nconsistency: {{registries: {{docker.io: {{url: '{registry.url}'}}}}}}"
+    policy = load_policy(None, {".github/reviewbot.yaml": written.encode()}.get)
     outside = outside or Outside()
     return judge("consistency", PROJECT, submitting(head), policy=policy, outside=outside)
 
@@ -165,6 +160,13 @@ def test_no_clear_answer_is_never_a_pass(registry, fault, value, is_outage):
     setattr(registry, fault, value)
     (finding,) = checked(registry, bumped("lmsysorg/sglang:v2")).findings
     assert (finding.status, finding.outage) == (Status.UNVERIFIED, is_outage)
+
+
+@pytest.mark.parametrize(("status", "pauses"), [(503, [0.2, 0.4]), (429, [])])
+def test_only_a_server_error_is_tried_again(registry, waits, status, pauses):
+    registry.outage = status
+    checked(registry, bumped("lmsysorg/sglang:v2"))
+    assert waits == pauses
 
 
 def test_a_recorded_answer_replays_without_the_registry(registry):

@@ -13,16 +13,7 @@ def cookbooks(tmp_path_factory):
 
 
 @pytest.fixture
-def waits(monkeypatch):
-    """The pauses that were asked for. None is taken."""
-    asked = []
-    for module in ("api", "clone"):
-        monkeypatch.setattr(f"reviewbot.evidence.github.{module}.sleep", asked.append)
-    return asked
-
-
-@pytest.fixture
-def stand_in(tmp_path, monkeypatch, waits):
+def stand_in(tmp_path, monkeypatch):
     github = StandIn(World(tmp_path / "origin.git"))
     variables = {
         "GITHUB_SERVER_URL": github.url,

@@ -6,8 +6,9 @@ from itertools import count
 
 import pytest
 
-from reviewbot.evidence.github.api import MAX_ATTEMPTS, MAX_RETRIES
+from reviewbot.evidence.github.api import MAX_RETRIES
 from reviewbot.evidence.github.archive import MAX_ARTIFACT_BYTES
+from reviewbot.evidence.retry import MAX_ATTEMPTS
 from tests.gate.scene import CODEOWNERS, MAIN
 from tests.support.github.server import BASIC, TOKEN, Reply, refusal
 
@@ -37,7 +38,7 @@ def strike(scene, position, fault):
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_lasting_fault_at_each_request_of_a_run(scene, fault):
-    # The registry's client has pauses of its own, and tests of its own.
+    # The registry's client has tests of its own.
     scene.start(policy="checks:\n  consistency: {enabled: false}\n").sign()
     world, posts = scene.world, list(scene.world.posts)
     assert scene.gated() == "success"
@@ -70,7 +71,7 @@ def test_a_passing_fault_is_retried_within_a_budget(scene, waits):
     scene.github.fail("info/refs", Reply(503), times=1)
     scene.github.fail("POST .*/statuses/", Reply(500), times=2)
     assert scene.gated() == "success"
-    assert waits == [1, 7, 60, 1, 2]
+    assert waits == [1, 7, 60, 1, 1, 2]
 
     waits.clear()
     turns = count()

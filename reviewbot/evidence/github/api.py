@@ -6,11 +6,12 @@ not used, because reading an attribute can cost a request.
 
 import json
 from collections.abc import Mapping
-from time import sleep, time
+from time import time
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from reviewbot.errors import ServiceError, Unreadable
 from reviewbot.evidence.github.host import GitHubHost
+from reviewbot.evidence.retry import MAX_WAIT_SECONDS, Transient, retried
 from reviewbot.evidence.shapes import Shape, WrongShape, parsed
 from reviewbot.text import shortened
 
@@ -23,8 +24,6 @@ API_VERSION = "2022-11-28"
 TIMEOUT_SECONDS = 20
 PAGE_SIZE = 100
 MAX_PAGES = 50
-MAX_ATTEMPTS = 3
-MAX_WAIT_SECONDS = 60
 # For all requests together, so that an outage ends the run instead of slowing each step of it.
 MAX_RETRIES = 6
 
@@ -47,7 +46,7 @@ class Api:
     def __init__(self, host: GitHubHost) -> None:
         self.host = host
         self._requesters: dict[str, Requester] = {}
-        self._retries = 0
+        self._retries = iter(range(MAX_RETRIES))
 
     def close(self) -> None:
         for requester in self._requesters.values():
@@ -111,26 +110,19 @@ class Api:
         repeatable: bool = True,
     ) -> Reply:
         """A reply with a status below 400. Raises `Refused` or `ServiceError`."""
-        attempt = 0
-        while True:
-            attempt += 1
+
+        def attempt() -> Reply:
             reply = self._exchange(base or self.host.api, verb, path, query, body)
-            wait = _rate_limit_wait(reply)
-            if wait is not None:
-                problem = f"GitHub's rate limit stopped {verb} {path}"
-            elif 0 < reply.status < 400:
+            if (wait := _rate_limit_wait(reply)) is not None:
+                raise Transient(f"GitHub's rate limit stopped {verb} {path}", wait)
+            if 0 < reply.status < 400:
                 return reply
-            elif 400 <= reply.status < 500:
+            if 400 <= reply.status < 500:
                 raise self._refusal(reply, f"{verb} {path}")
-            else:
-                outcome = f"answered {reply.status}" if reply.status else reply.text
-                problem = f"GitHub {outcome} on {verb} {path}"
-                wait = 2 ** (attempt - 1) if repeatable else None
-            spent = attempt == MAX_ATTEMPTS or self._retries == MAX_RETRIES
-            if spent or wait is None or wait > MAX_WAIT_SECONDS:
-                raise ServiceError(problem)
-            self._retries += 1
-            sleep(wait)
+            outcome = f"answered {reply.status}" if reply.status else reply.text
+            raise (Transient if repeatable else ServiceError)(f"GitHub {outcome} on {verb} {path}")
+
+        return retried(attempt, budget=self._retries)
 
     def _exchange(
         self, base: str, verb: str, path: str, query: dict[str, str] | None, body: object

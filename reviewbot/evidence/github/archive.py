@@ -8,9 +8,10 @@ import zlib
 from time import monotonic
 from typing import Any
 
-from reviewbot.errors import ServiceError, Unreadable
-from reviewbot.evidence.github.api import MAX_ATTEMPTS, TIMEOUT_SECONDS, Api, Refused
+from reviewbot.errors import Unreadable
+from reviewbot.evidence.github.api import TIMEOUT_SECONDS, Api, Refused
 from reviewbot.evidence.github.port import Artifact
+from reviewbot.evidence.retry import Transient, retried
 
 MAX_ARTIFACT_BYTES = 32 * 1024 * 1024
 MAX_UNPACKED_BYTES = 64 * 1024 * 1024
@@ -20,14 +21,13 @@ MAX_DOWNLOAD_SECONDS = 120
 
 
 def read_artifact(api: Api, repository: str, artifact: Artifact) -> dict[str, Any]:
+    path = f"/repos/{repository}/actions/artifacts/{artifact.id}/zip"
     try:
         if artifact.expired:
             raise Unreadable("has expired")
         if artifact.size > MAX_ARTIFACT_BYTES:
             raise _too_large()
-        return json_files(
-            _download(api, f"/repos/{repository}/actions/artifacts/{artifact.id}/zip")
-        )
+        return json_files(retried(lambda: _download(api, path)))
     except Unreadable as error:
         raise type(error)(f"the artifact `{artifact.name}` {error.reason}") from None
 
@@ -78,15 +78,12 @@ def _plain(value: Any, depth: int) -> Any:
 def _download(api: Api, path: str) -> bytes:
     import requests
 
-    for _ in range(MAX_ATTEMPTS):
+    try:
         # The address is good for a minute, so each attempt asks for a new one.
-        address = _storage_address(api, path)
-        try:
-            return _fetch_without_token(address)
-        except requests.RequestException:
-            # The error quotes the address, which is a credential.
-            continue
-    raise ServiceError("could not be downloaded from GitHub's storage")
+        return _fetch_without_token(_storage_address(api, path))
+    except requests.RequestException:
+        # The error quotes the address, which is a credential.
+        raise Transient("could not be downloaded from GitHub's storage") from None
 
 
 def _storage_address(api: Api, path: str) -> str:

@@ -7,17 +7,18 @@ History comes without contents; those of the few commits that are read follow in
 import base64
 import os
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import sleep
 
 from reviewbot.errors import InputError, ServiceError, Unreadable
 from reviewbot.evidence.git import GitError, GitRepository, git
-from reviewbot.evidence.github.api import MAX_ATTEMPTS, TIMEOUT_SECONDS
+from reviewbot.evidence.github.api import TIMEOUT_SECONDS
 from reviewbot.evidence.github.host import GitHubHost
+from reviewbot.evidence.retry import Transient, retried
 from reviewbot.evidence.tree import SUBMODULE, Entry
 
 _ABSENT = re.compile("couldn't find remote ref|not our ref|unadvertised object")
@@ -33,7 +34,6 @@ class Clone:
         self._folder: TemporaryDirectory[str] | None = None
         self._commits: set[str] = set()
         self._unfetched: set[str] = set()
-        # Once the server has failed, each further file would only wait for the same failure.
         self._failure: ServiceError | None = None
 
     def close(self) -> None:
@@ -50,15 +50,10 @@ class Clone:
         return entries
 
     def read(self, blob: str) -> bytes | None:
-        if self._failure:
-            raise self._failure
-        try:
+        with self._unless_failed():
             self.git.prefetch(self._unfetched)
             self._unfetched = set()
             return self.git.read(blob)
-        except ServiceError as error:
-            self._failure = error
-            raise
 
     def merge_base(self, one: str, other: str) -> str:
         try:
@@ -92,25 +87,30 @@ class Clone:
 
     def _fetch(self, *refspecs: str) -> None:
         wanted = sorted({*refspecs, *(() if self._commits else [_kept(self._head)])})
-        for attempt in range(1, MAX_ATTEMPTS + 1):
-            if self._failure:
-                break
+
+        def attempt() -> None:
             try:
                 self.git.run(
-                    *("fetch", "--quiet", "--no-tags", "--filter=blob:none", "origin", *wanted)
+                    "fetch", "--quiet", "--no-tags", "--filter=blob:none", "origin", *wanted
                 )
                 self._commits = set(self.git.run("rev-list", "--all").split())
-                return
             except GitError as error:
-                problem = f"the repository could not be fetched: {error.reason}"
-                if _ABSENT.search(error.reason):
-                    raise Unreadable(problem) from None
-                if attempt == MAX_ATTEMPTS:
-                    self._failure = ServiceError(problem)
-                else:
-                    sleep(attempt)
-        assert self._failure
-        raise self._failure
+                kind = Unreadable if _ABSENT.search(error.reason) else Transient
+                raise kind(f"the repository could not be fetched: {error.reason}") from None
+
+        with self._unless_failed():
+            retried(attempt)
+
+    @contextmanager
+    def _unless_failed(self) -> Iterator[None]:
+        """Once the server has failed, each further file would only wait for the same failure."""
+        if self._failure:
+            raise self._failure
+        try:
+            yield
+        except ServiceError as error:
+            self._failure = error
+            raise
 
     @cached_property
     def git(self) -> GitRepository:

@@ -15,6 +15,7 @@ from reviewbot.facts.stack.alterations import alterations
 from reviewbot.facts.stack.model import Alteration, Impact
 from reviewbot.paths import last_part
 from reviewbot.signoff.waiver import Waiver, parse_waiver
+from reviewbot.text import decode_saved
 
 _DIFFS = (".patch", ".diff")
 
@@ -92,9 +93,10 @@ def waivers(facts: Facts) -> tuple[Waiver, ...]:
     found = []
     for name, path in sorted((merged | present).items()):
         is_merged = name in merged and name != f"{facts.number}.md"
-        text = facts.target_tree.text(merged[name]) if is_merged else facts.head_tree.text(path)
+        saved = facts.target_tree.read(merged[name]) if is_merged else facts.head_tree.read(path)
         if name not in deleted:
-            found.append(parse_waiver(path, text or "", facts.policy.patches.own_repositories))
+            text = decode_saved(saved or b"")
+            found.append(parse_waiver(path, text, facts.policy.patches.own_repositories))
     return tuple(found)
 
 

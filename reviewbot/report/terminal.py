@@ -3,8 +3,7 @@
 import shutil
 import sys
 import textwrap
-import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from reviewbot.escape import printable, without_commands
 
@@ -24,17 +23,19 @@ def wrapped(text: str, first: str = "", rest: str | None = None) -> list[str]:
     )
 
 
-def table(rows: Sequence[Sequence[str]], indent: str = "") -> Iterator[str]:
-    cells = [[printable(cell).replace("`", "") for cell in row] for row in rows]
-    count = max(map(len, cells), default=0)
-    widths = [max(_width(row[i]) for row in cells if i < len(row)) for i in range(count)]
-    for row in cells:
-        padded = (cell + " " * (widths[i] - _width(cell)) for i, cell in enumerate(row))
-        yield (indent + "  ".join(padded)).rstrip()
+def table(rows: Sequence[Sequence[str]], indent: str = "") -> list[str]:
+    """Never wrapped or cut, and each cell is plain text to rich, whatever markup it holds."""
+    if not rows:
+        return []
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
 
-
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in text)
+    grid = Table.grid(padding=(0, 2))
+    for row in rows:
+        grid.add_row(*(Text(printable(cell).replace("`", "")) for cell in row))
+    lines = Console(width=sys.maxsize, height=1).render_lines(grid, pad=False)
+    return [(indent + "".join(part.text for part in line)).rstrip() for line in lines]
 
 
 def page(lines: Iterable[str]) -> str:

@@ -1,0 +1,12 @@
+from reviewbot.report.terminal import table
+
+
+def test_columns_line_up_by_the_width_that_a_terminal_gives_them():
+    assert table([("模型", "a"), ("`x`", "b")], "  ") == ["  模型  a", "  x     b"]
+
+
+def test_a_cell_stays_text_whatever_the_terminal(monkeypatch):
+    for name, value in {"COLUMNS": "20", "FORCE_COLOR": "1", "TERM": "dumb"}.items():
+        monkeypatch.setenv(name, value)
+    long = "word " * 50 + "end"
+    assert table([("[bold]a[/] :smile: \x1b[2J", long)]) == [f"[bold]a[/] :smile: \\x1b[2J  {long}"]

@@ -1,34 +1,18 @@
 """Reading and writing text for people."""
 
-import codecs
 from collections.abc import Iterable
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 def decode_saved(raw: bytes) -> str:
     """Decode a file as an editor may have saved it, with its line ends made `\\n`."""
-    text = _decode(raw)
+    import chardet
+
+    found = chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=_ENCODINGS)
+    # chardet names no encoding for text that is full of control characters.
+    text = raw.decode(found["encoding"] or "utf-8", "replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _decode(raw: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if raw.startswith(mark):
-            return raw.decode(encoding, "replace")
-    # UTF-16 without a mark: mostly ASCII text has a zero in every other byte.
-    if raw.count(0) > len(raw) // 4:
-        little = raw[1::2].count(0) > raw[::2].count(0)
-        return raw.decode("utf-16-le" if little else "utf-16-be", "replace")
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", "replace")
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

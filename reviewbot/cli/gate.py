@@ -2,6 +2,7 @@
 
 import os
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import click
@@ -9,17 +10,16 @@ import click
 from reviewbot.cli import local, options, output
 from reviewbot.cli.main import OUTAGE
 from reviewbot.errors import InputError, ServiceError
-from reviewbot.evidence.bundle import Request, write_bundle
+from reviewbot.evidence.bundle import Bundle, Request, write_bundle
 from reviewbot.evidence.github.api import Api, Refused
 from reviewbot.evidence.github.host import find_host
 from reviewbot.evidence.github.url import Address
-from reviewbot.evidence.github.visit import find_pull, visiting
+from reviewbot.evidence.github.visit import find_pull
 from reviewbot.evidence.outside import Outside
 from reviewbot.gate import job
-from reviewbot.gate.decide import decide
 from reviewbot.gate.events import Task, tasks_of
 from reviewbot.gate.publish import Publisher
-from reviewbot.gate.record import bundle_of
+from reviewbot.gate.sequence import rule_on
 from reviewbot.policy.load import read_file
 
 
@@ -69,13 +69,10 @@ def _handle(
         publisher.status("pending", "A draft is not judged")
         output.say(f"Pull request {pull.number} is {'a draft' if pull.is_open else 'closed'}.")
         return None
-    with publisher.failing_closed(), visiting(api, pull, outside) as visit:
-        ruling = decide(visit, request)
-        if bundles:
-            bundles.mkdir(parents=True, exist_ok=True)
-            path = bundles / f"pr-{pull.number}-{pull.head[:12]}.json.gz"
-            write_bundle(path, bundle_of(request, ruling, outside.ledger))
-        publisher.publish(ruling)
+    save = (
+        partial(_save, bundles / f"pr-{pull.number}-{pull.head[:12]}.json.gz") if bundles else None
+    )
+    ruling = rule_on(api, pull, request, outside, save, publisher)
     output.say(f"Pull request {pull.number}: {ruling.state}. {ruling.description}")
     for line in job.annotations(ruling):
         click.echo(line)
@@ -83,6 +80,11 @@ def _handle(
         with Path(summary).open("a", encoding="utf-8") as file:
             file.write(job.summary(ruling, pull))
     return ruling.state
+
+
+def _save(path: Path, bundle: Bundle) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_bundle(path, bundle)
 
 
 def _variable(name: str) -> str:

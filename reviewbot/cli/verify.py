@@ -1,7 +1,8 @@
 """`reviewbot verify`: judge a pull request on GitHub."""
 
-from contextlib import closing, nullcontext
+from contextlib import closing
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -13,12 +14,11 @@ from reviewbot.evidence.bundle import Request, write_bundle
 from reviewbot.evidence.github.api import Api
 from reviewbot.evidence.github.host import find_host
 from reviewbot.evidence.github.url import parse_url
-from reviewbot.evidence.github.visit import find_pull, visiting
+from reviewbot.evidence.github.visit import find_pull
 from reviewbot.evidence.outside import Outside
-from reviewbot.gate.decide import decide
 from reviewbot.gate.publish import Publisher
-from reviewbot.gate.record import bundle_of
 from reviewbot.gate.ruling import Ruling
+from reviewbot.gate.sequence import rule_on
 
 
 @click.command("verify")
@@ -68,17 +68,10 @@ def command(
     )
     with closing(Api(host)) as api:
         pull = find_pull(api, address, outside.ledger)
-        publisher = Publisher(api, pull, output.say)
-        with (
-            # A mistyped option is no reason to touch the status.
-            publisher.failing_closed(InputError) if post else nullcontext(),
-            visiting(api, pull, outside) as visit,
-        ):
-            ruling = decide(visit, request)
-            if save:
-                write_bundle(save, bundle_of(request, ruling, outside.ledger))
-            if post:
-                publisher.publish(ruling)
+        # A mistyped option is no reason to touch the status.
+        publisher = Publisher(api, pull, output.say, harmless=(InputError,)) if post else None
+        keep = partial(write_bundle, save) if save else None
+        ruling = rule_on(api, pull, request, outside, keep, publisher)
     conclude(ruling, format_name)
 
 

@@ -26,6 +26,8 @@ class Publisher:
     say: Callable[[str], None]
     # The merge queue's commit, which gets the status in place of the head.
     queued: str | None = None
+    # Errors that leave the status as it is.
+    harmless: tuple[type[Exception], ...] = ()
 
     def publish(self, ruling: Ruling) -> None:
         now = read_pull(self.api, Address(self.pull.repository, self.pull.number))
@@ -52,11 +54,11 @@ class Publisher:
             write.set_status(self.api, pull.repository, commit, context, state, description, url)
 
     @contextmanager
-    def failing_closed(self, *harmless: type[Exception]) -> Iterator[None]:
+    def failing_closed(self) -> Iterator[None]:
         """Whatever else goes wrong inside, an earlier success does not stay on the commit."""
         try:
             yield
-        except harmless:
+        except self.harmless:
             raise
         except Exception as error:
             cause = str(error) if isinstance(error, ReviewbotError) else type(error).__name__

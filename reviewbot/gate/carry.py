@@ -1,12 +1,11 @@
 """Whether what was said about an earlier commit still holds for the head."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reviewbot.errors import InputError, ServiceError, Unreadable
 from reviewbot.evidence.github.history import History
 from reviewbot.facts.core import Facts
 from reviewbot.facts.scope import launch_changes, new_entries, submitted_points
-from reviewbot.gate.facts import varied
 from reviewbot.launch.diff import ConfigChange, compare
 from reviewbot.text import listed
 
@@ -47,7 +46,8 @@ def drift_since(now: Facts, git: History, commit: str) -> ChangesSinceSignoff:
 def _compared(now: Facts, git: History, commit: str) -> ChangesSinceSignoff:
     configs = _own_configs(now)
     base = git.merge_base(now.target_tree.commit, commit)
-    then = varied(now, base_tree=git.tree(base), head_tree=git.tree(commit))
+    then = replace(now, base_tree=git.tree(base), head_tree=git.tree(commit))
+    then.snapshots.update(now.snapshots)
     earlier = _own_configs(then)
     launches = compare(then.head, now.head, sorted(configs | earlier))
     remarks = []

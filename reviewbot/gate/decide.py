@@ -19,7 +19,7 @@ from reviewbot.facts.scope import launch_changes
 from reviewbot.facts.unlisted import unlisted_uses
 from reviewbot.gate.accept import ALL, Acceptances, acceptances, accepted_by, with_acceptances
 from reviewbot.gate.carry import drift_since
-from reviewbot.gate.facts import facts_of, policy_of, varied
+from reviewbot.gate.facts import facts_of, policy_of
 from reviewbot.gate.ruling import UNSIGNED, Ruling
 from reviewbot.gate.signoffs import Standing, standings
 from reviewbot.gate.statements import signoffs
@@ -145,12 +145,9 @@ class _Judge:
         if standing:
             signoff, git, target = standing.signoff, self.visit.git, facts.target_tree.commit
             then = standing.confirmed and git.commit_at(target, standing.confirmed)
-            facts = varied(
-                facts,
-                signoff=SignoffText(signoff.body, signoff.author),
-                cosigners=tuple(login for login in signers if login != signoff.author),
-                template_tree=git.tree(then or target),
-            )
+            cosigners = tuple(login for login in signers if login != signoff.author)
+            text = SignoffText(signoff.body, signoff.author)
+            facts = facts.signed(text, cosigners, git.tree(then or target))
         return with_acceptances(run_checks(facts, self.only), self.accepted)
 
 

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
-from dataclasses import replace
 from datetime import date
-from typing import Any
 
 from reviewbot.evidence.github.api import Api
 from reviewbot.evidence.github.host import find_host
@@ -12,7 +10,6 @@ from reviewbot.evidence.github.url import parse_url
 from reviewbot.evidence.github.visit import Visit, find_pull, visiting
 from reviewbot.evidence.outside import LocalSource, Outside
 from reviewbot.facts.core import Facts
-from reviewbot.launch.snapshot import Snapshot
 from reviewbot.policy.load import load_policy, read_file
 from reviewbot.policy.model import Policy
 
@@ -60,10 +57,3 @@ def facts_of(visit: Visit, policy: Policy, as_of: date) -> Facts:
         number=pull.number,
         github=visit.github,
     )
-
-
-def varied(facts: Facts, **changes: Any) -> Facts:
-    """Facts with other inputs, which keep the launches that are already resolved."""
-    other = replace(facts, **changes)
-    other.memo.update({k: known for k, known in facts.memo.items() if isinstance(known, Snapshot)})
-    return other

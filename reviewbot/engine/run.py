@@ -54,6 +54,8 @@ def _about_launches(
 ) -> tuple[tuple[str, ...], tuple[ConfigChange, ...]]:
     try:
         return (), launch_changes(facts)
+    except Skipped:
+        return (), ()
     except InputError:
         raise
     except Exception as error:

@@ -8,7 +8,6 @@ from reviewbot.cli import options, output
 from reviewbot.cli.verify import conclude
 from reviewbot.evidence.bundle import read_bundle
 from reviewbot.gate.record import is_as_saved, replayed
-from reviewbot.text import counted
 
 
 @click.command("replay")
@@ -18,12 +17,7 @@ from reviewbot.text import counted
 def command(file: Path, format_name: str) -> None:
     """Judge the evidence in FILE, which `verify --save` or the gate wrote, without any network."""
     bundle = read_bundle(file)
-    ruling, unread = replayed(bundle)
-    if unread:
-        output.say(
-            f"The bundle lacks {counted(unread, 'file')} that this release reads, whose content "
-            "was not judged. `reviewbot verify` judges the whole pull request."
-        )
+    ruling = replayed(bundle)
     if not is_as_saved(ruling, bundle):
         output.say(
             f"This verdict differs from the one that reviewbot {bundle.release} saved, "

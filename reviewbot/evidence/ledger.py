@@ -22,8 +22,8 @@ class Ledger:
 
     answers: dict[str, dict[str, Any]] = field(default_factory=dict)
     sealed: bool = False
-    # The blobs that a replay wanted, and that the saving release had no reason to read.
-    unread: set[str] = field(default_factory=set)
+    # The questions that a sealed ledger could not answer. What needs one is skipped.
+    lacking: set[str] = field(default_factory=set)
 
     def ask(self, question: str, fetch: Callable[[], T], shape: Any) -> T:
         """What `fetch` returned or raised the first time.
@@ -33,16 +33,14 @@ class Ledger:
         """
         if question not in self.answers:
             if self.sealed:
-                raise Unreadable(f"the bundle does not hold the answer to `{question}`")
+                self.lacking.add(question)
+                raise Skipped(f"the bundle does not hold the answer to `{question}`")
             self.answers[question] = _answer(fetch, shape)
         answer = self.answers[question]
         if "failure" in answer:
             where = Location(*answer["where"]) if answer.get("where") else None
             raise _FAILURES[answer["failure"]](answer["reason"], where)
         return cast(T, answer["value"] if shape is dict else converted(answer["value"], shape))
-
-    def can_answer(self, question: str) -> bool:
-        return not self.sealed or question in self.answers
 
 
 def _answer(fetch: Callable[[], object], shape: Any) -> dict[str, Any]:

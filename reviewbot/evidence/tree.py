@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
-from reviewbot.errors import BrokenFile
+from reviewbot.errors import BrokenFile, Skipped
 from reviewbot.location import Location
 from reviewbot.yamlfile import Document, parse_yaml
 
@@ -123,7 +123,10 @@ class Tree:
         blob = self.blob_id(path)
         if blob is None:
             return None
-        content = self.blobs.read(blob)
+        try:
+            content = self.blobs.read(blob)
+        except Skipped:
+            raise Skipped(f"the bundle does not hold `{path}`") from None
         if content is None:
             limit = f"larger than the limit of {MAX_FILE_BYTES // 2**20} MiB for one file"
             raise BrokenFile(limit, Location(path))

@@ -7,7 +7,7 @@ from reviewbot.engine.finding import Status
 from reviewbot.engine.registry import selected_ids
 from reviewbot.engine.run import run_checks
 from reviewbot.engine.verdict import Result, Verdict
-from reviewbot.errors import BrokenFile, InputError, ServiceError, Unreadable
+from reviewbot.errors import BrokenFile, InputError, ServiceError, Skipped, Unreadable
 from reviewbot.evidence.bundle import Request
 from reviewbot.evidence.github.visit import Visit
 from reviewbot.evidence.github.write import State
@@ -37,8 +37,12 @@ def decide(visit: Visit, request: Request) -> Ruling:
     policy = shipped_policy()
     try:
         policy = policy_of(visit, request.policy)
-        ruling = _judged(visit, request, facts_of(visit, policy, request.as_of))
-    except ServiceError:
+        facts = facts_of(visit, policy, request.as_of)
+        try:
+            ruling = _judged(visit, request, facts)
+        except Skipped:
+            ruling = _checks_alone(visit, request, facts)
+    except (ServiceError, Skipped):
         raise
     except (InputError, Unreadable) as error:
         ruling = _unreadable(visit, policy, str(error))
@@ -94,7 +98,8 @@ def _judged(visit: Visit, request: Request, facts: Facts) -> Ruling:
     judge = _Judge(visit, facts, request.only, accepted)
     verdicts, passing = judge.together([each for each in found if each.state == "current"])
     if is_waived and not passing:
-        verdicts[UNSIGNED] = _without_skips(judge.verdict(None))
+        unsigned = judge.verdict(None)
+        verdicts[UNSIGNED] = unsigned if visit.outside.ledger.lacking else _without_skips(unsigned)
         passing = [UNSIGNED]
     ruling = replace(ruling, verdicts=verdicts, standings=tuple(found), remarks=accepted.refused)
 
@@ -108,6 +113,14 @@ def _judged(visit: Visit, request: Request, facts: Facts) -> Ruling:
         state, description = _outcome(verdicts[key])
         ruling = replace(ruling, state=state, description=description, key=key)
     return replace(ruling, shown=_shown(ruling, request, judge))
+
+
+def _checks_alone(visit: Visit, request: Request, facts: Facts) -> Ruling:
+    """For a replay that lacks what tells which sign-offs and acceptances count."""
+    posted = (each for each in signoffs(visit.github) if request.comment in (None, each.key))
+    standing = next((Standing(each, "stale") for each in reversed(list(posted))), None)
+    shown = _Judge(visit, facts, request.only, Acceptances({}, ())).verdict(standing)
+    return Ruling("pending", "Skipped", facts.policy.gate, shown)
 
 
 def _changes_launches(facts: Facts) -> bool:

@@ -1,9 +1,10 @@
 """Saving a ruling with its evidence, and reaching it again from that alone."""
 
 import json
+from dataclasses import replace
 from importlib.metadata import version
 
-from reviewbot.errors import InputError, Unreadable
+from reviewbot.errors import InputError, Skipped, Unreadable
 from reviewbot.evidence.bundle import Bundle, Request
 from reviewbot.evidence.github.api import Api
 from reviewbot.evidence.github.host import GitHubHost
@@ -15,6 +16,7 @@ from reviewbot.evidence.shapes import WrongShape
 from reviewbot.gate.decide import decide
 from reviewbot.gate.ruling import Ruling
 from reviewbot.report.json import verdict_json
+from reviewbot.text import counted
 
 
 def bundle_of(request: Request, ruling: Ruling, ledger: Ledger) -> Bundle:
@@ -23,17 +25,23 @@ def bundle_of(request: Request, ruling: Ruling, ledger: Ledger) -> Bundle:
     return Bundle(release=release, request=request, verdict=verdict, answers=ledger.answers)
 
 
-def replayed(bundle: Bundle) -> tuple[Ruling, int]:
-    """With the number of files that the bundle lacks, and that were taken to be empty."""
+def replayed(bundle: Bundle) -> Ruling:
+    """What the bundle lacks is skipped, so such a replay neither passes nor opens the gate."""
     request, ledger = bundle.request, Ledger(bundle.answers, sealed=True)
     # The sealed ledger lets no question through to this client.
     api, address = Api(GitHubHost()), Address(request.repository, request.number)
     try:
         pull = find_pull(api, address, ledger)
         with visiting(api, pull, Outside(request.offline, ledger=ledger)) as visit:
-            return decide(visit, request), len(ledger.unread)
-    except (WrongShape, Unreadable) as error:
+            ruling = decide(visit, request)
+    except (WrongShape, Skipped, Unreadable) as error:
         raise InputError(f"the bundle is damaged: {error}") from None
+    if not ledger.lacking:
+        return ruling
+    lacking = counted(len(ledger.lacking), "piece")
+    notice = f"The bundle lacks {lacking} of evidence. What rests on that is skipped."
+    shown = replace(ruling.shown, notices=(notice, *ruling.shown.notices))
+    return replace(ruling, state="pending", description="Skipped in part", shown=shown)
 
 
 def is_as_saved(ruling: Ruling, bundle: Bundle) -> bool:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.gate.scene import FAULTY_SIGNOFF, MAIN, SIGNOFF, bump
+from tests.gate.scene import CODEOWNERS, FAULTY_SIGNOFF, MAIN, SIGNOFF, bump
 from tests.support.github.server import TOKEN, Reply
 from tests.support.repo import MASTER, RECIPE
 
@@ -154,17 +154,34 @@ def test_a_bundle_of_the_first_version_still_replays(scene):
 
 
 @pytest.mark.parametrize("name", ["v1-changed-page.json", "v1-two-launchers.json"])
-def test_a_replay_asks_nothing_that_the_saving_release_did_not(scene, name):
+def test_a_check_that_needs_a_file_which_the_bundle_lacks_is_skipped(scene, name):
     ran = scene.run("replay", BUNDLES / name, "--format", "json")
-    assert ran.json == json.loads((BUNDLES / name).read_bytes())["verdict"]
-    assert ran.json["verdict"] == "pass"
+    assert [check["status"] for check in ran.json["checks"]] == ["skipped", "skipped"]
+    assert (ran.json["verdict"], ran.json["preview"]) == ("warn", True)
 
 
-def test_a_replay_says_when_the_bundle_lacks_files_and_only_then(scene, tmp_path):
-    assert "The bundle lacks" in scene.run("replay", BUNDLES / "v1-two-launchers.json").err
-    scene.start(bump() | {"docs/notes.md": "Notes\n"}).sign()
-    live = scene.verify("--save", tmp_path / "bundle")
-    assert scene.run("replay", tmp_path / "bundle") == live
+@pytest.mark.parametrize("is_signed", [True, False])
+def test_whatever_a_bundle_lacks_its_replay_does_not_pass(scene, tmp_path, is_signed):
+    bundle = tmp_path / "bundle"
+    if is_signed:
+        scene.start(bump() | {"docs/notes.md": "Notes\n"}).sign()
+    else:
+        scene.start(main={**MAIN, CODEOWNERS: "/amd/ @amd-owner\n"})
+    live = scene.verify("--save", bundle, "--format", "json")
+    assert (live.json["verdict"], "Gate: success" in live.err) == ("pass", True)
+    assert scene.run("replay", bundle, "--format", "json") == live
+
+    saved = json.loads(gzip.decompress(bundle.read_bytes()))
+    for lost in saved["answers"]:
+        answers = {question: it for question, it in saved["answers"].items() if question != lost}
+        bundle.write_text(json.dumps(saved | {"answers": answers}))
+        ran = scene.run("replay", bundle, "--format", "json")
+        if ran.code == 2:
+            assert "the bundle does not hold" in ran.err, lost
+        else:
+            assert ran.json["verdict"] != "pass", lost
+            assert ran.json["notices"][0].startswith("The bundle lacks 1 piece"), lost
+            assert "Gate: pending" in ran.err, lost
 
 
 def test_a_replay_says_when_it_departs_from_the_saved_verdict(scene, tmp_path):

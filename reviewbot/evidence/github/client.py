@@ -147,7 +147,7 @@ class GitHubPullRequest:
             events = found.repository.pull_request.timeline_items.nodes
             return events[-1].created_at if events else None
 
-        last = self._ask_if_saved("retargeted", fetch, datetime | None)
+        last = self._ask("retargeted", fetch, datetime | None)
         return last is not None and last >= moment
 
     def pushes(self) -> tuple[Push, ...]:
@@ -164,7 +164,7 @@ class GitHubPullRequest:
                 return ()
             return tuple(Push(each.after, each.timestamp) for each in listed if each.is_push)
 
-        return self._ask_if_saved("pushes", fetch, tuple[Push, ...]) or ()
+        return self._ask("pushes", fetch, tuple[Push, ...])
 
     def permission(self, login: str) -> Permission:
         def fetch() -> Permission:
@@ -238,12 +238,6 @@ class GitHubPullRequest:
         runs = self._api.every(path, replies.RunReply, "workflow_runs", MAX_LISTED_RUNS, **query)
         newest_first = sorted(runs, key=lambda run: (run.created_at, run.id), reverse=True)
         return tuple(run.record() for run in newest_first)
-
-    def _ask_if_saved(self, question: str, fetch: Callable[[], T], shape: Any) -> T | None:
-        """For a question that the earliest bundles do not hold."""
-        if not self._ledger.can_answer(f"github {question}"):
-            return None
-        return self._ask(question, fetch, shape)
 
     def _ask(self, question: str, fetch: Callable[[], T], shape: Any) -> T:
         def answer() -> T:

@@ -15,7 +15,6 @@ class History:
 
     def __init__(self, clone: Clone, ledger: Ledger) -> None:
         self._clone = clone
-        self._ledger = ledger
         self._ask = ledger.ask
         self._trees: dict[str, Tree] = {}
         self._contents: dict[str, bytes | None] = {}
@@ -38,9 +37,6 @@ class History:
 
     def read(self, blob: str) -> bytes | None:
         question = f"git blob {blob}"
-        if not self._ledger.can_answer(question):
-            self._ledger.unread.add(blob)
-            return b""
         if blob not in self._contents:
             self._contents[blob] = self._ask(question, lambda: self._clone.read(blob), bytes | None)
         return self._contents[blob]

@@ -18,6 +18,7 @@ from tests.support import ROOT
 from tests.support.runs import fork_title
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
+CI = str(ROOT / ".github/workflows/ci.yml")
 PINS = (ROOT / "action-requirements.txt").read_text()
 
 
@@ -46,11 +47,11 @@ def lint(program, *arguments):
 
 
 def test_zizmor_finds_nothing(installed):
-    lint("zizmor", "--offline", "--strict-collection", str(ROOT / "action.yml"), *installed)
+    lint("zizmor", "--offline", "--strict-collection", str(ROOT / "action.yml"), CI, *installed)
 
 
 def test_actionlint_finds_nothing(installed):
-    lint("actionlint", *installed)
+    lint("actionlint", CI, *installed)
 
 
 def test_every_event_reaches_the_gate():

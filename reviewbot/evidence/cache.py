@@ -17,17 +17,18 @@ def cache_folder() -> Path:
     return platformdirs.user_cache_path("reviewbot")
 
 
-def read_cached(path: Path) -> bytes | None:
+def recall(kind: str, key: str) -> bytes | None:
     try:
-        return path.read_bytes()
+        return (cache_folder() / "sources" / kind / key).read_bytes()
     except OSError:
         return None
 
 
-def write_cached(path: Path, content: bytes) -> None:
+def remember(kind: str, key: str, content: bytes) -> None:
     """A cache that cannot be written only costs time."""
     from tempfile import NamedTemporaryFile
 
+    path = cache_folder() / "sources" / kind / key
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         with NamedTemporaryFile(dir=path.parent, prefix=".", delete=False) as partial:

@@ -4,7 +4,15 @@ import json
 from functools import cache
 from typing import Any, TypeVar, cast
 
-from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
+from pydantic import (
+    AliasPath,
+    BaseModel,
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    create_model,
+)
 
 T = TypeVar("T")
 
@@ -24,10 +32,11 @@ class WrongShape(ValueError):
         super().__init__(f"{first['msg']} at `{place}`" if place else first["msg"])
 
 
-def parsed(text: str | bytes, shape: type[T]) -> T:
-    """Raises `WrongShape`, also for text that is not JSON."""
+def parsed(text: str | bytes, shape: type[T], within: str = "") -> T:
+    """The whole, or what lies `within` a dotted path. Raises `WrongShape`, also for no JSON."""
     try:
-        return cast(T, _adapter(cast(Any, shape)).validate_json(text, strict=True))
+        found = _adapter(cast(Any, shape), within).validate_json(text, strict=True)
+        return cast(T, found.part if within else found)
     except ValidationError as error:
         raise WrongShape(error) from None
 
@@ -38,6 +47,9 @@ def converted(data: object, shape: type[T]) -> T:
 
 
 @cache
-def _adapter(shape: Any) -> TypeAdapter[Any]:
+def _adapter(shape: Any, within: str) -> TypeAdapter[Any]:
+    if within:
+        part = Field(validation_alias=AliasPath(*within.split(".")))
+        return TypeAdapter(create_model("Whole", part=(shape, part)))
     is_bytes = shape == bytes | None
     return TypeAdapter(shape, config=ConfigDict(val_json_bytes="base64") if is_bytes else None)

@@ -16,7 +16,7 @@ from pydantic_core import to_json
 
 from reviewbot.errors import ServiceError, Unreadable
 from reviewbot.evidence.blobs import blob_id_of
-from reviewbot.evidence.cache import cache_folder, read_cached, write_cached
+from reviewbot.evidence.cache import recall, remember
 from reviewbot.evidence.git import GitError, GitRepository, git
 from reviewbot.evidence.shapes import WrongShape, parsed
 from reviewbot.evidence.tree import Entry, Tree
@@ -27,14 +27,6 @@ FETCH_TIMEOUT_SECONDS = 120
 
 _COMMIT = re.compile(r"[0-9a-f]{40}")
 _NO_SUCH_REF = re.compile("couldn't find remote ref|not our ref|unadvertised object")
-
-
-def recall(kind: str, key: str) -> bytes | None:
-    return read_cached(cache_folder() / "sources" / kind / key)
-
-
-def remember(kind: str, key: str, content: bytes) -> None:
-    write_cached(cache_folder() / "sources" / kind / key, content)
 
 
 def server_url() -> str:

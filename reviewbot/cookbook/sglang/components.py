@@ -11,9 +11,9 @@ from pathlib import Path
 from pydantic_core import to_json
 
 from reviewbot.errors import Unreadable
+from reviewbot.evidence.cache import recall, remember
 from reviewbot.evidence.shapes import WrongShape, parsed
 from reviewbot.evidence.sources import Source
-from reviewbot.evidence.sources_remote import recall, remember
 
 # Of processor time; the wait is longer, for a machine that is very busy.
 MAX_SECONDS = 60

@@ -4,7 +4,6 @@ PyGithub's retries are off, because they repeat a POST and can sleep for an hour
 not used, because reading an attribute can cost a request.
 """
 
-import json
 from collections.abc import Mapping
 from time import time
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -75,12 +74,8 @@ class Api:
         for page in range(1, MAX_PAGES + 1):
             paging = {"per_page": str(PAGE_SIZE), "page": str(page)}
             reply = self.send("GET", path, query=query | paging)
-            listed, total = reply.text, 0
-            if within:
-                fields = _decoded(reply.text, dict[str, Any], path)
-                listed = json.dumps(fields.get(within))
-                total = _decoded(reply.text, _Counted, path).total_count
-            items += _decoded(listed, list[shape], path)  # type: ignore[valid-type]
+            items += _decoded(reply.text, list[shape], path, within)  # type: ignore[valid-type]
+            total = _decoded(reply.text, int, path, "total_count") if within else 0
             if 'rel="next"' not in reply.headers.get("link", ""):
                 if len(items) < min(total, cap or total):
                     raise ServiceError(f"GitHub listed only {len(items)} of {total} at {path}")
@@ -91,13 +86,15 @@ class Api:
         """Unless it is `repeatable`, a request that may have taken effect is not sent again."""
         return _decoded(self.send(verb, path, body=body, repeatable=repeatable).text, shape, path)
 
-    def query(self, text: str, variables: Mapping[str, object], shape: type[T]) -> T:
+    def query(self, text: str, variables: Mapping[str, object], within: str, shape: type[T]) -> T:
+        """The part of the data that lies `within` a dotted path."""
         base, _, name = self.host.graphql.rpartition("/")
-        body = {"query": text, "variables": variables}
-        reply = _decoded(self.send("POST", f"/{name}", body=body, base=base).text, _Graph, name)
-        if reply.errors:
-            raise ServiceError(f"GitHub's GraphQL API said: {shortened(reply.errors[0].message)}")
-        return _decoded(json.dumps(reply.data), shape, name)
+        reply = self.send(
+            "POST", f"/{name}", body={"query": text, "variables": variables}, base=base
+        )
+        if errors := _decoded(reply.text, _Graph, name).errors:
+            raise ServiceError(f"GitHub's GraphQL API said: {shortened(errors[0].message)}")
+        return _decoded(reply.text, shape, name, f"data.{within}")
 
     def send(
         self,
@@ -172,18 +169,13 @@ class _Complaint(Shape):
     message: str
 
 
-class _Counted(Shape):
-    total_count: int
-
-
 class _Graph(Shape):
-    data: object = None
     errors: tuple[_Complaint, ...] = ()
 
 
-def _decoded(text: str, shape: type[T], path: str) -> T:
+def _decoded(text: str, shape: type[T], path: str, within: str = "") -> T:
     try:
-        return parsed(text, shape)
+        return parsed(text, shape, within)
     except WrongShape as error:
         raise ServiceError(f"GitHub's reply to {path} is not as documented: {error}") from None
 

@@ -125,8 +125,8 @@ class GitHubPullRequest:
             edits: list[Edit] = []
             variables: dict[str, str | None] = {"id": comment.node_id, "after": None}
             for _ in range(MAX_PAGES):
-                page = self._api.query(HISTORY_QUERY, variables, replies.HistoryReply)
-                revisions = page.node.user_content_edits
+                within = "node.userContentEdits"
+                revisions = self._api.query(HISTORY_QUERY, variables, within, replies.Revisions)
                 edits += [revision.record() for revision in revisions.nodes]
                 if not revisions.page_info.has_next_page:
                     # GitHub lists the newest first, and two can share a second.
@@ -143,8 +143,8 @@ class GitHubPullRequest:
         def fetch() -> datetime | None:
             owner, _, name = self.pull.repository.partition("/")
             variables = {"owner": owner, "name": name, "number": self.pull.number}
-            found = self._api.query(RETARGET_QUERY, variables, replies.Timeline)
-            events = found.repository.pull_request.timeline_items.nodes
+            within = "repository.pullRequest.timelineItems.nodes"
+            events = self._api.query(RETARGET_QUERY, variables, within, list[replies.Event])
             return events[-1].created_at if events else None
 
         last = self._ask("retargeted", fetch, datetime | None)

@@ -238,40 +238,8 @@ class Revisions(_GraphShape):
     page_info: PageInfo
 
 
-class EditedNode(_GraphShape):
-    user_content_edits: Revisions
-
-
-class HistoryReply(Shape):
-    node: EditedNode
-
-
-class Authored(_GraphShape):
-    viewer_did_author: bool
-
-
-class Authorship(Shape):
-    node: Authored
-
-
 class Event(_GraphShape):
     created_at: Moment
-
-
-class Events(Shape):
-    nodes: list[Event]
-
-
-class TimelinePull(_GraphShape):
-    timeline_items: Events
-
-
-class TimelineRepository(_GraphShape):
-    pull_request: TimelinePull
-
-
-class Timeline(Shape):
-    repository: TimelineRepository
 
 
 def _login(user: User | None) -> str:

@@ -47,8 +47,7 @@ def own_login(api: Api) -> str | None:
 
 def is_own(api: Api, comment: Comment) -> bool:
     """Whether this token wrote it. An App can ask that, although it cannot ask who it is."""
-    found = api.query(AUTHORSHIP_QUERY, {"id": comment.node_id}, replies.Authorship)
-    return found.node.viewer_did_author
+    return api.query(AUTHORSHIP_QUERY, {"id": comment.node_id}, "node.viewerDidAuthor", bool)
 
 
 def add_comment(api: Api, pull: Pull, body: str) -> replies.CommentReply:

@@ -4,6 +4,7 @@ A safetensors file starts with the length of its JSON header, so two small range
 every tensor's dtype and size without any weights being fetched.
 """
 
+import json
 import os
 import re
 from collections import Counter
@@ -11,13 +12,13 @@ from collections.abc import Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from time import monotonic
-from typing import TypeVar
+from typing import Any, TypeVar
 from urllib.parse import quote
-
-import msgspec
 
 from reviewbot.errors import ServiceError, Skipped, Unreadable
 from reviewbot.evidence.outside import Outside
+from reviewbot.evidence.retry import Transient, retried
+from reviewbot.evidence.shapes import Shape, WrongShape, parsed
 from reviewbot.patterns import fits
 from reviewbot.policy.drafts import Tensors
 
@@ -25,6 +26,7 @@ T = TypeVar("T")
 
 DEFAULT_ENDPOINT = "https://huggingface.co"
 TIMEOUT_SECONDS = 15
+PAUSE_SECONDS = 0.2
 MAX_SECONDS = 60
 MAX_JSON_BYTES = 64 * 2**20
 MAX_SHARDS = 64
@@ -55,17 +57,17 @@ class Stored:
     modules: tuple[str, ...]
 
 
-class _Tensor(msgspec.Struct):
+class _Tensor(Shape):
     dtype: str
     shape: tuple[int, ...]
     data_offsets: tuple[int, int]
 
 
-class _Index(msgspec.Struct):
+class _Index(Shape):
     weight_map: dict[str, str]
 
 
-class _Config(msgspec.Struct):
+class _Config(Shape):
     num_hidden_layers: int | None = None
     text_config: "_Config | None" = None
 
@@ -112,12 +114,15 @@ class _Checkpoint:
         length = int.from_bytes(start, "little")
         if length > MAX_JSON_BYTES:
             raise Unreadable(f"the header of `{path}` passes the limit of {MAX_JSON_BYTES:,} bytes")
-        entries = _decoded((self._read(path, 8 + length) or b"")[8:], dict[str, msgspec.Raw], path)
+        entries = _decoded((self._read(path, 8 + length) or b"")[8:], dict[str, Any], path)
         entries.pop("__metadata__", None)
-        return {name: _decoded(bytes(raw), _Tensor, path) for name, raw in entries.items()}
+        return _decoded(json.dumps(entries), dict[str, _Tensor], path)
 
     def _read(self, path: str, count: int, ranged: bool = True) -> bytes | None:
         """The first `count` bytes, also from a server that ignores ranges. None if absent."""
+        return retried(lambda: self._request(path, count, ranged), PAUSE_SECONDS)
+
+    def _request(self, path: str, count: int, ranged: bool) -> bytes | None:
         import requests
 
         parts = [*self.repository.split("/"), "resolve", self.revision, *path.split("/")]
@@ -138,7 +143,7 @@ class _Checkpoint:
                         self.revision = commit
                 return self._first_bytes(reply.iter_content(2**16), count)
         except requests.RequestException as error:
-            raise ServiceError(f"the hub could not be reached ({type(error).__name__})") from None
+            raise Transient(f"the hub could not be reached ({type(error).__name__})") from None
 
     def _first_bytes(self, chunks: Iterable[bytes], count: int) -> bytes:
         content = bytearray()
@@ -155,13 +160,15 @@ def _require_success(status: int) -> None:
     if status in (401, 403):
         raise Unreadable("the repository is private, gated or absent (`HF_TOKEN` may open it)")
     if status not in (200, 206):
-        raise ServiceError(f"the hub answered with status {status}")
+        raise (Transient if status >= 500 else ServiceError)(
+            f"the hub answered with status {status}"
+        )
 
 
-def _decoded(content: bytes, shape: type[T], path: str) -> T:
+def _decoded(content: str | bytes, shape: type[T], path: str) -> T:
     try:
-        return msgspec.json.decode(content, type=shape)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        return parsed(content, shape)
+    except WrongShape:
         raise Unreadable(f"`{path}` is malformed") from None
 
 

@@ -5,13 +5,13 @@ not used, because reading an attribute can cost a request.
 """
 
 from collections.abc import Mapping
-from time import sleep, time
+from time import time
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
-
-import msgspec
 
 from reviewbot.errors import ServiceError, Unreadable
 from reviewbot.evidence.github.host import GitHubHost
+from reviewbot.evidence.retry import MAX_WAIT_SECONDS, Transient, retried
+from reviewbot.evidence.shapes import Shape, WrongShape, parsed
 from reviewbot.text import shortened
 
 if TYPE_CHECKING:
@@ -23,8 +23,6 @@ API_VERSION = "2022-11-28"
 TIMEOUT_SECONDS = 20
 PAGE_SIZE = 100
 MAX_PAGES = 50
-MAX_ATTEMPTS = 3
-MAX_WAIT_SECONDS = 60
 # For all requests together, so that an outage ends the run instead of slowing each step of it.
 MAX_RETRIES = 6
 
@@ -47,7 +45,7 @@ class Api:
     def __init__(self, host: GitHubHost) -> None:
         self.host = host
         self._requesters: dict[str, Requester] = {}
-        self._retries = 0
+        self._retries = iter(range(MAX_RETRIES))
 
     def close(self) -> None:
         for requester in self._requesters.values():
@@ -76,12 +74,8 @@ class Api:
         for page in range(1, MAX_PAGES + 1):
             paging = {"per_page": str(PAGE_SIZE), "page": str(page)}
             reply = self.send("GET", path, query=query | paging)
-            listed, total = reply.text, 0
-            if within:
-                fields = _decoded(reply.text, dict[str, msgspec.Raw], path)
-                listed = bytes(fields.get(within, b"")).decode()
-                total = _decoded(bytes(fields.get("total_count", b"")).decode(), int, path)
-            items += _decoded(listed, list[shape], path)  # type: ignore[valid-type]
+            items += _decoded(reply.text, list[shape], path, within)  # type: ignore[valid-type]
+            total = _decoded(reply.text, int, path, "total_count") if within else 0
             if 'rel="next"' not in reply.headers.get("link", ""):
                 if len(items) < min(total, cap or total):
                     raise ServiceError(f"GitHub listed only {len(items)} of {total} at {path}")
@@ -92,13 +86,15 @@ class Api:
         """Unless it is `repeatable`, a request that may have taken effect is not sent again."""
         return _decoded(self.send(verb, path, body=body, repeatable=repeatable).text, shape, path)
 
-    def query(self, text: str, variables: Mapping[str, object], shape: type[T]) -> T:
+    def query(self, text: str, variables: Mapping[str, object], within: str, shape: type[T]) -> T:
+        """The part of the data that lies `within` a dotted path."""
         base, _, name = self.host.graphql.rpartition("/")
-        body = {"query": text, "variables": variables}
-        reply = _decoded(self.send("POST", f"/{name}", body=body, base=base).text, _Graph, name)
-        if reply.errors:
-            raise ServiceError(f"GitHub's GraphQL API said: {shortened(reply.errors[0].message)}")
-        return _decoded(bytes(reply.data).decode(), shape, name)
+        reply = self.send(
+            "POST", f"/{name}", body={"query": text, "variables": variables}, base=base
+        )
+        if errors := _decoded(reply.text, _Graph, name).errors:
+            raise ServiceError(f"GitHub's GraphQL API said: {shortened(errors[0].message)}")
+        return _decoded(reply.text, shape, name, f"data.{within}")
 
     def send(
         self,
@@ -111,26 +107,19 @@ class Api:
         repeatable: bool = True,
     ) -> Reply:
         """A reply with a status below 400. Raises `Refused` or `ServiceError`."""
-        attempt = 0
-        while True:
-            attempt += 1
+
+        def attempt() -> Reply:
             reply = self._exchange(base or self.host.api, verb, path, query, body)
-            wait = _rate_limit_wait(reply)
-            if wait is not None:
-                problem = f"GitHub's rate limit stopped {verb} {path}"
-            elif 0 < reply.status < 400:
+            if (wait := _rate_limit_wait(reply)) is not None:
+                raise Transient(f"GitHub's rate limit stopped {verb} {path}", wait)
+            if 0 < reply.status < 400:
                 return reply
-            elif 400 <= reply.status < 500:
+            if 400 <= reply.status < 500:
                 raise self._refusal(reply, f"{verb} {path}")
-            else:
-                outcome = f"answered {reply.status}" if reply.status else reply.text
-                problem = f"GitHub {outcome} on {verb} {path}"
-                wait = 2 ** (attempt - 1) if repeatable else None
-            spent = attempt == MAX_ATTEMPTS or self._retries == MAX_RETRIES
-            if spent or wait is None or wait > MAX_WAIT_SECONDS:
-                raise ServiceError(problem)
-            self._retries += 1
-            sleep(wait)
+            outcome = f"answered {reply.status}" if reply.status else reply.text
+            raise (Transient if repeatable else ServiceError)(f"GitHub {outcome} on {verb} {path}")
+
+        return retried(attempt, budget=self._retries)
 
     def _exchange(
         self, base: str, verb: str, path: str, query: dict[str, str] | None, body: object
@@ -166,8 +155,8 @@ class Api:
 
     def _refusal(self, reply: Reply, request: str) -> Refused:
         try:
-            said = msgspec.json.decode(reply.text, type=_Complaint).message
-        except msgspec.DecodeError:
+            said = parsed(reply.text, _Complaint).message
+        except WrongShape:
             said = "no reason given"
         if self.host.token:
             said = said.replace(self.host.token, "***")
@@ -176,19 +165,18 @@ class Api:
         return refusal
 
 
-class _Complaint(msgspec.Struct):
+class _Complaint(Shape):
     message: str
 
 
-class _Graph(msgspec.Struct):
-    data: msgspec.Raw = msgspec.Raw()
+class _Graph(Shape):
     errors: tuple[_Complaint, ...] = ()
 
 
-def _decoded(text: str, shape: type[T], path: str) -> T:
+def _decoded(text: str, shape: type[T], path: str, within: str = "") -> T:
     try:
-        return msgspec.json.decode(text, type=shape)
-    except msgspec.DecodeError as error:
+        return parsed(text, shape, within)
+    except WrongShape as error:
         raise ServiceError(f"GitHub's reply to {path} is not as documented: {error}") from None
 
 

@@ -125,8 +125,8 @@ class GitHubPullRequest:
             edits: list[Edit] = []
             variables: dict[str, str | None] = {"id": comment.node_id, "after": None}
             for _ in range(MAX_PAGES):
-                page = self._api.query(HISTORY_QUERY, variables, replies.HistoryReply)
-                revisions = page.node.user_content_edits
+                within = "node.userContentEdits"
+                revisions = self._api.query(HISTORY_QUERY, variables, within, replies.Revisions)
                 edits += [revision.record() for revision in revisions.nodes]
                 if not revisions.page_info.has_next_page:
                     # GitHub lists the newest first, and two can share a second.
@@ -143,11 +143,11 @@ class GitHubPullRequest:
         def fetch() -> datetime | None:
             owner, _, name = self.pull.repository.partition("/")
             variables = {"owner": owner, "name": name, "number": self.pull.number}
-            found = self._api.query(RETARGET_QUERY, variables, replies.Timeline)
-            events = found.repository.pull_request.timeline_items.nodes
+            within = "repository.pullRequest.timelineItems.nodes"
+            events = self._api.query(RETARGET_QUERY, variables, within, list[replies.Event])
             return events[-1].created_at if events else None
 
-        last = self._ask_if_saved("retargeted", fetch, datetime | None)
+        last = self._ask("retargeted", fetch, datetime | None)
         return last is not None and last >= moment
 
     def pushes(self) -> tuple[Push, ...]:
@@ -164,7 +164,7 @@ class GitHubPullRequest:
                 return ()
             return tuple(Push(each.after, each.timestamp) for each in listed if each.is_push)
 
-        return self._ask_if_saved("pushes", fetch, tuple[Push, ...]) or ()
+        return self._ask("pushes", fetch, tuple[Push, ...])
 
     def permission(self, login: str) -> Permission:
         def fetch() -> Permission:
@@ -230,7 +230,7 @@ class GitHubPullRequest:
         return self._ask(
             f"artifact {artifact.id}",
             lambda: read_artifact(self._api, self.pull.repository, artifact),
-            dict[str, Any],
+            dict,
         )
 
     def _runs(self, **query: str) -> tuple[Run, ...]:
@@ -238,12 +238,6 @@ class GitHubPullRequest:
         runs = self._api.every(path, replies.RunReply, "workflow_runs", MAX_LISTED_RUNS, **query)
         newest_first = sorted(runs, key=lambda run: (run.created_at, run.id), reverse=True)
         return tuple(run.record() for run in newest_first)
-
-    def _ask_if_saved(self, question: str, fetch: Callable[[], T], shape: Any) -> T | None:
-        """For a question that the earliest bundles do not hold."""
-        if not self._ledger.can_answer(f"github {question}"):
-            return None
-        return self._ask(question, fetch, shape)
 
     def _ask(self, question: str, fetch: Callable[[], T], shape: Any) -> T:
         def answer() -> T:

@@ -46,7 +46,9 @@ recipes:
       scripts: [vllm-mooncake.sh, lmcache-mp-rocm.sh]
   # Set in every container to values that cannot be known: by name, and by the start of a name.
   launcher-variables: [SPEC_ALGORITHM, SPEC_DRAFT_MODEL, AGENTIC_OUTPUT_DIR, HUGGINGFACE_HUB_CACHE]
-  ambient-variables: [SLURM_, SLURMD_, SRT_, SRTCTL_, PMI_, PMIX_]
+  ambient-variables:
+    [SLURM_, SLURMD_, SRT_, SRTCTL_, PMI_, PMIX_, CUDA_VISIBLE_DEVICES, ROCR_VISIBLE_DEVICES,
+     HIP_VISIBLE_DEVICES, GPU_DEVICE_ORDINAL]
   # A row's `additional-settings` that the launcher acts on, and no server does.
   launcher-settings: ["*CONFIG_FILE", IMAGE, "*_IMAGE", SRTCTL_SETUP_SCRIPT, SYNTHETIC_ACCEPTANCE*]
   # The workflows export these to every job.

@@ -160,6 +160,10 @@ def problems(found, check=None):
     return [one for result in results for one in result.findings if one.status.is_problem]
 
 
+def codes(found):
+    return [code for result in found.results for code in result.codes]
+
+
 def holds(found):
     return [one for one in problems(found) if one.needs_maintainer]
 

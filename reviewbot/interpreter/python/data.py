@@ -24,7 +24,7 @@ from reviewbot.interpreter.python.values import (
     made_from,
 )
 from reviewbot.paths import join
-from reviewbot.unknown import PART, is_known
+from reviewbot.unknown import OPEN, PART, is_known
 
 MAX_INTEGER_BITS = 256
 
@@ -119,7 +119,7 @@ def compare(operation: ast.cmpop, left: Value, right: Value) -> Value:
         vague = any(is_blank(v) or isinstance(v, OneOf | Imported | Method) for v in (left, right))
         answer = None if vague or isinstance(right, str) else left is right
     elif isinstance(operation, ast.In | ast.NotIn):
-        within = list(right) if isinstance(right, dict) else right
+        within = _keys_like(left, right) if isinstance(right, dict) else right
         found = is_plain((left, within)) and computed("in", operator.contains, within, left)
         answer = found if is_plain((left, within, found)) else None
     else:
@@ -127,6 +127,14 @@ def compare(operation: ast.cmpop, left: Value, right: Value) -> Value:
     if answer is None:
         return made_from("test", left, right)
     return answer != isinstance(operation, ast.IsNot | ast.NotIn)
+
+
+def _keys_like(wanted: Value, mapping: dict[Value, Value]) -> list[Value]:
+    """Its keys, without those whose known start shows that they are not `wanted`."""
+    if not isinstance(wanted, str):
+        return list(mapping)
+    texts = (key for key in mapping if isinstance(key, str))
+    return [key for key in texts if wanted.startswith(key.partition(OPEN)[0])]
 
 
 def truth(value: Value) -> bool | None:
@@ -220,6 +228,10 @@ def container_method(container: Value, name: str, values: list[Value], named: Ke
     searches = name in ("index", "count", "remove", "sort")
     if name.startswith("_") or not is_plain((keys, container if searches else None)):
         return made_from(name, container, *values)
+    is_lookup = isinstance(container, dict) and name in ("get", "pop", "setdefault")
+    for key in values[:1] if is_lookup else ():
+        if key not in (alike := _keys_like(key, container)) and not is_plain(alike):
+            return made_from(name, *values)
     result = computed(name, operator.methodcaller(name, *values, **named), container)
     _require_room(len(container))
     return result

@@ -94,7 +94,10 @@ def _listed(shell: Shell, part: Parameter, index: str | None) -> tuple[list[str]
             ],
         )
     if part.operator in ("@", "*") and part.operand and not part.operand.parts:
-        return (sorted(name for name in shell.state.variables if name.startswith(part.name)),)
+        names = sorted(name for name in shell.state.variables if name.startswith(part.name))
+        if any(one.startswith(part.name) or part.name.startswith(one) for one in shell.ambient):
+            names.append(Spread(unknown(f"${{!{part.name}@}}")))
+        return (names,)
     return None
 
 

@@ -75,7 +75,7 @@ def _command(shell: Shell, argv: Sequence[str]) -> Command:
     return Command(
         argv=tuple(map(str, argv)),
         cwd=str(state.cwd),
-        env=Environment(state.variables),
+        env=Environment(state.variables, shell.ambient),
         stdin=None if stdin and is_wholly_unknown(stdin.text) else stdin,
         place=shell.world.place() or "client",
         where=shell.where,

@@ -103,22 +103,28 @@ class State:
 
 
 class Environment(Mapping[str, str]):
-    """The exported variables, as a program sees them."""
+    """The exported variables, as a program sees them.
 
-    def __init__(self, variables: Variables) -> None:
-        self._variables = variables
+    Each `ambient` start of a name is listed as one name with an unknown end.
+    """
+
+    def __init__(self, variables: Variables, ambient: tuple[str, ...] = ()) -> None:
+        self._variables, self._ambient = variables, ambient
 
     def __getitem__(self, name: str) -> str:
+        if name not in self._variables and name.startswith(self._ambient):
+            return unknown(f"${name}")
         value, flags, _ = self._variables[name]
         if EXPORTED not in flags or not isinstance(value, str):
             raise KeyError(name)
         return str(value)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(exported(self._variables))
+        yield from exported(self._variables)
+        yield from (start + unknown("*") for start in self._ambient)
 
     def __len__(self) -> int:
-        return len(exported(self._variables))
+        return len(exported(self._variables)) + len(self._ambient)
 
 
 def exported(variables: Variables) -> Variables:

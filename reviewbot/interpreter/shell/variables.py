@@ -5,7 +5,14 @@ from collections.abc import Collection
 
 from reviewbot.interpreter.shell.context import Shell
 from reviewbot.interpreter.shell.processes import status_text
-from reviewbot.interpreter.shell.state import REFERENCE, UNSET, Array, Variable, as_array
+from reviewbot.interpreter.shell.state import (
+    MAYBE_UNSET,
+    REFERENCE,
+    UNSET,
+    Array,
+    Variable,
+    as_array,
+)
 from reviewbot.interpreter.shell.values import Spread
 from reviewbot.unknown import unknown
 
@@ -34,6 +41,8 @@ def referred(shell: Shell, name: str) -> str:
 def lookup(shell: Shell, name: str) -> Variable:
     variable = shell.state.variables.get(name)
     if variable is None:
+        if name.startswith(shell.ambient):
+            return Variable(unknown(f"${name}"), MAYBE_UNSET)
         value = _special(shell, name)
         return UNSET if value is None else Variable(value)
     if REFERENCE in variable[1]:
@@ -103,7 +112,7 @@ def _special(shell: Shell, name: str) -> str | Array | None:
     if name.isdigit():
         words = (shell.name, *state.arguments)
         return words[int(name)] if name.isascii() and int(name[:9]) < len(words) else None
-    if name in _OF_THE_MACHINE or name.startswith(shell.ambient):
+    if name in _OF_THE_MACHINE:
         return unknown(f"${name}")
     match name:
         case "#":

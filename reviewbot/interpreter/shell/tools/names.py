@@ -62,7 +62,7 @@ def expr(shell: Shell, argv: Sequence[str]) -> None:
 
 
 def printenv(shell: Shell, argv: Sequence[str]) -> None:
-    if len(argv) != 2:
+    if len(argv) != 2 or argv[1].startswith(shell.ambient):
         raise Unsupported
     value = Environment(shell.state.variables).get(known(argv[1]))
     write_lines(shell, [] if value is None else [value])

@@ -158,7 +158,7 @@ def base64(shell: Shell, argv: Sequence[str]) -> None:
 def envsubst(shell: Shell, argv: Sequence[str]) -> None:
     if len(argv) > 1:
         raise Unsupported
-    environment = Environment(shell.state.variables)
+    environment = Environment(shell.state.variables, shell.ambient)
     pieces = re.split(r"\$(\{[A-Za-z_]\w*\}|[A-Za-z_]\w*)", known_input(shell, ()))
     pieces[1::2] = [environment.get(name.strip("{}"), "") for name in pieces[1::2]]
     shell.handle(sum(map(len, pieces)))

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from reviewbot.benchmarks.point import Point
 from reviewbot.errors import BrokenFile
 from reviewbot.launch.model import Launch
-from reviewbot.launch.recipes.injection import simulating, with_settings, written_speculation
+from reviewbot.launch.recipes.injection import simulating, with_settings
 from reviewbot.launch.recipes.reference import Assignment
 from reviewbot.launch.recipes.schema import Recipe
+from reviewbot.launch.speculation import launch_speculation
 from reviewbot.policy.model import Policy
 
 REQUESTED_LENGTH = "SYNTHETIC_ACCEPTANCE_LENGTH"
@@ -33,9 +34,11 @@ def with_requested_length(
     # For SGLang the injector extends each environment block, whether or not its role drafts.
     chosen = [
         bool(
-            worker.env if worker.engine == "sglang" else written_speculation(worker, point, policy)
+            worker.env
+            if worker.engine == "sglang"
+            else launch_speculation(launch, point.model_prefix, policy)
         )
-        for worker in recipe.workers
+        for worker, launch in zip(recipe.workers, launches, strict=True)
     ]
     if not any(chosen):
         raise BrokenFile("`SYNTHETIC_ACCEPTANCE=true`, but the recipe does not draft", switch.where)

@@ -9,7 +9,6 @@ from reviewbot.effect import Effect
 from reviewbot.errors import BrokenFile
 from reviewbot.evidence.outside import Outside
 from reviewbot.launch.model import Gap, Launch, Process, Resolution, Unlisted
-from reviewbot.launch.recipes.choice import drafts
 from reviewbot.launch.recipes.container import container_effects, named_files
 from reviewbot.launch.recipes.container_shell import Setup
 from reviewbot.launch.recipes.injection import golden_to_inject, with_golden
@@ -33,6 +32,7 @@ from reviewbot.launch.recipes.services import (
 )
 from reviewbot.launch.recipes.setup import SETUP_MOUNT, run_setup
 from reviewbot.launch.recipes.srun import Srun, srun_of
+from reviewbot.launch.speculation import launch_speculation
 from reviewbot.paths import is_under
 
 
@@ -50,7 +50,8 @@ class Assembly:
         project, point, recipe, job = self.project, self.point, self.recipe, self.job
         services = list(services_of(project, point, recipe, job))
         sruns = [self._srun(worker) for worker in recipe.workers]
-        launches, curves = self._launches(sruns)
+        written = [launch_of(one, recipe, point, project.policy.recipes) for one in recipe.workers]
+        launches, curves = self._launches(written, sruns)
         if point.scenario == VIDEO:
             launches.append(video_launch(self._video_service(services), point, recipe, job))
         elif not launches:
@@ -66,7 +67,7 @@ class Assembly:
             *(effect for srun in sruns for effect in srun.effects),
             *container_effects(recipe, project.policy.recipes),
         ]
-        client = self._client()
+        client = self._client(written)
         no_client = Gap("client", "the recipe runs no benchmark", recipe.data.at("benchmark"))
         settings = " ".join([text_of(recipe.data), *(one.value for one in job.chosen.values())])
         files = job.cluster.files.union(named_files(project, settings, recipe.where.path))
@@ -88,17 +89,18 @@ class Assembly:
         layers.append(section(worker.block, "srun_options"))
         return srun_of((*self.job.cluster.srun, *layers), self.project.policy.coverage)
 
-    def _launches(self, sruns: Sequence[Srun]) -> tuple[list[Launch], frozenset[str]]:
+    def _launches(
+        self, written: Sequence[Launch], sruns: Sequence[Srun]
+    ) -> tuple[list[Launch], frozenset[str]]:
         """With the golden curves that were read for them."""
         point, recipe, policy = self.point, self.recipe, self.project.policy
         golden, launches = None, []
         if recipe.has_roles and not self.eval_only:
             mode = self.job.environment().get("THINKING_MODE") or policy.golden.thinking_mode
-            golden = golden_to_inject(self.project, point, recipe, mode)
-        for worker, srun in zip(recipe.workers, sruns, strict=True):
-            launch = launch_of(worker, recipe, point, policy.recipes)
+            golden = golden_to_inject(self.project, point, written, mode)
+        for worker, launch, srun in zip(recipe.workers, written, sruns, strict=True):
             if recipe.has_roles:
-                launch = with_golden(launch, worker, point, golden, policy)
+                launch = with_golden(launch, point, golden, policy)
             launch = under(with_extra_arguments(launch, worker), self.job.variables | srun.exported)
             launches.append(replace(launch, image=srun.image.value) if srun.image else launch)
         return launches, golden.reads if golden else frozenset()
@@ -142,13 +144,15 @@ class Assembly:
         env = self.job.environment() | dict(versions) | env
         return run_setup(self.project, self.outside, self.origin, script, env)
 
-    def _client(self) -> Process | None:
+    def _client(self, written: Sequence[Launch]) -> Process | None:
         point, recipe, policy = self.point, self.recipe, self.project.policy
         inherited = {name: one.value for name, one in self.job.chosen.items()}
         is_shared = recipe.section("benchmark").at("command").path != recipe.where.path
         is_known = is_harness_client(recipe, policy) or (is_shared and not point.multinode)
         if point.scenario == FIXED_LENGTH and "srt-recipe-dir" in point.entry and is_known:
-            is_chat = point.multinode or any(drafts(one, point, policy) for one in recipe.workers)
+            is_chat = point.multinode or any(
+                launch_speculation(one, point.model_prefix, policy) for one in written
+            )
             inherited[policy.chat.variable] = "true" if is_chat else "false"
         return client_of(recipe, inherited)
 

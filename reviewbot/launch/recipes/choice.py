@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from reviewbot.benchmarks.point import Point
 from reviewbot.errors import BrokenFile
 from reviewbot.launch.flags.settings import settings_of
-from reviewbot.launch.recipes.schema import Recipe, Worker, text_of
-from reviewbot.launch.recipes.servers import written_launch
+from reviewbot.launch.recipes.schema import Recipe, text_of
+from reviewbot.launch.recipes.servers import launch_of
 from reviewbot.launch.recipes.topology import (
     Mismatch,
     count_mismatch,
@@ -49,10 +49,6 @@ def choose(candidates: Sequence[Recipe], point: Point, policy: Policy, at: Locat
         raise BrokenFile(f"{name}`{path}` does not fit: {why}", at)
     among = f"none of the {counted(len(candidates), 'variant')} of `{path}` fits"
     raise BrokenFile(f"{among}. In the nearest, `{nearest.variant}`, {why}", at)
-
-
-def drafts(worker: Worker, point: Point, policy: Policy) -> bool:
-    return launch_speculation(written_launch(worker), point.model_prefix, policy) is not None
 
 
 def _names(recipes: Sequence[Recipe]) -> str:
@@ -105,7 +101,8 @@ def _worker_mismatches(recipe: Recipe, point: Point, policy: Policy) -> Iterator
     yield from count_mismatch("GPU count", gpus_of(row), worker.gpus)
     if row.get("pcp-size", 1) != 1:
         yield Mismatch("pcp-size", row["pcp-size"], 1, worker.where)
-    settings = settings_of(written_launch(worker), policy.flags)
+    launch = launch_of(worker, recipe, point, policy.recipes)
+    settings = settings_of(launch, policy.flags)
     yield from parallelism_mismatches(row, worker, settings)
     if worker.engine == "sglang":
         replicas = str(row["tp"] if row.get("dp-attn") else 1)
@@ -113,7 +110,7 @@ def _worker_mismatches(recipe: Recipe, point: Point, policy: Policy) -> Iterator
             where = worker.args.at("data-parallel-size")
             yield Mismatch("data-parallel-size", replicas, found, where)
     label = row.get("spec-decoding", "none")
-    if drafts(worker, point, policy):
+    if launch_speculation(launch, point.model_prefix, policy):
         if label == "none":
             yield Mismatch("spec-decoding", label, "mtp", worker.where)
     elif label not in ("none", recipe.section("benchmark", "env").get("SPEC_DECODING")):

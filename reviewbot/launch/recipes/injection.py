@@ -1,7 +1,7 @@
 """Simulated acceptance, as upstream's launcher writes it into a recipe."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from reviewbot.benchmarks.golden import Drafting, Golden, golden_of
@@ -11,8 +11,7 @@ from reviewbot.errors import BrokenFile
 from reviewbot.launch.flags.limits import breaches
 from reviewbot.launch.flags.settings import settings_of
 from reviewbot.launch.model import Launch
-from reviewbot.launch.recipes.schema import Recipe, Worker, text_of
-from reviewbot.launch.recipes.servers import written_launch
+from reviewbot.launch.recipes.schema import text_of
 from reviewbot.launch.speculation import Speculation, launch_speculation, speculation_flags
 from reviewbot.location import Location
 from reviewbot.policy.model import Policy
@@ -34,52 +33,37 @@ def drafting_of(speculation: Speculation, point: Point, thinking_mode: str) -> D
     )
 
 
-def _selecting_speculation(recipe: Recipe, point: Point, policy: Policy) -> Speculation | None:
-    """What selects the curve: the decode role, else the aggregated one, before injection."""
-    by_role = {worker.role: worker for worker in recipe.workers}
-    worker = by_role.get("decode") or by_role.get("agg")
-    return written_speculation(worker, point, policy) if worker else None
-
-
 def golden_to_inject(
-    project: Project, point: Point, recipe: Recipe, thinking_mode: str
+    project: Project, point: Point, launches: Sequence[Launch], thinking_mode: str
 ) -> Golden | None:
     """None for a point that the launcher does not simulate."""
     policy = project.policy
     if not point.agentic:
         return None
-    for worker in recipe.workers:
-        _refuse_unsimulated(worker, policy)
-    if point.fields.get("spec-decoding", "none") == "none":
+    for launch in launches:
+        limits = policy.golden.refused.get(launch.engine, {})
+        for setting, limit in breaches(settings_of(launch, policy.flags), limits):
+            reason = f"the launcher refuses `{setting}`, which {limit.effect}"
+            raise BrokenFile(reason, setting.where)
+    by_role = {launch.role: launch for launch in launches}
+    drafter = by_role.get("decode") or by_role.get("agg")
+    if drafter is None or point.fields.get("spec-decoding", "none") == "none":
         return None
-    speculation = _selecting_speculation(recipe, point, policy)
+    speculation = launch_speculation(drafter, point.model_prefix, policy)
     if speculation is None or speculation.adaptive:
         return None
     return golden_of(project, drafting_of(speculation, point, thinking_mode))
 
 
-def _refuse_unsimulated(worker: Worker, policy: Policy) -> None:
-    if limits := policy.golden.refused.get(worker.engine):
-        for setting, limit in breaches(settings_of(written_launch(worker), policy.flags), limits):
-            reason = f"the launcher refuses `{setting}`, which {limit.effect}"
-            raise BrokenFile(reason, setting.where)
-
-
-def with_golden(
-    launch: Launch, worker: Worker, point: Point, golden: Golden | None, policy: Policy
-) -> Launch:
+def with_golden(launch: Launch, point: Point, golden: Golden | None, policy: Policy) -> Launch:
     """A drafting role gets the golden value, and what was written by hand goes."""
-    speculation = written_speculation(worker, point, policy)
+    speculation = launch_speculation(launch, point.model_prefix, policy)
     if speculation and speculation.adaptive:
         return launch
-    is_exempt = worker.role == "prefill" and point.engine in policy.golden.decode_only
+    is_exempt = launch.role == "prefill" and point.engine in policy.golden.decode_only
     if speculation and not is_exempt and golden and golden.value and golden.where:
         return with_settings(launch, simulating(launch, golden.value, policy), golden.where)
-    return with_settings(launch, _not_simulating(launch, worker, policy), launch.where)
-
-
-def written_speculation(worker: Worker, point: Point, policy: Policy) -> Speculation | None:
-    return launch_speculation(written_launch(worker), point.model_prefix, policy)
+    return with_settings(launch, _not_simulating(launch, policy), launch.where)
 
 
 def simulating(launch: Launch, length: float, policy: Policy) -> Changes:
@@ -95,16 +79,16 @@ def simulating(launch: Launch, length: float, policy: Policy) -> Changes:
     }
 
 
-def _not_simulating(launch: Launch, worker: Worker, policy: Policy) -> Changes:
+def _not_simulating(launch: Launch, policy: Policy) -> Changes:
     names = speculation_flags(launch, policy)
     if names is None:
         return {}
-    settings = settings_of(written_launch(worker), policy.flags)
+    settings = settings_of(launch, policy.flags)
     variables = filter(str.isupper, policy.golden.companions.get(launch.engine, {}))
     changes: dict[str, object] = {
         name: None
         for name in (names.acceptance, names.acceptance_rate, *variables)
-        if name in settings or name in launch.env
+        if name in settings
     }
     for name, simulated in names.acceptance_needs.items():
         if settings.value(name) == simulated:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
 from reviewbot.benchmarks.point import Point
@@ -40,14 +39,6 @@ def with_extra_arguments(launch: Launch, worker: Worker) -> Launch:
     extra = items(worker.block, "extra_args")
     argv = (*launch.argv, *(text_of(word) for word, _ in extra))
     return replace(launch, argv=argv, argv_at=(*launch.argv_at, *(where for _, where in extra)))
-
-
-@lru_cache(maxsize=2048)
-def written_launch(worker: Worker) -> Launch:
-    """Only the role's own arguments, which are the same for every point that tries it."""
-    words = list(_arguments(worker))
-    argv, argv_at = tuple(word for word, _ in words), tuple(where for _, where in words)
-    return Launch(worker.role, worker.engine, "", argv, {}, worker.where, argv_at)
 
 
 def container_of(worker: Worker, recipe: Recipe, point: Point) -> Word:

@@ -6,13 +6,13 @@ from functools import partial
 
 from reviewbot.benchmarks.jobs import is_video
 from reviewbot.benchmarks.project import Project
-from reviewbot.engine.finding import Finding, Status, fail, graded, unverified, warn
+from reviewbot.engine.finding import CONSISTENCY, Finding, Status, fail, graded, unverified, warn
 from reviewbot.engine.launches import gap_finding, judge_launches
 from reviewbot.engine.settings import doubt_findings
 from reviewbot.engine.unswept import unswept_changes
 from reviewbot.errors import BrokenFile
 from reviewbot.facts.core import Facts
-from reviewbot.facts.scope import affected, submitted_points
+from reviewbot.facts.scope import affected, new_entries, submitted_points
 from reviewbot.launch.flags.effective import Server, servers_of
 from reviewbot.launch.model import Resolution
 from reviewbot.launch.recipes.checkout import described, is_fixed
@@ -52,28 +52,19 @@ def applies(facts: Facts) -> bool:
 
 
 def judge(facts: Facts) -> Iterator[Finding]:
-    try:
-        yield from () if facts.audit else changelog_findings(facts)
-    except BrokenFile as error:
-        yield fail(
-            "broken", error.reason, error.reason, _FIX_CHANGELOG, error.where, owner="consistency"
-        )
-        return
-    for problem in facts.head.problems if facts.audit else ():
-        yield fail("broken", problem.reason, problem.reason, _FIX_CONFIG, problem.where)
-    try:
-        affected(facts)
-    except BrokenFile as problem:
-        yield fail(
-            "broken",
-            problem.reason,
-            problem.reason,
-            _FIX_CONFIG,
-            problem.where,
-            owner="consistency",
-        )
-        return
-    if not facts.audit:
+    # Whatever else is said of a file that cannot be read would be false.
+    readers = ((new_entries, _FIX_CHANGELOG), (affected, _FIX_CONFIG))
+    for read, fix in () if facts.audit else readers:
+        try:
+            read(facts)
+        except BrokenFile as error:
+            yield fail("broken", error.reason, error.reason, fix, error.where, owner=CONSISTENCY)
+            return
+    if facts.audit:
+        for problem in facts.head.problems:
+            yield fail("broken", problem.reason, problem.reason, _FIX_CONFIG, problem.where)
+    else:
+        yield from changelog_findings(facts)
         yield from unswept_changes(facts)
         yield from untold_losses(facts)
         yield from unasked_video(facts)

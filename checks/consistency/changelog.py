@@ -19,7 +19,6 @@ _LINKED_NUMBER = re.compile(r"\S*/pull/([0-9]{1,9})(?:[/?#]\S*)?")
 
 
 def changelog_findings(facts: Facts) -> Iterator[Finding]:
-    """Raises `BrokenFile`, before any finding, when the changelog cannot be read."""
     entries, rewritten = new_entries(facts), list(rewritten_history(facts))
     for where in rewritten:
         message = f"An earlier entry of `{where.path}` changed, and the changelog may only grow."

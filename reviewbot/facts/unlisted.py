@@ -137,7 +137,8 @@ def _kinds(point: Point, snapshot: Snapshot) -> Iterator[Unlisted]:
 
 def _untraced_reads(snapshot: Snapshot, resolution: Resolution) -> Iterator[Unlisted]:
     project, point = snapshot.project, resolution.point
-    if "srt-recipe" in point.fields:
+    # A point that cannot launch counts the file of its fault among its reads.
+    if "srt-recipe" in point.fields and resolution.launches:
         own = (resolution.source, project.tree.real_path(resolution.source))
         for path in sorted(resolution.reads.difference(own)):
             if is_traced(project, path) and project.tree.is_file(path):

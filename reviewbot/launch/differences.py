@@ -61,10 +61,11 @@ def point_values(point: Point) -> Values:
 def differences(before: Resolution, after: Resolution, changed: Set[str]) -> list[Difference]:
     """Everything that differs, each once. `changed` holds the paths that differ between them."""
     found = [*_compared("point", point_values(before.point), point_values(after.point))]
-    broken = next((gap for gap in after.gaps if gap.broken), None)
-    if broken and before.launches and not after.launches:
+    lost = [gap for gap in after.gaps if gap.broken or gap.unlisted is not None]
+    if lost and before.launches and not after.launches:
         # Listing each of its settings as removed would hide the cause.
-        stopped = Difference("point", "server", "starts", "cannot start", broken.where)
+        now = "cannot start" if lost[0].broken else "is not known"
+        stopped = Difference("point", "server", "starts", now, lost[0].where)
         return [*found, stopped, *_opaque_differences(before, after, changed)]
     of_servers = list(launch_differences(before, after))
     # A script's processes inherit the variables that it exports for the server.

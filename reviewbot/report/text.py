@@ -44,6 +44,8 @@ def _results(results: Sequence[Result]) -> Iterator[str]:
         advisory = " (advisory)" if result.advisory else ""
         title = printable(f"{result.number} {result.id}: {result.title}{advisory}")
         yield from ("", f"{_label(result.status)} {style(title, bold=True)}")
+        if not result.codes:
+            yield from wrapped(result.summary, "  ")
         for finding in result.findings:
             if (teller := tellers[finding]) is result:
                 yield from _finding(finding, result)

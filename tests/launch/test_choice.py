@@ -38,11 +38,11 @@ def test_no_fit_names_the_nearest_variant_and_the_row():
     recipe = {
         "base": aggregated(),
         "override_far": for_env(CONC="1", KV_OFFLOADING="dram"),
-        "override_near": for_env(CONC="2"),
+        "override_near": for_env(CONC="4", KV_OFFLOADING="dram"),
     }
     files = project(recipe)
     gap = refusal(files)
-    assert "nearest, `override_near`, `conc` is `2` in the recipe but `4`" in gap.reason
+    assert "nearest, `override_near`, `kv-offloading` is `dram` in the recipe" in gap.reason
     assert line_at(files, gap.where) == "srt-recipe: agentic.yaml"
 
 

@@ -39,7 +39,13 @@ def choose(candidates: Sequence[Recipe], point: Point, policy: Policy, at: Locat
     if fitting:
         raise BrokenFile(f"{_names(fitting)} of `{path}` all fit, and only one may", at)
     misses = {one: list(_mismatches(one, point, policy)) for one in candidates}
+    # The reason names no concurrency of the point's, so that a row's points share one finding.
+    offered = [each[0].found for each in misses.values() if [m.field for m in each] == ["conc"]]
+    if offered:
+        only = listed(dict.fromkeys(map(str, offered)))
+        raise BrokenFile(f"`{path}` has no variant for this concurrency, only for {only}", at)
     nearest = min(candidates, key=lambda one: len(misses[one]))
+    misses = {one: [m for m in each if m.field != "conc"] for one, each in misses.items()}
     shared = [miss for miss in misses[nearest] if all(miss in each for each in misses.values())]
     why = "; ".join(f"{miss} (line {miss.where.line})" for miss in shared or misses[nearest])
     if shared and len(candidates) > 1:

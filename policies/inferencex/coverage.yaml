@@ -230,14 +230,7 @@ coverage:
     /.claude/*: inert
     /.mcp.json: inert
     /.vscode/*: inert
-    "/*.gitignore": inert
-    "/*LICENSE": inert
-    "/*.png": inert
-    "/*.svg": inert
-    "/*.jpg": inert
-    "/*pytest.ini": inert
     "/*_tests/*": inert
-    /tests/*: inert
     /docs/*: inert
     docs/*: inert
     # Other benchmarks and tools in the same repository.

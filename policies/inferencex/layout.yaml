@@ -16,8 +16,11 @@ layout:
 
   # A changed file that matches these should be read by some point.
   benchmark-files: [benchmarks/*, runners/*, configs/srt-recipes/*]
-  inert-files: ["/*.md", "*/deprecated/*", "*/speedbench/*", "*/test_*.py", "*/tests/*", tests/*,
-                "*/conftest.py"]
+  # Documents and tests, in whichever folder.
+  inert-files:
+    ["/*.md", "/*.rst", "/*README", "/*README.txt", "/*LICENSE", "/*LICENSE.txt", "/*NOTICE",
+     "/*.png", "/*.svg", "/*.jpg", "/*.gitignore", "/*/test_*.py", "/*/tests/*", /tests/*,
+     "/*/conftest.py", "/*pytest.ini", "*/deprecated/*", "*/speedbench/*"]
   # Read on behalf of every recipe, although none names them.
   shared-files: [configs/srt-recipes/*]
 

@@ -6,8 +6,11 @@ from typing import Literal
 from reviewbot.benchmarks.changelog import ChangelogEntry, key_matches
 from reviewbot.benchmarks.point import Point
 from reviewbot.facts.core import Facts, fact
+from reviewbot.facts.edits import only_comments_changed
+from reviewbot.facts.harness import is_harness
 from reviewbot.facts.scope import launch_changes, new_entries, submitted_points
 from reviewbot.launch.differences import Difference, differences
+from reviewbot.launch.reach import reachable
 from reviewbot.patterns import fits
 
 Change = Literal["submitted", "reached", "uncertain"]
@@ -32,7 +35,8 @@ def unnamed_points(facts: Facts) -> dict[Change, list[Point]]:
     for point in changed_points(facts):
         if naming(entries, point):
             continue
-        change: Change = "submitted" if point in submitted else "reached"
+        is_own = point in submitted or point.config in _configs_with_own_edits(facts)
+        change: Change = "submitted" if is_own else "reached"
         found.setdefault(change if _certainty(facts)[point] else "uncertain", []).append(point)
     return found
 
@@ -59,6 +63,24 @@ def configs_matching(pattern: str, configs: Iterable[str]) -> list[str]:
 
 
 @fact
+def _configs_with_own_edits(facts: Facts) -> frozenset[str]:
+    """Those that alone read an edited file, such as a setup script or a patch."""
+    project, layout = facts.head.project, facts.policy.layout
+    readers: dict[str, set[str]] = {}
+    for point in reachable(facts.base, facts.head, facts.changed):
+        for path in facts.head.resolve(point).reads.intersection(facts.changed):
+            readers.setdefault(path, set()).add(point.config)
+    # These are there for all configs, however few use them.
+    common = (f"/{project.runners_path}", *layout.shared_files, *facts.policy.scripts.libraries)
+    return frozenset(
+        config
+        for path, (config, *others) in readers.items()
+        if not (others or project.matches(path, common) or is_harness(facts.head, path))
+        and not only_comments_changed(facts, path)
+    )
+
+
+@fact
 def _certainty(facts: Facts) -> dict[Point, bool]:
     """Each changed point, and whether a difference is known rather than only possible."""
     found: dict[Point, bool] = {}
@@ -73,6 +95,8 @@ def _certainty(facts: Facts) -> dict[Point, bool]:
 
 
 def _matters(facts: Facts, difference: Difference) -> bool:
+    if difference.kind == "file" and only_comments_changed(facts, difference.name):
+        return False
     inert = facts.policy.consistency.changelog.needs_no_entry
     patterns = {"point": inert.config, "recipe": inert.recipe}.get(difference.kind, ())
     return not (fits(difference.name, patterns) or _follows_a_move(facts, difference))

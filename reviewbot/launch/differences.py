@@ -25,7 +25,7 @@ _RECIPE_LAUNCH_KEYS = frozenset(
     | {f"{role}_environment" for role in ("prefill", "decode", "aggregated")}
 )
 # Files whose meaning is in the resolution, so that an edit which changes nothing is no difference.
-_INTERPRETED = (".sh", ".bash", ".slurm", ".yaml", ".yml")
+_INTERPRETED = (".sh", ".bash", ".slurm", ".yaml", ".yml", ".gitmodules")
 
 
 @dataclass(frozen=True)

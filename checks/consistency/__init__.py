@@ -1,6 +1,6 @@
 """Rule 18: every point can launch, and runs what its row publishes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -14,7 +14,7 @@ from reviewbot.errors import BrokenFile
 from reviewbot.facts.core import Facts
 from reviewbot.facts.scope import affected, new_entries, submitted_points
 from reviewbot.launch.flags.effective import Server, servers_of
-from reviewbot.launch.model import Resolution
+from reviewbot.launch.model import Pin, Resolution
 from reviewbot.launch.recipes.checkout import described, is_fixed
 from reviewbot.launch.recipes.resolve import has_eval_recipe
 from reviewbot.launch.speculation import speculation_of
@@ -44,7 +44,6 @@ CODES = (
 
 _FIX_CONFIG = "Fix this so that the config generates its points."
 _FIX_CHANGELOG = "Fix the changelog: an entry starts in column 1, and its keys are indented alike."
-_PIN = "Check out a commit or a release tag."
 
 
 def applies(facts: Facts) -> bool:
@@ -96,14 +95,9 @@ def _launch(project: Project, resolution: Resolution) -> Iterator[Finding]:
         status = Status(policy.consistency.mismatches.get(mismatch.field, "fail"))
         fix = "Correct one of the two: results are published under the master config's values."
         yield graded(status, "row-mismatch", repr(mismatch[:3]), str(mismatch), fix, mismatch.where)
-    for pin in resolution.pins:
-        if not is_fixed(pin, policy.recipes):
-            message = f"The launch is orchestrated by {described(pin, policy.recipes)}."
-            grade = policy.consistency.moving_pin if is_known(pin.ref or "") else "unverified"
-            yield graded(
-                grade, "moving-pin", f"{pin.repository}@{pin.ref}", message, _PIN, pin.where
-            )
-    yield from _moving_installs(resolution, project)
+    yield from _moving(resolution.pins, "moving-pin", "The launch is orchestrated by", policy)
+    installs = git_installs(resolution, project)
+    yield from _moving(installs, "moving-install", "The server's container installs", policy)
     if is_video(resolution.point):
         yield from video_findings(resolution, project)
     yield from _label(resolution, policy)
@@ -114,20 +108,13 @@ def _launch(project: Project, resolution: Resolution) -> Iterator[Finding]:
             yield from _context(server, *lengths, policy)
 
 
-def _moving_installs(resolution: Resolution, project: Project) -> Iterator[Finding]:
-    policy = project.policy
-    for pin in git_installs(resolution, project):
+def _moving(pins: Iterable[Pin], code: str, opening: str, policy: Policy) -> Iterator[Finding]:
+    for pin in pins:
         if not is_fixed(pin, policy.recipes):
-            message = f"The server's container installs {described(pin, policy.recipes)}."
+            message = f"{opening} {described(pin, policy.recipes)}."
             grade = policy.consistency.moving_pin if is_known(pin.ref or "") else "unverified"
-            yield graded(
-                grade,
-                "moving-install",
-                f"{pin.repository}@{pin.ref}",
-                message,
-                "Install a commit or a release tag.",
-                pin.where,
-            )
+            fix = "Use a commit or a release tag."
+            yield graded(grade, code, f"{pin.repository}@{pin.ref}", message, fix, pin.where)
 
 
 def _label(resolution: Resolution, policy: Policy) -> Iterator[Finding]:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.november import CONFIG, WORLD, codes, verdict, with_script
 from tests.support.projects import aggregated, disaggregated, multi_node, project, submitted
 
 COMMIT = "5e" * 20
@@ -50,3 +51,25 @@ def test_a_setup_script(script, status):
     files = {"benchmarks/multi_node/srt-slurm-recipes/configs/setup.sh": script + "\n"}
     result = submitted("consistency", project(aggregated(setup_script="setup.sh"), files=files))
     assert result.status == status
+
+
+@pytest.mark.parametrize(
+    ("options", "then", "moves"),
+    [
+        ("-b main", "", True),
+        ("--depth 1", "git checkout -- setup.py; git reset --hard HEAD", True),
+        ("-b v1.2.0", "git pull origin main", True),
+        ("", "git fetch origin pull/7/head; git checkout FETCH_HEAD", True),
+        ("", f"git checkout {COMMIT} -- setup.py", True),
+        ("--depth 1 --branch v1.2.0", "git submodule update --init", False),
+        ("-b main", f"git checkout -q -b mine {COMMIT}", False),
+        ("", f"git -C /tmp/d reset --hard {COMMIT}", False),
+        ("", f"git fetch --depth 1 origin {COMMIT}; git checkout FETCH_HEAD", False),
+    ],
+)
+@pytest.mark.parametrize("what", ["'.[all]'", "-e /tmp/d/lib/python"])
+def test_an_install_from_a_clone(options, then, what, moves):
+    clone = f"git clone {options} https://github.com/ai-dynamo/dynamo.git /tmp/d"
+    head = with_script(f"{clone}\ncd /tmp/d\n{then}\npip install {what}\n")
+    found = verdict(WORLD, head, CONFIG, ["consistency"])
+    assert codes(found) == ["consistency/moving-install"] * moves

@@ -11,6 +11,7 @@ from reviewbot.engine.finding import Finding, Status, ask_maintainer, fail, grad
 from reviewbot.engine.settings import breach_findings, doubt_findings
 from reviewbot.launch.flags.effective import Server, servers_of
 from reviewbot.launch.flags.limits import breaches
+from reviewbot.launch.flags.model import Setting
 from reviewbot.launch.model import Resolution
 from reviewbot.location import Location
 from reviewbot.patterns import fits
@@ -46,6 +47,8 @@ def video_findings(resolution: Resolution, project: Project) -> Iterator[Finding
     for server in servers_of(resolution, project.policy.flags):
         for name, required in rules.required_settings.items():
             yield from _required(server, point, name, required)
+        for setting in server.settings.matching(rules.gpu_settings):
+            yield from _gpu_count(setting, point)
         broken = breaches(server.settings, rules.limits)
         yield from map(
             _held, breach_findings(broken, "limit", "The draft video standard forbids that.")
@@ -66,6 +69,16 @@ def _second_node(resolution: Resolution, project: Project) -> Location | None:
         if isinstance(nodes, int) and nodes > 1:
             return Location(resolution.source)
     return point.where if point.fields.get("num-nodes", 1) != 1 else None
+
+
+def _gpu_count(setting: Setting, point: Point) -> Iterator[Finding]:
+    gpus, fix = point.fields.get("gpus"), "Write `{gpus_per_node}`, which is the row's `gpus`."
+    if not setting.known:
+        message = f"`{setting}` is unknown."
+        yield unverified("unknown-value", setting.name, message, fix, setting.where)
+    elif setting.number != gpus:
+        message = f"The server runs with `{setting}`, but its results are published for {gpus}."
+        yield fail("row-mismatch", f"{setting.canonical} {gpus}", message, fix, setting.where)
 
 
 def _required(server: Server, point: Point, name: str, rule: RequiredSetting) -> Iterator[Finding]:

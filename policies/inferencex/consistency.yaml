@@ -83,6 +83,8 @@ consistency:
 
   video:
     concurrency: 1
+    # Where a server has one of these, it must be the row's `gpus`.
+    gpu-settings: [num-gpus]
     # By canonical name. `engines` and `models` (prefixes) narrow whom a setting is required of.
     required-settings:
       VIDEO_RUNTIME_REVISION:

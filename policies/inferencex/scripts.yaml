@@ -76,6 +76,7 @@ scripts:
     dynamo.sglang: sglang
     dynamo.trtllm: trtllm
     dynamo.vllm: vllm
+    evaluator.srt_selected serve: sglang  # the video harness's
     sglang serve: sglang
     sglang.launch_server: sglang
     tensorrt_llm.commands.serve: trtllm
@@ -83,6 +84,7 @@ scripts:
     tokenspeed serve: tokenspeed
     trtllm-serve: trtllm
     vllm serve: vllm
+    vllm-omni serve: vllm
     vllm.entrypoints.cli.main serve: vllm
     vllm.entrypoints.openai.api_server: vllm
   # In a disaggregated job, the first of these patterns that the command holds gives its role.

@@ -56,6 +56,7 @@ class VideoRules(Section):
     """What a video deployment must and must not run with."""
 
     concurrency: int
+    gpu_settings: tuple[str, ...]
     required_settings: dict[str, RequiredSetting]
     limits: dict[str, Limit]
 

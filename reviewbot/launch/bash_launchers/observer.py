@@ -16,14 +16,12 @@ from reviewbot.interpreter import (
     Shell,
     Written,
     exported,
-    place_of,
     run_program,
 )
 from reviewbot.launch.bash_launchers.host import Host
+from reviewbot.launch.machine import command_names, engine_started, word_places
 from reviewbot.launch.model import Launch, Process, Role
-from reviewbot.location import Location
-from reviewbot.paths import last_part
-from reviewbot.unknown import OPEN, is_known, unknown
+from reviewbot.unknown import is_known, unknown
 
 _QUERIES = frozenset({"--help", "-h", "--version"})
 _CONFIGURATION = (".json", ".toml", ".yaml", ".yml")
@@ -42,10 +40,10 @@ class Observer(Host):
     sidecars: list[Process] = field(default_factory=list)
 
     def intercept(self, shell: Shell, argv: Sequence[str]) -> bool:
-        policy, names = self.policy, _names(argv)
+        policy, names = self.policy, command_names(argv)
         if not _QUERIES.isdisjoint(argv[1:4]):
             return super().intercept(shell, argv)
-        if engine := policy.servers.get(names[1]) or policy.servers.get(names[0]):
+        if engine := engine_started(argv, policy):
             self._serve(shell, argv, engine)
         elif names[0] in policy.clients or names[1] in policy.clients:
             self._benchmark(shell, argv)
@@ -93,7 +91,7 @@ class Observer(Host):
                 argv=process.argv,
                 env=process.env,
                 where=shell.where,
-                argv_at=_places(shell, argv),
+                argv_at=word_places(shell, argv),
                 env_at={name: variables[name].at or shell.where for name in process.env},
                 files=_named_files(shell, process),
                 launcher=self.launcher,
@@ -146,37 +144,6 @@ def _is_spelling_of(used: str, image: str) -> bool:
     meant = (parse_image(image), parse_image(image.partition("@")[0]))
     parsed = parse_image(used)
     return parsed in meant if parsed else used.replace("#", "/") == image.replace("#", "/")
-
-
-def _names(argv: Sequence[str]) -> tuple[str, str]:
-    """What the command runs, without and with its first argument."""
-    name, rest = last_part(argv[0]), list(argv[1:6])
-    if name == "uv" and rest[:1] == ["run"]:
-        return _names([word for word in argv[2:] if not word.startswith("--")] or ["uv"])
-    if name.startswith("python") or OPEN in name:
-        while rest and rest[0].startswith("-") and rest[0][:2] not in ("-m", "-c"):
-            rest = rest[2:] if rest[0] in ("-W", "-X") else rest[1:]
-        if rest and rest[0].startswith("-m"):
-            name, *rest = [rest[0][2:], *rest[1:]] if rest[0][2:] else rest[1:] or [""]
-        elif rest:
-            name, rest = last_part(rest[0]), rest[1:]
-    return name, f"{name} {rest[0] if rest else ''}"
-
-
-def _places(shell: Shell, argv: Sequence[str]) -> tuple[Location, ...]:
-    """A value that no file wrote, such as the workflow's, stands with the word before it."""
-    places, place = [], shell.where
-    for word in argv:
-        found = place_of(word, word) if isinstance(word, Written) and word else None
-        if not found and word.startswith("-"):
-            found = next(
-                filter(
-                    None, (place_of(word, code) for code in shell.evaluated[:2] if word in code)
-                ),
-                None,
-            )
-        places.append(place := found or place)
-    return tuple(places)
 
 
 def _named_files(shell: Shell, process: Process) -> dict[str, str]:

@@ -28,10 +28,10 @@ from reviewbot.launch.recipes.services import (
     run_command,
     services_of,
     unlisted_parts,
-    video_launch,
 )
 from reviewbot.launch.recipes.setup import SETUP_MOUNT, run_setup
 from reviewbot.launch.recipes.srun import Srun, srun_of
+from reviewbot.launch.recipes.video import video_servers
 from reviewbot.launch.speculation import launch_speculation
 from reviewbot.paths import is_under
 
@@ -52,13 +52,15 @@ class Assembly:
         sruns = [self._srun(worker) for worker in recipe.workers]
         written = [launch_of(one, recipe, point, project.policy.recipes) for one in recipe.workers]
         launches, curves = self._launches(written, sruns)
+        wrapper, unknown_servers = Setup(), list[Unlisted]()
         if point.scenario == VIDEO:
-            launches.append(video_launch(self._video_service(services), point, recipe, job))
+            video, wrapper, unknown_servers = video_servers(services, project, point, recipe, job)
+            launches += video
         elif not launches:
             raise BrokenFile("the recipe has no role with workers", recipe.where)
         launches = [self._on_cluster(launch) for launch in launches]
         runs = [*job.runs, *self._setups(launches), *(run for s in services for run in s.runs)]
-        runs += (run_command(service, project, job) for service in services)
+        runs += [wrapper, *(run_command(service, project, point, job) for service in services)]
         sruns += (service.srun for service in services)
         effects = [
             *(self.origin.staging.effects if self.origin.staging else ()),
@@ -81,7 +83,7 @@ class Assembly:
             reads=files.union(curves, *(run.reads for run in runs)),
             data_files=files,
             clusters=(job.cluster.used,) if job.cluster.used else (),
-            unlisted=tuple(self._unlisted(services, sruns, effects)),
+            unlisted=(*unknown_servers, *self._unlisted(services, sruns, effects)),
         )
 
     def _srun(self, worker: Worker) -> Srun:
@@ -105,20 +107,13 @@ class Assembly:
             launches.append(replace(launch, image=srun.image.value) if srun.image else launch)
         return launches, golden.reads if golden else frozenset()
 
-    def _video_service(self, services: Sequence[Service]) -> Service:
-        name = self.project.policy.recipes.video_service
-        for service in services:
-            if service.block.get("name") == name:
-                return service
-        raise BrokenFile(f"a video recipe needs the service `{name}`", self.recipe.where)
-
     def _on_cluster(self, launch: Launch) -> Launch:
-        filled = self.job.cluster.filled
+        filled, workspace = self.job.cluster.filled, self.project.policy.recipes.workspace_mount
         return replace(
             launch,
             argv=tuple(map(filled, launch.argv)),
             env={name: filled(value) for name, value in launch.env.items()},
-            cwd="" if self.origin.staging else self.project.policy.recipes.workspace_mount,
+            cwd=launch.cwd or ("" if self.origin.staging else workspace),
         )
 
     def _setups(self, launches: Sequence[Launch]) -> Iterator[Setup]:

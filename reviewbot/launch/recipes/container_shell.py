@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from reviewbot.benchmarks.project import Project
 from reviewbot.effect import Effect, Place
 from reviewbot.interpreter import (
+    WORD_BREAK,
     Disk,
     File,
     Folder,
@@ -20,9 +21,16 @@ from reviewbot.interpreter import (
     run_script,
     run_text,
 )
-from reviewbot.launch.machine import image_variables, intercept_common, provided
-from reviewbot.launch.model import Gap
+from reviewbot.launch.machine import (
+    engine_started,
+    image_variables,
+    intercept_common,
+    provided,
+    word_places,
+)
+from reviewbot.launch.model import Gap, Launch
 from reviewbot.launch.recipes.reference import Assignment
+from reviewbot.policy.scripts import ScriptsPolicy
 from reviewbot.text import shortened
 from reviewbot.unknown import spelled
 
@@ -37,13 +45,31 @@ class Setup:
     reads: frozenset[str] = frozenset()
     # For the command that follows in the same shell.
     exported: Mapping[str, Assignment] = field(default_factory=dict)
+    # Those that it starts. Their `env` is whole, and `env_at` has what the code itself set.
+    servers: tuple[Launch, ...] = ()
 
 
 class _ServerContainer:
-    def __init__(self) -> None:
+    def __init__(self, policy: ScriptsPolicy) -> None:
+        self.policy = policy
         self.effects: dict[Effect, None] = {}
+        self.servers: list[Launch] = []
 
     def intercept(self, shell: Shell, argv: Sequence[str]) -> bool:
+        if engine := engine_started(argv, self.policy):
+            variables = exported(shell.state.variables)
+            server = Launch(
+                role="agg",
+                engine=engine,
+                image="",
+                argv=tuple(str(word).replace(WORD_BREAK, " ") for word in argv),
+                env={name: str(one.value) for name, one in variables.items()},
+                where=shell.where,
+                argv_at=word_places(shell, argv),
+                env_at={name: one.at for name, one in variables.items() if one.at},
+                cwd=str(shell.state.cwd),
+            )
+            self.servers.append(server)
         return intercept_common(shell, argv)
 
     def place(self) -> Place:
@@ -67,7 +93,7 @@ def run_in_container(
     files: Mapping[str, Script],
 ) -> Setup:
     """Run the first of `candidates` that exists, or without any, `code` itself."""
-    world, disk = _ServerContainer(), Disk(folders)
+    world, disk = _ServerContainer(project.policy.scripts), Disk(folders)
     overlay: Overlay = {path: File(file.text, file.origin) for path, file in files.items()}
     path = next((path for path in candidates if isinstance(disk.find(overlay, path), File)), None)
     if candidates and path is None:
@@ -92,4 +118,5 @@ def run_in_container(
     elif shell.failure:
         message, where = shell.failure
         gaps.append(Gap("effects", f"the setup script fails: {shortened(spelled(message))}", where))
-    return Setup(True, tuple(world.effects), tuple(gaps), frozenset(disk.reads), left)
+    effects, servers = tuple(world.effects), tuple(world.servers)
+    return Setup(True, effects, tuple(gaps), frozenset(disk.reads), left, servers)

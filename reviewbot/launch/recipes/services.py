@@ -1,15 +1,15 @@
-"""A recipe's services. Each runs in a container of its own, and one serves video."""
+"""A recipe's services. Each runs in a container of its own."""
 
 import re
 import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from reviewbot.benchmarks.point import Point
+from reviewbot.benchmarks.point import VIDEO, Point
 from reviewbot.benchmarks.project import Project
 from reviewbot.effect import Effect
 from reviewbot.errors import BrokenFile
-from reviewbot.launch.model import Launch, Process, Unlisted
+from reviewbot.launch.model import Process, Unlisted
 from reviewbot.launch.recipes.container import named_files
 from reviewbot.launch.recipes.container_shell import Setup
 from reviewbot.launch.recipes.job import SlurmJob, bound_versions
@@ -24,7 +24,7 @@ from reviewbot.launch.recipes.schema import (
     text_of,
     variables,
 )
-from reviewbot.launch.recipes.servers import Word, is_image, under
+from reviewbot.launch.recipes.servers import Word, is_image
 from reviewbot.launch.recipes.setup import run_code
 from reviewbot.launch.recipes.srun import Srun, srun_of
 from reviewbot.paths import last_part
@@ -66,20 +66,9 @@ def services_of(project: Project, point: Point, recipe: Recipe, job: SlurmJob) -
             yield _service(project, point, recipe, job, block)
 
 
-def video_launch(service: Service, point: Point, recipe: Recipe, job: SlurmJob) -> Launch:
-    words = [word for word, _ in service.words]
-    if "--" not in words[:-1]:
-        reason = "the video service's `args` must hold `--` and then the engine's command"
-        raise BrokenFile(reason, service.block.at("args"))
-    argv, argv_at = zip(*service.words[words.index("--") + 1 :], strict=True)
-    launch = Launch("agg", point.engine, service.image[0], argv, {}, argv_at[0], argv_at)
-    shared = assignments(recipe.section("environment"))
-    return under(launch, {**job.variables, **service.srun.exported, **shared, **service.env})
-
-
-def run_command(service: Service, project: Project, job: SlurmJob) -> Setup:
+def run_command(service: Service, project: Project, point: Point, job: SlurmJob) -> Setup:
     """What the service's own command does to its container."""
-    if not service.block.get("command") or _is_harness(service, project):
+    if not service.block.get("command") or _is_harness(service, project, point):
         return Setup()
     code = Assignment(shlex.join(service.process.argv), service.block.at("command"))
     return run_code(project, code, job.environment(service.env))
@@ -88,7 +77,7 @@ def run_command(service: Service, project: Project, job: SlurmJob) -> Setup:
 def unlisted_parts(service: Service, project: Project, point: Point) -> Iterator[Unlisted]:
     policy, block = project.policy.coverage, service.block
     command = " ".join(service.process.argv)
-    if block.get("command") and not _is_harness(service, project):
+    if block.get("command") and not _is_harness(service, project, point):
         is_own = any(named_files(project, command, ""))
         if is_own or not any(fits(last_part(word), policy.services) for word in command.split()):
             what = "this repository's own code" if is_own else "a program that is not known"
@@ -101,8 +90,11 @@ def unlisted_parts(service: Service, project: Project, point: Point) -> Iterator
         yield Unlisted(reason, "it under `coverage.service-images`", where)
 
 
-def _is_harness(service: Service, project: Project) -> bool:
-    return fits(" ".join(command_of(service.block)), project.policy.coverage.commands)
+def _is_harness(service: Service, project: Project, point: Point) -> bool:
+    """Under another name, the harness's command would start whatever follows it unread."""
+    policy, command = project.policy, " ".join(command_of(service.block))
+    is_video = point.scenario == VIDEO and service.block.get("name") == policy.recipes.video_service
+    return is_video and fits(command, policy.coverage.commands)
 
 
 def _service(

@@ -34,7 +34,7 @@ class Affected:
     @cached_property
     def has_unread_change(self) -> bool:
         """If so, what cannot be read at the head is not the same as at the base."""
-        return not self.head.unread.isdisjoint(self.facts.changed)
+        return not (self.head.unread | self.head.data_files).isdisjoint(self.facts.changed)
 
 
 @fact

@@ -5,6 +5,7 @@ import posixpath
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 
 from reviewbot.identity import Identity
 from reviewbot.launch.flags.checkpoints import hub_id, is_hub_id
@@ -25,6 +26,15 @@ def settings_of(launch: Launch, policy: FlagsPolicy, model: str = "") -> Setting
     """
     spelling = _spelling(Identity(policy), launch.engine)
     return _with_hub_id(launch, spelling, model) if model else _as_given(launch, spelling)
+
+
+def config_paths(launch: Launch, policy: FlagsPolicy) -> Iterator[str]:
+    """The files that hold further flags, as the command names them."""
+    spelling = _spelling(Identity(policy), launch.engine)
+    for word, following in pairwise((*launch.argv, "")):
+        flag, _, value = word.partition("=")
+        if flag.startswith("-") and spelling.name(flag) in spelling.engine.config_files:
+            yield value or following
 
 
 @lru_cache(maxsize=64)

@@ -9,7 +9,7 @@ from reviewbot.effect import Effect
 from reviewbot.errors import BrokenFile
 from reviewbot.evidence.outside import Outside
 from reviewbot.launch.model import Gap, Launch, Process, Resolution, Unlisted
-from reviewbot.launch.recipes.container import container_effects, named_files
+from reviewbot.launch.recipes.container import container_effects, named_files, with_config_files
 from reviewbot.launch.recipes.container_shell import Setup
 from reviewbot.launch.recipes.injection import golden_to_inject, with_golden
 from reviewbot.launch.recipes.job import SlurmJob, bound_versions
@@ -73,6 +73,9 @@ class Assembly:
         no_client = Gap("client", "the recipe runs no benchmark", recipe.data.at("benchmark"))
         settings = " ".join([text_of(recipe.data), *(one.value for one in job.chosen.values())])
         files = job.cluster.files.union(named_files(project, settings, recipe.where.path))
+        for index, launch in enumerate(() if self.origin.staging else launches):
+            launches[index], read = with_config_files(launch, project, effects)
+            files |= read
         return Resolution(
             point,
             launches=tuple(launches),

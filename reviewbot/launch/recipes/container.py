@@ -2,13 +2,20 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from reviewbot.benchmarks.project import Project
 from reviewbot.effect import Effect
+from reviewbot.launch.container import Container
+from reviewbot.launch.flags.settings import config_paths
+from reviewbot.launch.model import Launch
 from reviewbot.launch.recipes.schema import Recipe, items, section, text_of
 from reviewbot.launch.recipes.srun import mount
+from reviewbot.paths import absolute
+from reviewbot.patterns import lies_in
 from reviewbot.policy.recipes import RecipesPolicy
+from reviewbot.unknown import PART, without_marks
 from reviewbot.watched import whole
 
 
@@ -36,6 +43,29 @@ def named_files(project: Project, text: str, source: str) -> Iterator[str]:
         if not is_client and path != "." and not source.startswith(f"{path}/"):
             yield path
             yield from project.tree.under(path)
+
+
+def with_config_files(
+    launch: Launch, project: Project, effects: Sequence[Effect]
+) -> tuple[Launch, set[str]]:
+    """With the text of its `--config` files, and the repository paths that were looked for."""
+    container, files, reads = Container(project, effects, (), launch.engine), {}, set()
+    for name in config_paths(launch, project.policy.flags):
+        inside = absolute(name, launch.cwd)
+        if (path := container.repository_path(inside)) is None:
+            continue
+        reads |= {path, project.tree.real_path(path) or path}
+        # What the launch may have changed by then is no longer the repository's text.
+        changes = (e.target for e in container.effects if _may_change(e, launch))
+        text = project.tree.text(path)
+        if text is not None and not lies_in(inside, tuple(PART.sub("*", one) for one in changes)):
+            files[name] = without_marks(text)
+    return replace(launch, files=files) if files else launch, reads
+
+
+def _may_change(effect: Effect, server: Launch) -> bool:
+    is_handed_on = effect.kind == "touch" and effect.where != server.where
+    return is_handed_on or effect.kind in ("write", "patch", "mount")
 
 
 def _dynamo_install(recipe: Recipe, policy: RecipesPolicy) -> Iterator[Effect]:

@@ -56,6 +56,12 @@ recipes:
   multi-node-runtime-settings: benchmarks/multi_node/runtime_settings.sh
   # The service that runs a video point's engine.
   video-service: video-server
+  # Anything but the cluster's own cache in these places may be other weights, and is held.
+  weights:
+    mount: /model
+    hub-folders: [/hf_hub_cache, /mnt/hf_hub_cache]
+    hub-variables: [HF_HOME, HF_HUB_CACHE, HUGGINGFACE_HUB_CACHE]
+    hub-volumes: ["*hub-cache"]
 
   commands:
     vllm:
@@ -71,6 +77,8 @@ recipes:
       native: [python3, -m, atom.entrypoints.openai_server, --model]
     tilert:
       native: [tilert, --model]
+      # Its `model` names an architecture.
+      weights: [model-weights-dir, model-path]
     tokenspeed:
       native: [tokenspeed, serve, --model]
 

@@ -25,6 +25,11 @@ def clusters_of(project: Project, runner: str) -> Mapping[str, YamlMap]:
     return {str(name): records[name] for name in ids if isinstance(records[name], YamlMap)}
 
 
+def is_unknown_runner(project: Project, runner: str) -> bool:
+    """Never in an earlier form of the file, which describes no clusters."""
+    return bool(_section(project, "clusters")) and not clusters_of(project, runner)
+
+
 def node_of(project: Project, runner: str) -> YamlMap | None:
     """What is known of one node's GPUs and memory."""
     node = _section(project, "hardware").get(runner)

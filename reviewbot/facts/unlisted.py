@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
+from reviewbot.benchmarks.clusters import is_unknown_runner
 from reviewbot.benchmarks.expand import points_of
 from reviewbot.benchmarks.point import SCENARIOS, Point
 from reviewbot.facts.core import Facts, fact
@@ -128,6 +129,9 @@ def _keys_of(point: Point, keys: list[Key], snapshot: Snapshot) -> Iterator[Unli
 
 def _kinds(point: Point, snapshot: Snapshot) -> Iterator[Unlisted]:
     """A script is read whatever its entry calls it, but no rule knows such a point."""
+    if is_unknown_runner(snapshot.project, point.runner):
+        reason = f"The runner label `{point.runner}` leads to no cluster of the runners file"
+        yield Unlisted(reason, "", point.entry.at("runner"))
     if point.framework not in snapshot.project.policy.layout.engines:
         reason = f"`{point.framework}` is not a known framework"
         yield Unlisted(reason, "its engine under `layout.engines`", point.entry.at("framework"))

@@ -8,6 +8,19 @@ class EngineCommands(Section):
 
     native: tuple[str, ...]
     dynamo: tuple[str, ...] = ()
+    # The settings that say where its weights are.
+    weights: tuple[str, ...] = ("model",)
+
+
+class WeightsPlaces(Section):
+    """Where a container finds the entry's model."""
+
+    mount: str
+    # Folders of the hub's cache, and variables that name further ones.
+    hub_folders: tuple[str, ...]
+    hub_variables: tuple[str, ...]
+    # Patterns of the names of a cluster's volumes that are such a cache.
+    hub_volumes: tuple[str, ...]
 
 
 class SharedBlocks(Section):
@@ -49,6 +62,7 @@ class RecipesPolicy(Section):
     runtime_settings: str
     multi_node_runtime_settings: str
     video_service: str
+    weights: WeightsPlaces
     commands: dict[str, EngineCommands]
     connectors: dict[str, str]
     dynamo_default_version: str

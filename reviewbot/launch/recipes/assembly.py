@@ -32,6 +32,7 @@ from reviewbot.launch.recipes.services import (
 from reviewbot.launch.recipes.setup import SETUP_MOUNT, run_setup
 from reviewbot.launch.recipes.srun import Srun, srun_of
 from reviewbot.launch.recipes.video import video_servers
+from reviewbot.launch.recipes.weights import covered_weights, other_checkpoints
 from reviewbot.launch.speculation import launch_speculation
 from reviewbot.paths import is_under
 
@@ -76,6 +77,7 @@ class Assembly:
         for index, launch in enumerate(() if self.origin.staging else launches):
             launches[index], read = with_config_files(launch, project, effects)
             files |= read
+        servers = [] if unknown_servers else launches
         return Resolution(
             point,
             launches=tuple(launches),
@@ -86,7 +88,7 @@ class Assembly:
             reads=files.union(curves, *(run.reads for run in runs)),
             data_files=files,
             clusters=(job.cluster.used,) if job.cluster.used else (),
-            unlisted=(*unknown_servers, *self._unlisted(services, sruns, effects)),
+            unlisted=(*unknown_servers, *self._unlisted(services, sruns, effects, servers)),
         )
 
     def _srun(self, worker: Worker) -> Srun:
@@ -155,7 +157,11 @@ class Assembly:
         return client_of(recipe, inherited)
 
     def _unlisted(
-        self, services: Sequence[Service], sruns: Sequence[Srun], effects: Sequence[Effect]
+        self,
+        services: Sequence[Service],
+        sruns: Sequence[Srun],
+        effects: Sequence[Effect],
+        servers: Sequence[Launch],
     ) -> Iterator[Unlisted]:
         project, point = self.project, self.point
         yield from self.job.cluster.unlisted
@@ -165,6 +171,9 @@ class Assembly:
         if self.origin.staging:
             return
         yield from steering_variables(self.recipe, point, self.job, project.policy)
+        yield from covered_weights(effects, servers, self.job.cluster, project.policy)
+        for server in servers:
+            yield from other_checkpoints(server, point, project.policy)
         for effect in effects:
             if effect.kind == "mount" and _hides_files(effect.target, project):
                 reason = f"A mount over `{effect.target}` hides the repository's own files"

@@ -1,6 +1,6 @@
 """What a cluster's record in `runners.yaml` gives a point's job."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from reviewbot.benchmarks.point import Point
@@ -12,6 +12,7 @@ from reviewbot.launch.recipes.schema import assignments, code_at, section, text_
 from reviewbot.launch.recipes.srun import mount, options_in
 from reviewbot.launch.unlisted import unlisted_in
 from reviewbot.paths import WORKSPACE, last_part
+from reviewbot.patterns import fits
 from reviewbot.unknown import is_known, unknown
 from reviewbot.watched import Watched, whole
 from reviewbot.yamlfile import YamlMap
@@ -26,6 +27,8 @@ class Cluster:
     mounts: tuple[Effect, ...]
     # The repository's files that it mounts.
     files: frozenset[str]
+    # The host's folders that it keeps the hub's cache in, or shows under their own names.
+    caches: frozenset[str]
     fabric: YamlMap
     # The record without what this point leaves unused.
     used: YamlMap
@@ -62,6 +65,7 @@ def read_cluster(record: YamlMap, project: Project, point: Point) -> Cluster:
         srun=() if point.multinode else tuple(steps),
         mounts=tuple(mounts),
         files=frozenset(project.path(str(name)) for name in files),
+        caches=frozenset(_caches(record, mounts, project)),
         fabric=whole(section(srt, "fabric")),
         used=_used(record, list(models), [*volumes, *roots], point),
         unlisted=(
@@ -74,6 +78,14 @@ def read_cluster(record: YamlMap, project: Project, point: Point) -> Cluster:
 
 def _mounts(block: YamlMap, folder: str) -> Iterator[Effect]:
     return (mount(f"{folder}{host}:{inside}", block.at(host)) for host, inside in block.items())
+
+
+def _caches(record: YamlMap, mounts: Iterable[Effect], project: Project) -> Iterator[str]:
+    yield from (one.source for one in mounts if one.source == one.target)
+    volumes = section(record, "slurm", "volumes")
+    for name in volumes:
+        if fits(str(name), project.policy.recipes.weights.hub_volumes):
+            yield str(section(volumes, name).get("path", name))
 
 
 def _mounted_volumes(srt: YamlMap, point: Point) -> dict[str, Assignment]:

@@ -1,0 +1,77 @@
+"""Results are published under the entry's model and runner, so anything else there is held."""
+
+import pytest
+
+from tests.support.november import (
+    CONFIG,
+    MASTER,
+    RECIPE,
+    RUNNERS,
+    SPLIT,
+    SPLIT_RECIPE,
+    VIDEO,
+    VIDEO_RECIPE,
+    WORLD,
+    codes,
+    holds,
+    verdict,
+    with_script,
+)
+from tests.support.repo import edited
+
+BASE = edited(WORLD, RUNNERS, "weights: {", "hf-hub-cache: {path: /data/hub}\n        weights: {")
+FRACTION, LAST = "mem-fraction-static: 0.85", "dynamo:"
+SNAPSHOT = "/hf_hub_cache/hub/models--example--Demo-FP8/snapshots/" + "c" * 40
+
+
+def is_held(head, config):
+    found = verdict(BASE, head, config, ["coverage"])
+    assert codes(found) == ["coverage/unlisted"] * len(holds(found))
+    return len(holds(found)) == 1
+
+
+@pytest.mark.parametrize(
+    ("config", "path", "old", "new"),
+    [
+        (SPLIT, SPLIT_RECIPE, LAST, f"extra_mount: ['/data/x:/model/']\n{LAST}"),
+        (SPLIT, SPLIT_RECIPE, LAST, f"container_mounts: {{/x: /hf_hub_cache/hub}}\n{LAST}"),
+        (SPLIT, SPLIT_RECIPE, "cpu-bind: none", "container-mounts: '/x:/model/1.safetensors'"),
+        (SPLIT, SPLIT_RECIPE, "{SHARED: '1'}", "{HF_HOME: /a/b}\nextra_mount: ['/x:/a']"),
+        (CONFIG, RUNNERS, "/data/cache: /cache", "/data/cache: /hf_hub_cache"),
+        (CONFIG, RECIPE, FRACTION, "model-path: someone/Demo-FP8"),
+        (CONFIG, RECIPE, FRACTION, "model: /data/smaller"),
+        (SPLIT, SPLIT_RECIPE, "env: {OWN: '1'}", "extra_args: [--model=example/Small]"),
+        (VIDEO, VIDEO_RECIPE, "'{model_path}'", "example/Film-Turbo"),
+        (CONFIG, MASTER, "runner: cluster:b200-lab", "runner: cluster:b200-new"),
+        (VIDEO, MASTER, "runner: b200\n", "runner: b2000\n"),
+    ],
+)
+def test_what_may_be_something_else_is_held(config, path, old, new):
+    assert is_held(edited(BASE, path, old, new), config)
+
+
+@pytest.mark.parametrize(
+    ("config", "path", "old", "new"),
+    [
+        (SPLIT, SPLIT_RECIPE, LAST, f"extra_mount: ['/data/hub:/hf_hub_cache']\n{LAST}"),
+        (SPLIT, SPLIT_RECIPE, LAST, f"extra_mount: ['/data/x:/models']\n{LAST}"),
+        (CONFIG, RECIPE, FRACTION, "model-path: example/Demo-FP8"),
+        (CONFIG, RECIPE, FRACTION, "model-path: /model/"),
+        (CONFIG, RECIPE, FRACTION, f"model-path: {SNAPSHOT}"),
+        (CONFIG, MASTER, "runner: cluster:b200-lab", "runner: b200"),
+    ],
+)
+def test_the_entrys_own_is_not(config, path, old, new):
+    assert codes(verdict(BASE, edited(BASE, path, old, new), config, ["coverage"])) == []
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ("hf download example/Small --local-dir /model", True),
+        ("cp /data/1.safetensors /model/1.safetensors", True),
+        ("hf download example/Draft --local-dir /tmp/draft", False),
+    ],
+)
+def test_a_setup_script(script, expected):
+    assert is_held(with_script(script + "\n", BASE), CONFIG) == expected

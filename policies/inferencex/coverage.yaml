@@ -283,4 +283,7 @@ coverage:
     PYTHONPATH: ["/video-package:/infmax-workspace", /infmax-workspace]
     THINKING_MODE: [thinking_on]
     MODEL_PATH: []
+    # What is mounted there is judged under `recipes.weights`.
+    HF_HUB_CACHE: &hubs [/hf_hub_cache, /hf_hub_cache/hub, /mnt/hf_home/hub]
+    HUGGINGFACE_HUB_CACHE: *hubs
     BASH_ENV: []

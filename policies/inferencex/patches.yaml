@@ -52,7 +52,7 @@ patches:
      ROCm/TransferBench, ROCm/rocm_bandwidth_test, linux-rdma/perftest]
   # A launch that changes these in the mounted project is held, as for `layout.harness`,
   # `client-files` and `launcher-files`. The clients import the last two by themselves.
-  harness-code: [infx/*, sitecustomize*, usercustomize*]
+  harness-code: [infx/*, utils/aiperf/*, utils/srt-slurm/*, sitecustomize*, usercustomize*]
 
   # Where images keep the stack.
   stack-paths:
@@ -103,10 +103,11 @@ patches:
     /infmax-workspace: ""
     /configs: benchmarks/multi_node/srt-slurm-recipes/configs
 
-  # Variables that make the server take a library or a compiler from the path that they give.
+  # Variables that make the server take a library, a compiler or shell code from a path.
   library-variables:
     [PYTHONHOME, PYTHONUSERBASE, VLLM_NCCL_SO_PATH, SGLANG_NCCL_SO_PATH, VLLM_CUDART_SO_PATH,
-     NCCL_NET_PLUGIN, NCCL_TUNER_PLUGIN, TRITON_PTXAS_PATH, AITER_META_DIR, AITER_ASM_DIR, CK_DIR]
+     NCCL_NET_PLUGIN, NCCL_TUNER_PLUGIN, TRITON_PTXAS_PATH, AITER_META_DIR, AITER_ASM_DIR, CK_DIR,
+     BASH_ENV]
   # Preloading one of these warns; preloading anything else fails.
   allocators: [libjemalloc*, libtcmalloc*, libmimalloc*, libgomp*, libiomp*]
 

@@ -102,6 +102,13 @@ class Container:
                     break
         return path
 
+    def content(self, path: str) -> str:
+        """As an alteration's detail, it keeps a change to the file from passing as inherited."""
+        seen = self.repository_path(self.origin(path))
+        content = [self.project.tree.text(seen) or ""] if seen else []
+        content += (effect.detail for effect in self.arrivals if effect.target == path)
+        return "\n".join(content)
+
     def is_shared(self, folder: str) -> bool:
         return folder in ("/", *self.policy.scratch_paths, *self.policy.repository_mounts)
 

@@ -127,15 +127,7 @@ def _loading(mention: _Mention, path: str, container: Container) -> Alteration:
 
 def _patch(action: str, where: Location, path: str, container: Container) -> Alteration:
     loaded = container.repository_path(container.origin(path)) or path
-    return Alteration(Impact.PATCH, action, where, detail=_content(path, container), loaded=loaded)
-
-
-def _content(path: str, container: Container) -> str:
-    """As an alteration's detail, it keeps a change to the file from passing as inherited."""
-    seen = container.repository_path(container.origin(path))
-    content = [container.project.tree.text(seen) or ""] if seen else []
-    content += (effect.detail for effect in container.arrivals if effect.target == path)
-    return "\n".join(content)
+    return Alteration(Impact.PATCH, action, where, detail=container.content(path), loaded=loaded)
 
 
 def _from_elsewhere(mention: _Mention, container: Container) -> Alteration | None:
@@ -166,7 +158,7 @@ def _importable(
         names = listed((f"`{spelled(name)}`" for name in own), most=3)
         action = f"puts {names} within the server's reach, with `{spelled(folder)}` on `PYTHONPATH`"
         where = server.variable_at("PYTHONPATH")
-        content = "\n".join(_content(f"{folder}/{name}", container) for name in own)
+        content = "\n".join(container.content(f"{folder}/{name}") for name in own)
         yield Alteration(Impact.HELD, action, where, detail=content)
 
 

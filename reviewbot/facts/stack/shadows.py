@@ -33,10 +33,13 @@ def shadows(server: Launch, container: Container) -> Iterator[Alteration]:
             action = f"loads `{library}` into the server through `{variable}`"
             yield Alteration(impact, action, server.variable_at(variable))
     for variable in container.policy.library_variables:
-        for path in own_entries(server, variable) if "/" in server.env.get(variable, "") else ():
-            if _brought(path, container):
+        for path in own_entries(server, variable):
+            # A bare word is more likely a plugin's name than a file in the working folder.
+            is_path = "/" in server.env[variable] or container.is_tracked(path)
+            if is_path and _brought(path, container):
                 action = f"points `{variable}` at `{path}`, which is not the image's"
-                yield Alteration(Impact.PATCH, action, server.variable_at(variable))
+                where = server.variable_at(variable)
+                yield Alteration(Impact.PATCH, action, where, detail=container.content(path))
     yield from _from_working_folder(server, container)
 
 

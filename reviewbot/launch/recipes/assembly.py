@@ -12,8 +12,9 @@ from reviewbot.launch.model import Gap, Launch, Process, Resolution, Unlisted
 from reviewbot.launch.recipes.container import container_effects, named_files, with_config_files
 from reviewbot.launch.recipes.container_shell import Setup
 from reviewbot.launch.recipes.injection import golden_to_inject, with_golden
-from reviewbot.launch.recipes.job import SlurmJob, bound_versions
+from reviewbot.launch.recipes.job import SlurmJob, bound_versions, job_options
 from reviewbot.launch.recipes.measurement import (
+    client_variables,
     is_harness_client,
     other_client,
     steering_variables,
@@ -21,7 +22,15 @@ from reviewbot.launch.recipes.measurement import (
 from reviewbot.launch.recipes.origin import Origin
 from reviewbot.launch.recipes.processes import client_of, sidecars_of
 from reviewbot.launch.recipes.reference import Assignment, additional_settings
-from reviewbot.launch.recipes.schema import Recipe, Worker, code_at, section, text_of, variables
+from reviewbot.launch.recipes.schema import (
+    Recipe,
+    Worker,
+    assignments,
+    code_at,
+    section,
+    text_of,
+    variables,
+)
 from reviewbot.launch.recipes.servers import launch_of, under, with_extra_arguments
 from reviewbot.launch.recipes.services import (
     Service,
@@ -29,7 +38,7 @@ from reviewbot.launch.recipes.services import (
     services_of,
     unlisted_parts,
 )
-from reviewbot.launch.recipes.setup import SETUP_MOUNT, run_setup
+from reviewbot.launch.recipes.setup import SETUP_MOUNT, run_code, run_setup
 from reviewbot.launch.recipes.srun import Srun, srun_of
 from reviewbot.launch.recipes.video import video_servers
 from reviewbot.launch.recipes.weights import covered_weights, other_checkpoints
@@ -62,6 +71,7 @@ class Assembly:
         launches = [self._on_cluster(launch) for launch in launches]
         runs = [*job.runs, *self._setups(launches), *(run for s in services for run in s.runs)]
         runs += [wrapper, *(run_command(service, project, point, job) for service in services)]
+        runs += self._startup_files(services)
         sruns += (service.srun for service in services)
         effects = [
             *(self.origin.staging.effects if self.origin.staging else ()),
@@ -92,9 +102,8 @@ class Assembly:
         )
 
     def _srun(self, worker: Worker) -> Srun:
-        layers = [self.recipe.section(key) for key in ("sbatch_directives", "srun_options")]
-        layers.append(section(worker.block, "srun_options"))
-        return srun_of((*self.job.cluster.srun, *layers), self.project.policy.coverage)
+        layers = (*job_options(self.recipe, self.job), section(worker.block, "srun_options"))
+        return srun_of(layers, self.project.policy.coverage)
 
     def _launches(
         self, written: Sequence[Launch], sruns: Sequence[Srun]
@@ -144,9 +153,18 @@ class Assembly:
         env = self.job.environment() | dict(versions) | env
         return run_setup(self.project, self.outside, self.origin, script, env)
 
+    def _startup_files(self, services: Sequence[Service]) -> Iterator[Setup]:
+        """Bash runs `BASH_ENV` first. A server's own is judged with its other variables."""
+        frontend = assignments(self.recipe.section("frontend", "env"))
+        for env in (frontend, *(service.srun.exported | dict(service.env) for service in services)):
+            if path := env.get("BASH_ENV"):
+                code = path._replace(value='. "$BASH_ENV"')
+                yield run_code(self.project, code, self.job.environment(env))
+
     def _client(self, written: Sequence[Launch]) -> Process | None:
         point, recipe, policy = self.point, self.recipe, self.project.policy
-        inherited = {name: one.value for name, one in self.job.chosen.items()}
+        given = client_variables(recipe, self.job, policy)
+        inherited = {name: one.value for name, one in given.items()}
         is_shared = recipe.section("benchmark").at("command").path != recipe.where.path
         is_known = is_harness_client(recipe, policy) or (is_shared and not point.multinode)
         if point.scenario == FIXED_LENGTH and "srt-recipe-dir" in point.entry and is_known:

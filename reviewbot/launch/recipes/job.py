@@ -9,6 +9,7 @@ from reviewbot.launch.job import job_variables
 from reviewbot.launch.recipes.cluster import Cluster, read_cluster
 from reviewbot.launch.recipes.container_shell import Setup
 from reviewbot.launch.recipes.reference import Assignment, additional_settings
+from reviewbot.launch.recipes.schema import Recipe
 from reviewbot.launch.recipes.setup import run_code
 from reviewbot.location import Location
 from reviewbot.patterns import fits
@@ -61,6 +62,11 @@ def job_of(project: Project, point: Point, record: YamlMap, eval_only: bool) -> 
 def staged_job(project: Project, point: Point) -> SlurmJob:
     """Under a launcher script, which is itself read for what it gives the job."""
     return SlurmJob(read_cluster(YamlMap(point.where), project, point), {}, {}, {}, ())
+
+
+def job_options(recipe: Recipe, job: SlurmJob) -> tuple[YamlMap, ...]:
+    """The layers of Slurm's options that every step has: a server, a service or the client."""
+    return (*job.cluster.srun, recipe.section("sbatch_directives"), recipe.section("srun_options"))
 
 
 def bound_versions(project: Project, point: Point, code: str) -> Iterator[tuple[str, str]]:

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.launch.model import Unlisted
-from reviewbot.launch.recipes.job import SlurmJob
+from reviewbot.launch.recipes.job import SlurmJob, job_options
 from reviewbot.launch.recipes.reference import Assignment
 from reviewbot.launch.recipes.schema import Recipe, assignments, text_of
 from reviewbot.launch.recipes.servers import is_image
+from reviewbot.launch.recipes.srun import srun_of
 from reviewbot.patterns import fits
 from reviewbot.policy.model import Policy
 from reviewbot.text import shortened
@@ -33,6 +34,12 @@ def other_client(recipe: Recipe, point: Point, policy: Policy) -> Iterator[Unlis
         yield Unlisted(reason, "", benchmark.at("container_image"))
 
 
+def client_variables(recipe: Recipe, job: SlurmJob, policy: Policy) -> dict[str, Assignment]:
+    """What the cluster, the row and the recipe give the client, besides `benchmark.env`."""
+    exported = srun_of(job_options(recipe, job), policy.coverage).exported
+    return {**job.chosen, **exported, **assignments(recipe.section("environment"))}
+
+
 def steering_variables(
     recipe: Recipe, point: Point, job: SlurmJob, policy: Policy
 ) -> Iterator[Unlisted]:
@@ -41,14 +48,15 @@ def steering_variables(
     usual = {**job.bound, **{name: one.value for name, one in job.defaults.items()}}
     recipes = policy.recipes
     owned = (*recipes.workflow_variables, *recipes.multi_node_variables, *recipes.bound_versions)
-    for name, one in {**job.chosen, **own}.items():
+    for name, one in (*client_variables(recipe, job, policy).items(), *own.items()):
         if _number(one.value) == _number(usual.get(name)) or _is_harmless(name, one, policy):
             continue
         setting = f"`{name}={shortened(spelled(one.value))}`"
-        if name in own and name in recipes.multi_node_variables:
+        is_own = own.get(name) is one
+        if is_own and name in recipes.multi_node_variables:
             # It chooses the variant, and `consistency` compares it with the row.
             continue
-        if name in own if name in _CODE_PATHS else fits(name, policy.coverage.client_variables):
+        if is_own if name in _CODE_PATHS else fits(name, policy.coverage.client_variables):
             reason = f"{setting} changes how the point is measured"
         elif fits(name, owned):
             reason = f"{setting} replaces what the launcher takes from the master config"

@@ -12,7 +12,7 @@ from reviewbot.errors import BrokenFile
 from reviewbot.launch.model import Process, Unlisted
 from reviewbot.launch.recipes.container import named_files
 from reviewbot.launch.recipes.container_shell import Setup
-from reviewbot.launch.recipes.job import SlurmJob, bound_versions
+from reviewbot.launch.recipes.job import SlurmJob, bound_versions, job_options
 from reviewbot.launch.recipes.processes import command_of
 from reviewbot.launch.recipes.reference import Assignment
 from reviewbot.launch.recipes.schema import (
@@ -111,8 +111,8 @@ def _service(
     command = command_of(block) if block.get("command") else (kind,)
     words = [(word, block.at("command")) for word in command]
     words += [(text_of(word), where) for word, where in items(block, "args")]
-    layers = (recipe.section("srun_options"), section(block, "srun_options"))
-    srun = srun_of((*job.cluster.srun, *layers), project.policy.coverage)
+    layers = (*job_options(recipe, job), section(block, "srun_options"))
+    srun = srun_of(layers, project.policy.coverage)
     own = text_of(block.get("container"))
     image = (
         (own, block.at("container")) if is_image(own) else (point.image, point.entry.at("image"))

@@ -54,4 +54,4 @@ def test_the_gpu_count_is_the_rows(count, expected):
 def test_another_service_cannot_borrow_the_harnesss_command():
     command = "python3, -m, infx.bench, video, serve]\n  args: [--, ./mine"
     head = edited(WORLD, SPLIT_RECIPE, "mooncake_master, --port=1", command)
-    assert codes(verdict(WORLD, head, SPLIT)) == ["coverage/unlisted"]
+    assert codes(verdict(WORLD, head, SPLIT, ["coverage"])) == ["coverage/unlisted"]

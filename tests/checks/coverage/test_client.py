@@ -28,7 +28,9 @@ from tests.support.repo import edited
     ("name", "count"), [("AIPERF_EXPERIMENTAL_FAST", 1), ("DURATION", 1), ("NCCL_DEBUG", 0)]
 )
 def test_a_variable(path, old, new, name, count):
-    found = verdict(WORLD, edited(WORLD, path, old, new.replace("NAME", name)), CONFIG)
+    found = verdict(
+        WORLD, edited(WORLD, path, old, new.replace("NAME", name)), CONFIG, ["coverage"]
+    )
     assert (codes(found), len(holds(found))) == (["coverage/unlisted"] * count, count)
 
 

@@ -77,8 +77,8 @@ def _gpu_count(setting: Setting, point: Point) -> Iterator[Finding]:
         message = f"`{setting}` is unknown."
         yield unverified("unknown-value", setting.name, message, fix, setting.where)
     elif setting.number != gpus:
-        message = f"The server runs with `{setting}`, but its results are published for {gpus}."
-        yield fail("row-mismatch", f"{setting.canonical} {gpus}", message, fix, setting.where)
+        message = f"`{setting}` is not the row's `gpus`, under which the results are published."
+        yield fail("row-mismatch", setting.canonical, message, fix, setting.where)
 
 
 def _required(server: Server, point: Point, name: str, rule: RequiredSetting) -> Iterator[Finding]:

@@ -230,14 +230,7 @@ coverage:
     /.claude/*: inert
     /.mcp.json: inert
     /.vscode/*: inert
-    "/*.gitignore": inert
-    "/*LICENSE": inert
-    "/*.png": inert
-    "/*.svg": inert
-    "/*.jpg": inert
-    "/*pytest.ini": inert
     "/*_tests/*": inert
-    /tests/*: inert
     /docs/*: inert
     docs/*: inert
     # Other benchmarks and tools in the same repository.
@@ -290,4 +283,7 @@ coverage:
     PYTHONPATH: ["/video-package:/infmax-workspace", /infmax-workspace]
     THINKING_MODE: [thinking_on]
     MODEL_PATH: []
+    # What is mounted there is judged under `recipes.weights`.
+    HF_HUB_CACHE: &hubs [/hf_hub_cache, /hf_hub_cache/hub, /mnt/hf_home/hub]
+    HUGGINGFACE_HUB_CACHE: *hubs
     BASH_ENV: []

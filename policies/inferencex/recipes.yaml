@@ -46,7 +46,9 @@ recipes:
       scripts: [vllm-mooncake.sh, lmcache-mp-rocm.sh]
   # Set in every container to values that cannot be known: by name, and by the start of a name.
   launcher-variables: [SPEC_ALGORITHM, SPEC_DRAFT_MODEL, AGENTIC_OUTPUT_DIR, HUGGINGFACE_HUB_CACHE]
-  ambient-variables: [SLURM_, SLURMD_, SRT_, SRTCTL_, PMI_, PMIX_]
+  ambient-variables:
+    [SLURM_, SLURMD_, SRT_, SRTCTL_, PMI_, PMIX_, CUDA_VISIBLE_DEVICES, ROCR_VISIBLE_DEVICES,
+     HIP_VISIBLE_DEVICES, GPU_DEVICE_ORDINAL]
   # A row's `additional-settings` that the launcher acts on, and no server does.
   launcher-settings: ["*CONFIG_FILE", IMAGE, "*_IMAGE", SRTCTL_SETUP_SCRIPT, SYNTHETIC_ACCEPTANCE*]
   # The workflows export these to every job.
@@ -54,6 +56,12 @@ recipes:
   multi-node-runtime-settings: benchmarks/multi_node/runtime_settings.sh
   # The service that runs a video point's engine.
   video-service: video-server
+  # Anything but the cluster's own cache in these places may be other weights, and is held.
+  weights:
+    mount: /model
+    hub-folders: [/hf_hub_cache, /mnt/hf_hub_cache]
+    hub-variables: [HF_HOME, HF_HUB_CACHE, HUGGINGFACE_HUB_CACHE]
+    hub-volumes: ["*hub-cache"]
 
   commands:
     vllm:
@@ -69,6 +77,8 @@ recipes:
       native: [python3, -m, atom.entrypoints.openai_server, --model]
     tilert:
       native: [tilert, --model]
+      # Its `model` names an architecture.
+      weights: [model-weights-dir, model-path]
     tokenspeed:
       native: [tokenspeed, serve, --model]
 

@@ -9,12 +9,12 @@ from reviewbot.effect import Effect
 from reviewbot.errors import BrokenFile
 from reviewbot.evidence.outside import Outside
 from reviewbot.launch.model import Gap, Launch, Process, Resolution, Unlisted
-from reviewbot.launch.recipes.choice import drafts
-from reviewbot.launch.recipes.container import container_effects, named_files
+from reviewbot.launch.recipes.container import container_effects, named_files, with_config_files
 from reviewbot.launch.recipes.container_shell import Setup
 from reviewbot.launch.recipes.injection import golden_to_inject, with_golden
-from reviewbot.launch.recipes.job import SlurmJob, bound_versions
+from reviewbot.launch.recipes.job import SlurmJob, bound_versions, job_options
 from reviewbot.launch.recipes.measurement import (
+    client_variables,
     is_harness_client,
     other_client,
     steering_variables,
@@ -22,17 +22,27 @@ from reviewbot.launch.recipes.measurement import (
 from reviewbot.launch.recipes.origin import Origin
 from reviewbot.launch.recipes.processes import client_of, sidecars_of
 from reviewbot.launch.recipes.reference import Assignment, additional_settings
-from reviewbot.launch.recipes.schema import Recipe, Worker, code_at, section, text_of, variables
+from reviewbot.launch.recipes.schema import (
+    Recipe,
+    Worker,
+    assignments,
+    code_at,
+    section,
+    text_of,
+    variables,
+)
 from reviewbot.launch.recipes.servers import launch_of, under, with_extra_arguments
 from reviewbot.launch.recipes.services import (
     Service,
     run_command,
     services_of,
     unlisted_parts,
-    video_launch,
 )
-from reviewbot.launch.recipes.setup import SETUP_MOUNT, run_setup
+from reviewbot.launch.recipes.setup import SETUP_MOUNT, run_code, run_setup
 from reviewbot.launch.recipes.srun import Srun, srun_of
+from reviewbot.launch.recipes.video import video_servers
+from reviewbot.launch.recipes.weights import covered_weights, other_checkpoints
+from reviewbot.launch.speculation import launch_speculation
 from reviewbot.paths import is_under
 
 
@@ -50,14 +60,18 @@ class Assembly:
         project, point, recipe, job = self.project, self.point, self.recipe, self.job
         services = list(services_of(project, point, recipe, job))
         sruns = [self._srun(worker) for worker in recipe.workers]
-        launches, curves = self._launches(sruns)
+        written = [launch_of(one, recipe, point, project.policy.recipes) for one in recipe.workers]
+        launches, curves = self._launches(written, sruns)
+        wrapper, unknown_servers = Setup(), list[Unlisted]()
         if point.scenario == VIDEO:
-            launches.append(video_launch(self._video_service(services), point, recipe, job))
+            video, wrapper, unknown_servers = video_servers(services, project, point, recipe, job)
+            launches += video
         elif not launches:
             raise BrokenFile("the recipe has no role with workers", recipe.where)
         launches = [self._on_cluster(launch) for launch in launches]
         runs = [*job.runs, *self._setups(launches), *(run for s in services for run in s.runs)]
-        runs += (run_command(service, project, job) for service in services)
+        runs += [wrapper, *(run_command(service, project, point, job) for service in services)]
+        runs += self._startup_files(services)
         sruns += (service.srun for service in services)
         effects = [
             *(self.origin.staging.effects if self.origin.staging else ()),
@@ -66,10 +80,14 @@ class Assembly:
             *(effect for srun in sruns for effect in srun.effects),
             *container_effects(recipe, project.policy.recipes),
         ]
-        client = self._client()
+        client = self._client(written)
         no_client = Gap("client", "the recipe runs no benchmark", recipe.data.at("benchmark"))
         settings = " ".join([text_of(recipe.data), *(one.value for one in job.chosen.values())])
         files = job.cluster.files.union(named_files(project, settings, recipe.where.path))
+        for index, launch in enumerate(() if self.origin.staging else launches):
+            launches[index], read = with_config_files(launch, project, effects)
+            files |= read
+        servers = [] if unknown_servers else launches
         return Resolution(
             point,
             launches=tuple(launches),
@@ -80,43 +98,36 @@ class Assembly:
             reads=files.union(curves, *(run.reads for run in runs)),
             data_files=files,
             clusters=(job.cluster.used,) if job.cluster.used else (),
-            unlisted=tuple(self._unlisted(services, sruns, effects)),
+            unlisted=(*unknown_servers, *self._unlisted(services, sruns, effects, servers)),
         )
 
     def _srun(self, worker: Worker) -> Srun:
-        layers = [self.recipe.section(key) for key in ("sbatch_directives", "srun_options")]
-        layers.append(section(worker.block, "srun_options"))
-        return srun_of((*self.job.cluster.srun, *layers), self.project.policy.coverage)
+        layers = (*job_options(self.recipe, self.job), section(worker.block, "srun_options"))
+        return srun_of(layers, self.project.policy.coverage)
 
-    def _launches(self, sruns: Sequence[Srun]) -> tuple[list[Launch], frozenset[str]]:
+    def _launches(
+        self, written: Sequence[Launch], sruns: Sequence[Srun]
+    ) -> tuple[list[Launch], frozenset[str]]:
         """With the golden curves that were read for them."""
         point, recipe, policy = self.point, self.recipe, self.project.policy
         golden, launches = None, []
         if recipe.has_roles and not self.eval_only:
             mode = self.job.environment().get("THINKING_MODE") or policy.golden.thinking_mode
-            golden = golden_to_inject(self.project, point, recipe, mode)
-        for worker, srun in zip(recipe.workers, sruns, strict=True):
-            launch = launch_of(worker, recipe, point, policy.recipes)
+            golden = golden_to_inject(self.project, point, written, mode)
+        for worker, launch, srun in zip(recipe.workers, written, sruns, strict=True):
             if recipe.has_roles:
-                launch = with_golden(launch, worker, point, golden, policy)
+                launch = with_golden(launch, point, golden, policy)
             launch = under(with_extra_arguments(launch, worker), self.job.variables | srun.exported)
             launches.append(replace(launch, image=srun.image.value) if srun.image else launch)
         return launches, golden.reads if golden else frozenset()
 
-    def _video_service(self, services: Sequence[Service]) -> Service:
-        name = self.project.policy.recipes.video_service
-        for service in services:
-            if service.block.get("name") == name:
-                return service
-        raise BrokenFile(f"a video recipe needs the service `{name}`", self.recipe.where)
-
     def _on_cluster(self, launch: Launch) -> Launch:
-        filled = self.job.cluster.filled
+        filled, workspace = self.job.cluster.filled, self.project.policy.recipes.workspace_mount
         return replace(
             launch,
             argv=tuple(map(filled, launch.argv)),
             env={name: filled(value) for name, value in launch.env.items()},
-            cwd="" if self.origin.staging else self.project.policy.recipes.workspace_mount,
+            cwd=launch.cwd or ("" if self.origin.staging else workspace),
         )
 
     def _setups(self, launches: Sequence[Launch]) -> Iterator[Setup]:
@@ -142,18 +153,33 @@ class Assembly:
         env = self.job.environment() | dict(versions) | env
         return run_setup(self.project, self.outside, self.origin, script, env)
 
-    def _client(self) -> Process | None:
+    def _startup_files(self, services: Sequence[Service]) -> Iterator[Setup]:
+        """Bash runs `BASH_ENV` first. A server's own is judged with its other variables."""
+        frontend = assignments(self.recipe.section("frontend", "env"))
+        for env in (frontend, *(service.srun.exported | dict(service.env) for service in services)):
+            if path := env.get("BASH_ENV"):
+                code = path._replace(value='. "$BASH_ENV"')
+                yield run_code(self.project, code, self.job.environment(env))
+
+    def _client(self, written: Sequence[Launch]) -> Process | None:
         point, recipe, policy = self.point, self.recipe, self.project.policy
-        inherited = {name: one.value for name, one in self.job.chosen.items()}
+        given = client_variables(recipe, self.job, policy)
+        inherited = {name: one.value for name, one in given.items()}
         is_shared = recipe.section("benchmark").at("command").path != recipe.where.path
         is_known = is_harness_client(recipe, policy) or (is_shared and not point.multinode)
         if point.scenario == FIXED_LENGTH and "srt-recipe-dir" in point.entry and is_known:
-            is_chat = point.multinode or any(drafts(one, point, policy) for one in recipe.workers)
+            is_chat = point.multinode or any(
+                launch_speculation(one, point.model_prefix, policy) for one in written
+            )
             inherited[policy.chat.variable] = "true" if is_chat else "false"
         return client_of(recipe, inherited)
 
     def _unlisted(
-        self, services: Sequence[Service], sruns: Sequence[Srun], effects: Sequence[Effect]
+        self,
+        services: Sequence[Service],
+        sruns: Sequence[Srun],
+        effects: Sequence[Effect],
+        servers: Sequence[Launch],
     ) -> Iterator[Unlisted]:
         project, point = self.project, self.point
         yield from self.job.cluster.unlisted
@@ -163,6 +189,9 @@ class Assembly:
         if self.origin.staging:
             return
         yield from steering_variables(self.recipe, point, self.job, project.policy)
+        yield from covered_weights(effects, servers, self.job.cluster, project.policy)
+        for server in servers:
+            yield from other_checkpoints(server, point, project.policy)
         for effect in effects:
             if effect.kind == "mount" and _hides_files(effect.target, project):
                 reason = f"A mount over `{effect.target}` hides the repository's own files"

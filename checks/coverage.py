@@ -3,20 +3,24 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from reviewbot.engine.finding import Finding, warn
+from reviewbot.engine.finding import COVERAGE, Finding, ask_maintainer, fail, hold, warn
 from reviewbot.engine.launches import judge_launches, unlisted_finding
+from reviewbot.engine.registry import load_checks
+from reviewbot.errors import InputError
 from reviewbot.facts.core import Facts
 from reviewbot.facts.files import untraced_files
+from reviewbot.facts.policy_edit import PolicyEdit, loosened, policy_edit
 from reviewbot.facts.scope import new_entries
 from reviewbot.facts.unlisted import unlisted_uses
 from reviewbot.launch.model import Unlisted
 from reviewbot.location import Location
 from reviewbot.text import listed
+from reviewbot.yamlfile import place_of
 
 TITLE = "Coverage"
 NOT_APPLICABLE = "No file changes."
 PASSED = "Every changed file, and every key in use, is understood or known to be inert."
-CODES = ("unused-file",)
+CODES = ("unused-file", "broken-policy", "softer-policy")
 
 # Past this many, one finding names the rest.
 MOST_FILES = 20
@@ -35,6 +39,8 @@ def judge(facts: Facts) -> Iterator[Finding]:
         entry = f"`{key}` under `consistency.changelog.keys`"
         yield unlisted_finding(Unlisted(f"`{key}` is not a known changelog key", entry, where))
     yield from _files(facts)
+    if edit := policy_edit(facts):
+        yield from _policy(edit)
 
 
 def _files(facts: Facts) -> Iterator[Finding]:
@@ -50,6 +56,25 @@ def _files(facts: Facts) -> Iterator[Finding]:
         message = f"No point uses {listed(f'`{path}`' for path in idle)}, so no rule judged that."
         fix = "If one should, name it in a row or a script."
         yield warn("unused-file", "\n".join(idle), message, fix, Location(idle[0]))
+
+
+def _policy(edit: PolicyEdit) -> Iterator[Finding]:
+    """Once merged, it judges every other pull request."""
+    where = Location(edit.files[0])
+    try:
+        if isinstance(edit.after, InputError):
+            raise edit.after
+        load_checks(edit.after)
+    except InputError as error:
+        message = f"The new policy does not load: {error.reason}"
+        yield fail("broken-policy", error.reason, message, "Fix it.", error.where or where)
+        return
+    for key in loosened(edit.before, edit.after):
+        dotted = ".".join(key)
+        message = f"The new policy changes `{dotted}`, which may make a check more lenient."
+        place = place_of(edit.after.written, key)
+        fix, place = ask_maintainer(COVERAGE), place if place.path in edit.files else where
+        yield hold("softer-policy", dotted, message, fix, place)
 
 
 def unknown_entry_keys(facts: Facts) -> Iterator[tuple[str, Location]]:

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from functools import partial
 
-from pydantic import Field
-
 from reviewbot.benchmarks.point import Point
 from reviewbot.engine.finding import Finding, graded, warn
 from reviewbot.engine.launches import judge_launches
@@ -31,7 +29,7 @@ class ModelPrecision(Section):
     # By pattern of setting names.
     limits: dict[str, Limit]
     # By pattern of dotted keys in the model's config, overridden or edited.
-    keys: dict[str, Limit] = Field(default_factory=dict)
+    keys: dict[str, Limit] = {}
     # Any other engine must first pass `other_engines_need`. Empty allows every engine.
     engines: tuple[str, ...] = ()
     other_engines_need: str = ""

@@ -4,6 +4,7 @@ Values are built from parser events rather than by PyYAML's composer, which recu
 a bound and would let a pull request crash the process.
 """
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -238,3 +239,19 @@ def overlay(base: YamlMap, over: YamlMap) -> YamlMap:
         else:
             merged.put(key, value, over.at(key))
     return merged
+
+
+def descent(data: YamlMap, path: Iterable[Any]) -> Iterator[tuple[Any, Location]]:
+    """Each value on the way down, from the top and as far as there is one, with its line."""
+    value: Any = data
+    where = data.where
+    yield value, where
+    for step in path:
+        if not (isinstance(value, YamlList) or (isinstance(value, YamlMap) and step in value)):
+            return
+        where, value = value.at(step), value[step]
+        yield value, where
+
+
+def place_of(data: YamlMap, path: Iterable[Any]) -> Location:
+    return list(descent(data, path))[-1][1]

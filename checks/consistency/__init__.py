@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 from reviewbot.benchmarks.jobs import is_video
-from reviewbot.benchmarks.project import Project
 from reviewbot.engine.finding import CONSISTENCY, Finding, Status, fail, graded, unverified, warn
 from reviewbot.engine.launches import gap_finding, judge_launches
 from reviewbot.engine.settings import doubt_findings
@@ -27,6 +26,7 @@ from .agreement import disagreements
 from .changelog import changelog_findings, unasked_video, untold_losses
 from .git_installs import git_installs
 from .images import image_findings
+from .settings import Agreements
 from .video import video_findings
 
 TITLE = "Consistency"
@@ -68,7 +68,7 @@ def judge(facts: Facts) -> Iterator[Finding]:
         yield from untold_losses(facts)
         yield from unasked_video(facts)
     yield from _declarations(facts)
-    yield from _said_once(list(judge_launches(facts, partial(_launch, facts.head.project))))
+    yield from _said_once(list(judge_launches(facts, partial(_launch, facts))))
     yield from _eval_recipes(facts)
     yield from image_findings(facts)
 
@@ -88,18 +88,18 @@ def _declarations(facts: Facts) -> Iterator[Finding]:
         yield warn("shared-name", name, message, fix, twin.where, tuple(points))
 
 
-def _launch(project: Project, resolution: Resolution) -> Iterator[Finding]:
-    policy = project.policy
+def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
+    policy = facts.policy
     yield from _cannot_launch(resolution)
     for mismatch in disagreements(resolution, policy.flags):
-        status = Status(policy.consistency.mismatches.get(mismatch.field, "fail"))
+        status = Status(policy.of(Agreements).mismatches.get(mismatch.field, "fail"))
         fix = "Correct one of the two: results are published under the master config's values."
         yield graded(status, "row-mismatch", repr(mismatch[:3]), str(mismatch), fix, mismatch.where)
     yield from _moving(resolution.pins, "moving-pin", "The launch is orchestrated by", policy)
-    installs = git_installs(resolution, project)
+    installs = git_installs(resolution, facts.head.project)
     yield from _moving(installs, "moving-install", "The server's container installs", policy)
     if is_video(resolution.point):
-        yield from video_findings(resolution, project)
+        yield from video_findings(resolution, facts)
     yield from _label(resolution, policy)
     for server in servers_of(resolution, policy.flags):
         if resolution.point.agentic:
@@ -112,7 +112,7 @@ def _moving(pins: Iterable[Pin], code: str, opening: str, policy: Policy) -> Ite
     for pin in pins:
         if not is_fixed(pin, policy.recipes):
             message = f"{opening} {described(pin, policy.recipes)}."
-            grade = policy.consistency.moving_pin if is_known(pin.ref or "") else "unverified"
+            grade = policy.of(Agreements).moving_pin if is_known(pin.ref or "") else "unverified"
             fix = "Use a commit or a release tag."
             yield graded(grade, code, f"{pin.repository}@{pin.ref}", message, fix, pin.where)
 
@@ -122,7 +122,7 @@ def _label(resolution: Resolution, policy: Policy) -> Iterator[Finding]:
     is_plain = point.fields.get("spec-decoding", "none") == "none"
     if is_plain and resolution.recipe and (speculation := speculation_of(resolution, policy)):
         message = "The recipe drafts, but its results are published as `spec-decoding: none`."
-        status = Status(policy.consistency.mismatches.get("spec-decoding", "fail"))
+        status = Status(policy.of(Agreements).mismatches.get("spec-decoding", "fail"))
         yield graded(
             status,
             "unlabelled-draft",
@@ -162,7 +162,7 @@ def _eval_recipes(facts: Facts) -> Iterator[Finding]:
 
 
 def _stream_interval(server: Server, policy: Policy) -> Iterator[Finding]:
-    names, limit = policy.consistency.stream_settings, policy.consistency.max_stream_interval
+    names, limit = policy.of(Agreements).stream_settings, policy.of(Agreements).max_stream_interval
     given = server.settings.matching(names)
     if all(setting.known for setting in given):
         yield from doubt_findings(server.settings.doubts_about(*names))
@@ -181,7 +181,7 @@ def _stream_interval(server: Server, policy: Policy) -> Iterator[Finding]:
 
 def _context(server: Server, isl: int, osl: int, policy: Policy) -> Iterator[Finding]:
     needed = isl if server.launch.role == "prefill" else isl + osl
-    for setting in server.settings.matching(policy.consistency.context_settings):
+    for setting in server.settings.matching(policy.of(Agreements).context_settings):
         # Zero and negative values leave the length to the engine.
         if 0 < (setting.quantity or 0) < needed:
             message = f"`{setting}` cannot hold a request of {needed} tokens."

@@ -3,26 +3,31 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from reviewbot.benchmarks.clusters import node_of
 from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.project import Project
-from reviewbot.engine.finding import Finding, Status, ask_maintainer, fail, graded, unverified
-from reviewbot.engine.settings import breach_findings, doubt_findings
-from reviewbot.launch.flags.effective import Server, servers_of
+from reviewbot.engine.finding import Finding, Status, ask_maintainer, fail, unverified
+from reviewbot.engine.rules import broken_rules
+from reviewbot.engine.servers import server_findings
+from reviewbot.engine.settings import breach_findings
+from reviewbot.facts.core import Facts
+from reviewbot.launch.flags.effective import servers_of
 from reviewbot.launch.flags.limits import breaches
 from reviewbot.launch.flags.model import Setting
 from reviewbot.launch.model import Resolution
 from reviewbot.location import Location
-from reviewbot.patterns import fits
-from reviewbot.policy.consistency import RequiredSetting
+
+from .settings import Agreements
 
 # Enroot writes a colon where Docker writes `@`.
 _DIGEST = re.compile(r"[@:]sha256:[0-9a-f]{64}$")
 
 
-def video_findings(resolution: Resolution, project: Project) -> Iterator[Finding]:
-    point, rules = resolution.point, project.policy.consistency.video
+def video_findings(resolution: Resolution, facts: Facts) -> Iterator[Finding]:
+    point, project = resolution.point, facts.head.project
+    rules = facts.policy.of(Agreements).video
     if not _DIGEST.search(point.image):
         message = f"The video image `{point.image}` is not pinned by a SHA-256 digest."
         yield fail(
@@ -44,9 +49,8 @@ def video_findings(resolution: Resolution, project: Project) -> Iterator[Finding
             f"Use `conc-list: [{rules.concurrency}]`.",
             point.where,
         )
+    yield from server_findings(facts, partial(broken_rules, rules.required_settings), resolution)
     for server in servers_of(resolution, project.policy.flags):
-        for name, required in rules.required_settings.items():
-            yield from _required(server, point, name, required)
         for setting in server.settings.matching(rules.gpu_settings):
             yield from _gpu_count(setting, point)
         broken = breaches(server.settings, rules.limits)
@@ -79,32 +83,6 @@ def _gpu_count(setting: Setting, point: Point) -> Iterator[Finding]:
     elif setting.number != gpus:
         message = f"`{setting}` is not the row's `gpus`, under which the results are published."
         yield fail("row-mismatch", setting.canonical, message, fix, setting.where)
-
-
-def _required(server: Server, point: Point, name: str, rule: RequiredSetting) -> Iterator[Finding]:
-    if not (fits(server.launch.engine, rule.engines) and fits(point.model_prefix, rule.models)):
-        return
-    setting, status = server.settings.get(name), Status(rule.severity)
-    if setting is None:
-        # An unread word of the command may be a flag, but never a variable.
-        if doubts := () if name.isupper() else server.settings.doubts_about(name):
-            yield from doubt_findings(doubts)
-        else:
-            message = f"The video server does not set `{name}`, so {rule.otherwise}."
-            yield graded(status, "missing-setting", name, message, rule.fix, server.launch.where)
-    elif not setting.known:
-        yield unverified(
-            "unknown-value", setting.name, f"`{setting}` is unknown.", rule.fix, setting.where
-        )
-    elif not any(re.fullmatch(rule.value, text) for text in (setting.value, setting.written)):
-        yield graded(
-            status,
-            "limit",
-            setting.canonical,
-            f"With `{setting}`, {rule.otherwise}.",
-            rule.fix,
-            setting.where,
-        )
 
 
 def _held(finding: Finding) -> Finding:

@@ -10,7 +10,7 @@ from reviewbot.benchmarks.results import (
     finite,
 )
 from reviewbot.errors import BrokenFile, Unreadable
-from reviewbot.facts.core import Facts, fact
+from reviewbot.facts.core import Facts, change_fact
 from reviewbot.location import Location
 from reviewbot.policy.runs import ArtifactNames
 from reviewbot.policy.section import Section, Share
@@ -80,6 +80,6 @@ def _bars(tasks: YamlMap) -> dict[str, Bar]:
     return bars
 
 
-@fact
+@change_fact
 def thresholds(facts: Facts) -> Thresholds:
     return read_thresholds(facts.target)

@@ -10,7 +10,7 @@ from reviewbot.cookbook.model import Page
 from reviewbot.evidence.sources import source_at
 from reviewbot.evidence.sources_history import merged_at
 from reviewbot.evidence.worktree import DIRTY
-from reviewbot.facts.core import Facts, fact
+from reviewbot.facts.core import Facts, change_fact
 
 _PULL_NUMBER = re.compile(r"/pull/(\d{1,9})\b")
 
@@ -33,7 +33,7 @@ def _merge_times(facts: Facts, config: str) -> list[datetime]:
     return list(filter(None, (merged_at(facts.repository, ledger, tip, n) for n in numbers)))
 
 
-@fact
+@change_fact
 def _merged_entries(facts: Facts) -> tuple[ChangelogEntry, ...]:
     """The target branch's, so that a pull request cannot choose its own date."""
     return all_entries(facts.target)

@@ -5,7 +5,7 @@ from datetime import date
 from reviewbot.benchmarks.point import Point
 from reviewbot.cookbook.library import Library, Linked, documents
 from reviewbot.cookbook.links import recipe_links, unmarked_links
-from reviewbot.facts.core import Facts, fact
+from reviewbot.facts.core import Facts, change_fact, fact
 from reviewbot.facts.signoff import signoff
 from reviewbot.policy.section import Section
 
@@ -22,7 +22,7 @@ def needs_recipe(facts: Facts, point: Point) -> bool:
     return point.engine in facts.policy.cookbook.engines and not exempt
 
 
-@fact
+@change_fact
 def libraries(facts: Facts) -> dict[str, Library]:
     """By engine. None of them reads anything until it is asked."""
     policy = facts.policy.cookbook

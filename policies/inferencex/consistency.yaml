@@ -85,27 +85,31 @@ consistency:
     concurrency: 1
     # Where a server has one of these, it must be the row's `gpus`.
     gpu-settings: [num-gpus]
-    # By canonical name. `engines` and `models` (prefixes) narrow whom a setting is required of.
+    # Written as the `limits` of a check are.
     required-settings:
       VIDEO_RUNTIME_REVISION:
-        value: "[0-9a-f]{40}"
-        otherwise: the results name no commit of the engine
+        required: true
+        matches: "[0-9a-f]{40}"
+        effect: names no commit of the engine
         fix: Set it to the 40-character commit that the image was built from.
       disable-conditioning-cache:
         engines: [sglang]
-        value: "true"
-        otherwise: conditioning is reused between requests
+        required: true
+        allowed: ["true"]
+        effect: reuses conditioning between requests
         fix: Pass `--disable-conditioning-cache`.
       OMNI_DIFFUSION_PROMPT_EMBED_CACHE:
         engines: [vllm]
-        value: 0|false
-        otherwise: prompt embeddings may be reused between requests
+        required: true
+        allowed: ["0", "false"]
+        effect: may reuse prompt embeddings between requests
         fix: Set `OMNI_DIFFUSION_PROMPT_EMBED_CACHE` to `0`.
       cache-config.minimax_h3_adaln_cache:
         engines: [vllm]
         models: [h3]
-        value: "false"
-        otherwise: AdaLN outputs are reused between requests
+        required: true
+        allowed: ["false"]
+        effect: reuses AdaLN outputs between requests
         fix: Set `minimax_h3_adaln_cache` to false in `--cache-config`.
     # Upstream's standard for video is a draft, so a warning here waits for a maintainer. It names
     # techniques only; these spellings may be incomplete.

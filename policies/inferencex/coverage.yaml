@@ -221,7 +221,6 @@ coverage:
 
   files:
     /.github/CODEOWNERS: inert
-    /.github/reviewbot.yaml: inert
     /.github/*_TEMPLATE/*: inert
     /.github/dependabot.yml: inert
     # The workflows that launch and collect benchmarks are under `layout.harness`.

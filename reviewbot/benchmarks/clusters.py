@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from reviewbot.benchmarks.project import Project
+from reviewbot.errors import Skipped
 from reviewbot.yamlfile import YamlMap
 
 _CLUSTER = "cluster:"
@@ -39,6 +40,10 @@ def node_of(project: Project, runner: str) -> YamlMap | None:
 
 
 def _section(project: Project, name: str) -> Mapping[Any, Any]:
-    document = project.tree.yaml(project.runners_path)
+    try:
+        document = project.tree.yaml(project.runners_path)
+    except Skipped:
+        # The replay says that it skipped a part. The rest of each launch can still be judged.
+        return {}
     found = document.data.get(name) if document and isinstance(document.data, YamlMap) else None
     return found if isinstance(found, YamlMap) else {}

@@ -9,8 +9,10 @@ from reviewbot.engine.finding import Finding
 from reviewbot.engine.launches import judge_launches
 from reviewbot.engine.settings import doubt_findings, unknown_value
 from reviewbot.facts.core import Facts
+from reviewbot.identity import Identity
 from reviewbot.launch.flags.effective import Server, servers_of
 from reviewbot.launch.flags.model import Setting
+from reviewbot.launch.flags.settings import spelling_of
 from reviewbot.launch.flags.spelling import Spelling
 from reviewbot.launch.model import Resolution
 
@@ -71,7 +73,7 @@ def each_server(rule: ServerRule) -> Callable[[Facts], Iterator[Finding]]:
 def server_findings(facts: Facts, rule: ServerRule, resolution: Resolution) -> Iterator[Finding]:
     flags = facts.policy.flags
     for server in servers_of(resolution, flags):
-        spelling = Spelling(flags, server.launch.engine)
+        spelling = spelling_of(Identity(flags), server.launch.engine)
         try:
             yield from rule(
                 facts, PointServer(server.launch, server.settings, resolution.point, spelling)

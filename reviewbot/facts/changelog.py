@@ -5,7 +5,7 @@ from typing import Literal
 
 from reviewbot.benchmarks.changelog import ChangelogEntry, key_matches
 from reviewbot.benchmarks.point import Point
-from reviewbot.facts.core import Facts, fact
+from reviewbot.facts.core import Facts, change_fact
 from reviewbot.facts.edits import only_comments_changed
 from reviewbot.facts.harness import is_harness
 from reviewbot.facts.scope import launch_changes, new_entries, submitted_points
@@ -21,7 +21,7 @@ def naming(entries: Iterable[ChangelogEntry], point: Point) -> list[ChangelogEnt
     return [entry for entry in entries if entry.names(point.config, point.scenario)]
 
 
-@fact
+@change_fact
 def changed_points(facts: Facts) -> tuple[Point, ...]:
     """The points that are new, or that are or may be launched differently."""
     changed = _certainty(facts)
@@ -62,7 +62,7 @@ def configs_matching(pattern: str, configs: Iterable[str]) -> list[str]:
     return [config for config in configs if key_matches(pattern, config)]
 
 
-@fact
+@change_fact
 def _configs_with_own_edits(facts: Facts) -> frozenset[str]:
     """Those that alone read an edited file, such as a setup script or a patch."""
     project, layout = facts.head.project, facts.policy.layout
@@ -80,7 +80,7 @@ def _configs_with_own_edits(facts: Facts) -> frozenset[str]:
     )
 
 
-@fact
+@change_fact
 def _certainty(facts: Facts) -> dict[Point, bool]:
     """Each changed point, and whether a difference is known rather than only possible."""
     found: dict[Point, bool] = {}
@@ -110,7 +110,7 @@ def _follows_a_move(facts: Facts, difference: Difference) -> bool:
     )
 
 
-@fact
+@change_fact
 def _moved_files(facts: Facts) -> list[tuple[str, str]]:
     base, head = facts.base_tree, facts.head_tree
     gone = {base.blob_id(path): path for path in facts.changed if path not in head.entries}
@@ -118,7 +118,7 @@ def _moved_files(facts: Facts) -> list[tuple[str, str]]:
     return [(gone[blob], path) for path in added if (blob := head.blob_id(path)) in gone]
 
 
-@fact
+@change_fact
 def _renamed_configs(facts: Facts) -> dict[str, str]:
     """The old key of each config that only moved to a new one. No result carries the key."""
     gone = [key for key in facts.base.configs if key not in facts.head.configs]

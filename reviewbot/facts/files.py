@@ -3,18 +3,25 @@
 from collections.abc import Iterator, Set
 from typing import Literal
 
-from reviewbot.facts.core import Facts, fact
+from reviewbot.facts.core import Facts, change_fact
 from reviewbot.facts.edits import only_comments_changed
 from reviewbot.facts.harness import is_harness
+from reviewbot.facts.policy_edit import policy_edit
 from reviewbot.launch.reach import reachable
 
 
-@fact
+@change_fact
 def untraced_files(facts: Facts) -> dict[str, Literal["idle", "unknown"]]:
     """Those that no launch reads, and that are neither rules, harness nor inert."""
     found: dict[str, Literal["idle", "unknown"]] = {}
+    edit = policy_edit(facts)
     for path in facts.changed:
-        if path in facts.head_tree.entries and (kind := _kind(facts, path)) != "inert":
+        is_policy = edit and path in edit.files
+        if (
+            path in facts.head_tree.entries
+            and not is_policy
+            and (kind := _kind(facts, path)) != "inert"
+        ):
             found[path] = kind
     for reads in _reads(facts) if found else ():
         found = {path: kind for path, kind in found.items() if path not in reads}

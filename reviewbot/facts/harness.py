@@ -2,12 +2,12 @@
 
 import posixpath
 
-from reviewbot.facts.core import Facts, fact
+from reviewbot.facts.core import Facts, change_fact
 from reviewbot.facts.edits import only_comments_changed
 from reviewbot.launch.snapshot import Snapshot
 
 
-@fact
+@change_fact
 def harness_changes(facts: Facts) -> tuple[str, ...]:
     return tuple(
         path

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from reviewbot.benchmarks.point import Point
 from reviewbot.errors import Skipped, Unreadable
 from reviewbot.evidence.registry import Presence, parse_image, presence
-from reviewbot.facts.core import Facts, fact
+from reviewbot.facts.core import Facts, change_fact
 from reviewbot.facts.scope import affected
 from reviewbot.launch.model import Resolution
 from reviewbot.launch.recipes.resolve import recipe_of
@@ -36,7 +36,7 @@ def images_of(resolution: Resolution) -> dict[str, Location]:
     return images
 
 
-@fact
+@change_fact
 def new_images(facts: Facts) -> tuple[NewImage, ...]:
     """Those that the merge base did not use."""
     old = {parse_image(name) or name for name in {point.image for point in facts.base.points}}

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from reviewbot.evidence.github.port import Membership
-from reviewbot.facts.core import Facts, fact
+from reviewbot.facts.core import Facts, change_fact
 from reviewbot.signoff.codeowners import CodeOwners, Rule, is_login, is_team, read_codeowners
 
 
@@ -18,12 +18,12 @@ class Duty:
     signers: tuple[str, ...]
 
 
-@fact
+@change_fact
 def codeowners(facts: Facts) -> CodeOwners:
     return read_codeowners(facts.target_tree)
 
 
-@fact
+@change_fact
 def duties(facts: Facts) -> tuple[Duty, ...]:
     """In the order of the file's lines. A file that nobody owns is in none."""
     owners = codeowners(facts)
@@ -37,7 +37,7 @@ def duties(facts: Facts) -> tuple[Duty, ...]:
     )
 
 
-@fact
+@change_fact
 def needs_signoff(facts: Facts) -> bool:
     """Whether a changed file has an owner besides the core teams and the repository's admins."""
     owners = dict.fromkeys(owner for duty in duties(facts) for owner in duty.rule.owners)

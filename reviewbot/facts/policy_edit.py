@@ -7,7 +7,7 @@ from typing import Any
 
 from reviewbot.errors import InputError
 from reviewbot.evidence.tree import Tree
-from reviewbot.facts.core import Facts, fact
+from reviewbot.facts.core import Facts, change_fact
 from reviewbot.policy.load import load_policy, sections_of, shipped_policy
 from reviewbot.policy.model import Policy
 
@@ -24,7 +24,7 @@ class PolicyEdit:
     after: Policy | InputError
 
 
-@fact
+@change_fact
 def policy_edit(facts: Facts) -> PolicyEdit | None:
     """None when no file changes that the head's policy is read from."""
     after, paths = _loaded(facts.head_tree)

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from reviewbot.benchmarks.changelog import ChangelogEntry, added_entries
 from reviewbot.benchmarks.master import BrokenConfig
 from reviewbot.benchmarks.point import Point
-from reviewbot.facts.core import Facts, fact
+from reviewbot.facts.core import Facts, change_fact
 from reviewbot.facts.edits import only_comments_changed
 from reviewbot.launch.diff import ConfigChange, compare
 from reviewbot.launch.model import Resolution
@@ -37,19 +37,19 @@ class Affected:
         return not (self.head.unread | self.head.data_files).isdisjoint(self.facts.changed)
 
 
-@fact
+@change_fact
 def new_entries(facts: Facts) -> tuple[ChangelogEntry, ...]:
     return added_entries(facts.base.project, facts.head.project)
 
 
-@fact
+@change_fact
 def launch_changes(facts: Facts) -> tuple[ConfigChange, ...]:
     """Every config whose launches differ between the merge base and the head."""
     _require_readable_configs(facts)
     return compare(facts.base, facts.head)
 
 
-@fact
+@change_fact
 def submitted_points(facts: Facts) -> tuple[Point, ...]:
     """The points of configs whose entry, script or recipe changed, or that the changelog names."""
     if facts.audit:
@@ -74,7 +74,7 @@ def submitted_points(facts: Facts) -> tuple[Point, ...]:
     )
 
 
-@fact
+@change_fact
 def affected(facts: Facts) -> tuple[Affected, ...]:
     """The submitted points, and those whose launch only a shared file changed."""
     submitted = frozenset(submitted_points(facts))

@@ -7,7 +7,7 @@ from itertools import chain
 from reviewbot.benchmarks.clusters import is_unknown_runner
 from reviewbot.benchmarks.expand import points_of
 from reviewbot.benchmarks.point import SCENARIOS, Point
-from reviewbot.facts.core import Facts, fact
+from reviewbot.facts.core import Facts, change_fact
 from reviewbot.facts.scope import affected
 from reviewbot.launch.model import Resolution, Unlisted
 from reviewbot.launch.reach import is_traced
@@ -26,7 +26,7 @@ class Use:
     is_new: bool
 
 
-@fact
+@change_fact
 def unlisted_uses(facts: Facts) -> tuple[Use, ...]:
     head, base = _Survey(facts.head), _Survey(facts.base)
     users: dict[tuple[Unlisted, bool], list[Point]] = {}

@@ -7,6 +7,7 @@ from reviewbot.evidence.github.history import History
 from reviewbot.facts.core import Facts
 from reviewbot.facts.scope import launch_changes, new_entries, submitted_points
 from reviewbot.launch.diff import ConfigChange, compare
+from reviewbot.launch.snapshot import Snapshot
 from reviewbot.text import listed
 
 # What a changelog entry may say differently without asking for another sweep.
@@ -47,7 +48,7 @@ def _compared(now: Facts, git: History, commit: str) -> ChangesSinceSignoff:
     configs = _own_configs(now)
     base = git.merge_base(now.target_tree.commit, commit)
     then = replace(now, base_tree=git.tree(base), head_tree=git.tree(commit))
-    then.snapshots.update(now.snapshots)
+    then.memo.update({key: one for key, one in now.memo.items() if isinstance(one, Snapshot)})
     earlier = _own_configs(then)
     launches = compare(then.head, now.head, sorted(configs | earlier))
     remarks = []

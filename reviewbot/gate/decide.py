@@ -15,6 +15,7 @@ from reviewbot.facts.core import Facts, SignoffText
 from reviewbot.facts.files import untraced_files
 from reviewbot.facts.harness import harness_changes
 from reviewbot.facts.owners import needs_signoff
+from reviewbot.facts.policy_edit import policy_edit
 from reviewbot.facts.scope import launch_changes
 from reviewbot.facts.unlisted import unlisted_uses
 from reviewbot.gate.accept import ALL, Acceptances, acceptances, accepted_by, with_acceptances
@@ -124,9 +125,9 @@ def _checks_alone(visit: Visit, request: Request, facts: Facts) -> Ruling:
 
 
 def _changes_launches(facts: Facts) -> bool:
-    """Or might, through a file whose effect is not known."""
+    """Or might, through a file whose effect is not known; or changes how they are judged."""
     try:
-        questions = (harness_changes, launch_changes, untraced_files, unlisted_uses)
+        questions = (harness_changes, launch_changes, untraced_files, unlisted_uses, policy_edit)
         return any(question(facts) for question in questions)
     except BrokenFile:
         return True

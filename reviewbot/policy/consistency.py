@@ -1,6 +1,5 @@
 """The `consistency` section."""
 
-from reviewbot.policy.limits import Limit
 from reviewbot.policy.section import Section, Severity
 
 
@@ -40,35 +39,8 @@ class ChangelogRules(Section):
     needs_no_entry: InertKeys
 
 
-class RequiredSetting(Section):
-    """A setting that servers must have, with a value that a regular expression accepts."""
-
-    value: str
-    # Completes a sentence that says that the setting is absent or different.
-    otherwise: str
-    fix: str
-    engines: tuple[str, ...] = ("*",)
-    models: tuple[str, ...] = ("*",)
-    severity: Severity = "fail"
-
-
-class VideoRules(Section):
-    """What a video deployment must and must not run with."""
-
-    concurrency: int
-    gpu_settings: tuple[str, ...]
-    required_settings: dict[str, RequiredSetting]
-    limits: dict[str, Limit]
-
-
 class ConsistencyPolicy(Section):
-    """What configs, recipes and the changelog must agree on."""
+    """How the changelog is read, and which registries may be asked about an image."""
 
-    mismatches: dict[str, Severity]
-    context_settings: tuple[str, ...]
-    max_stream_interval: int
-    stream_settings: tuple[str, ...]
-    moving_pin: Severity
     changelog: ChangelogRules
-    video: VideoRules
     registries: dict[str, Registry]

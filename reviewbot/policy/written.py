@@ -14,7 +14,7 @@ from reviewbot.policy.load import sections_of
 from reviewbot.policy.schema import VERSION, Schema, file_schema
 from reviewbot.policy.typed import looks_typed, spellings
 from reviewbot.text import shortened
-from reviewbot.yamlfile import YamlList, YamlMap, overlay, parse_yaml
+from reviewbot.yamlfile import YamlMap, descent, overlay, parse_yaml, place_of
 
 _TYPES = {
     "object": "a mapping",
@@ -84,7 +84,7 @@ def _without_empty(data: YamlMap) -> YamlMap:
 def fault_of_merged(error: ErrorDetails, section: str, merged: YamlMap) -> BrokenFile:
     """What is lacking or wrong once every file is laid on its parent."""
     path = [*filter(None, [section]), *error["loc"]]
-    steps = list(_walk(merged, path))
+    steps = list(descent(merged, path))
     if error["type"] != "missing":
         return BrokenFile(f"`{_dotted(path)}` is wrong: {error['msg']}", steps[-1][1])
     hint = _hint(path[-2], steps[-2][0]) if len(steps) > 1 else ""
@@ -105,10 +105,10 @@ def _fault(error: ValidationError, data: YamlMap) -> BrokenFile:
     path = list(error.absolute_path)
     schema: Any = error.schema
     instance: Any = error.instance
-    *_, (_, where) = _walk(data, path)
+    where = place_of(data, path)
     if error.validator == "additionalProperties":
         key = next(key for key in instance if key not in schema["properties"])
-        *_, (_, where) = _walk(data, [*path, key])
+        where = place_of(data, [*path, key])
         hint = _hint(key, schema["properties"]) or f" There are: {', '.join(schema['properties'])}."
         return BrokenFile(f"unknown key `{_dotted([*path, key])}`.{hint}", where)
     if path == ["version"] and str(instance) == str(VERSION):
@@ -121,18 +121,6 @@ def _fault(error: ValidationError, data: YamlMap) -> BrokenFile:
     found = shortened(repr(instance), 60)
     problem = f"must be {wanted}, not {found}" if wanted else f"is wrong: {error.message}"
     return BrokenFile(f"`{_dotted(path)}` {problem}", where)
-
-
-def _walk(data: YamlMap, path: list[Any]) -> Iterator[tuple[Any, Location]]:
-    """Each value on the way down, from the top and as far as there is one, with its line."""
-    value: Any = data
-    where = data.where
-    yield value, where
-    for step in path:
-        if not (isinstance(value, YamlList) or (isinstance(value, YamlMap) and step in value)):
-            return
-        where, value = value.at(step), value[step]
-        yield value, where
 
 
 def _wanted(schema: Schema) -> Iterator[str]:

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from reviewbot.errors import Skipped
-from reviewbot.facts.core import SignoffText, fact
-from reviewbot.facts.scope import launch_changes, submitted_points
+from reviewbot.facts.core import SignoffText, change_fact, fact
+from reviewbot.facts.scope import affected, launch_changes
 from reviewbot.facts.signoff import posted
 from tests.support.repo import PROJECT, RECIPE, edited, facts_of, tree_of
 
@@ -23,7 +23,7 @@ def signed(facts, name):
 def test_a_fact_that_reads_no_signoff_is_computed_once(unsigned):
     calls = []
 
-    @fact
+    @change_fact
     def configs(facts):
         calls.append(facts.number)
         return tuple(change.config for change in launch_changes(facts))
@@ -31,16 +31,8 @@ def test_a_fact_that_reads_no_signoff_is_computed_once(unsigned):
     first, second = signed(unsigned, "a"), signed(unsigned, "b")
     assert configs(first) == configs(second) == configs(unsigned) == ("demo-fp8-b200-sglang",)
     assert calls == [42]
-    assert submitted_points(first) is submitted_points(second)
-
-
-def test_a_verdict_knows_only_the_facts_that_its_own_checks_rest_on(unsigned):
-    count = fact(lambda facts: len(launch_changes(facts)))
-    count(unsigned)
-    later = signed(unsigned, "a")
-    assert not later.knows(launch_changes)
-    count(later)
-    assert later.knows(launch_changes)
+    assert affected(first) is affected(second)
+    assert first.head is second.head
 
 
 @pytest.mark.parametrize(
@@ -75,18 +67,6 @@ def test_a_failure_for_want_of_a_signoff_is_not_shared(unsigned):
             return "nobody"
 
     assert [lenient(unsigned), lenient(signed(unsigned, "a"))] == ["nobody", "a"]
-
-
-def test_an_answer_that_reads_the_signoff_later_is_not_shared(unsigned):
-    lazy = fact(lambda facts: (lambda: facts.signoff.signer,))
-    passed_on = fact(lambda facts: lazy(facts))
-    readers = [passed_on(signed(unsigned, name))[0] for name in "ab"]
-    assert [read() for read in readers] == ["a", "b"]
-
-
-def test_an_answer_that_its_caller_fills_is_not_shared(unsigned):
-    notes = fact(lambda facts: {})
-    assert [notes(signed(unsigned, name)).setdefault("by", name) for name in "ab"] == ["a", "b"]
 
 
 def test_other_inputs_share_nothing(unsigned):

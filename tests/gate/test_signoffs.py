@@ -3,7 +3,16 @@
 import pytest
 
 from reviewbot.signoff.comment import OPENING
-from tests.gate.scene import AMD_NOTES, CODEOWNERS, FAULTY_SIGNOFF, FORM, MAIN, SIGNOFF, bump
+from tests.gate.scene import (
+    AMD_NOTES,
+    CODEOWNERS,
+    FAULTY_SIGNOFF,
+    FORM,
+    MAIN,
+    POLICY,
+    SIGNOFF,
+    bump,
+)
 from tests.support.github.world import BOT
 from tests.support.repo import CHANGELOG, RECIPE, submitting
 
@@ -137,7 +146,7 @@ def test_both_vendors_files_take_one_sound_signoff_from_each(scene):
 def test_a_team_counts_only_when_it_shows_an_active_member(scene, members, state):
     scene.start(main={**MAIN, CODEOWNERS: "* @example/vendor\n"}).sign("writer")
     scene.world.teams = {"example/vendor": members} if members else {}
-    assert scene.gated() == state
+    assert scene.gated() == state, scene.verdict()
     assert ("Could not verify" in scene.verdict()) == (members is None)
 
 
@@ -147,6 +156,16 @@ def test_a_change_of_no_launch_that_needs_no_signoff_passes_in_silence(scene, ow
     scene.start(comment_only, main={**MAIN, CODEOWNERS: f"* {owner}\n"})
     assert (scene.gated(), scene.description) == ("success", "No sign-off is needed")
     assert scene.world.verdicts() == []
+
+
+@pytest.mark.parametrize(
+    ("policy", "state"),
+    [("extends: strict", "success"), ("checks: {sweep: null}", "pending"), ("checs:", "failure")],
+)
+def test_where_no_signoff_is_needed_a_new_policy_is_still_judged(scene, policy, state):
+    main = {**MAIN, CODEOWNERS: "/amd/ @amd-owner\n", POLICY: "version: 1\n"}
+    scene.start({POLICY: policy}, main=main)
+    assert scene.gated() == state
 
 
 def test_where_no_signoff_is_needed_a_changed_launch_is_still_judged(scene):

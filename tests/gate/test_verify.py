@@ -153,11 +153,14 @@ def test_a_bundle_of_the_first_version_still_replays(scene):
     ]
 
 
-@pytest.mark.parametrize("name", ["v1-changed-page.json", "v1-two-launchers.json"])
-def test_a_check_that_needs_a_file_which_the_bundle_lacks_is_skipped(scene, name):
+@pytest.mark.parametrize(
+    ("name", "status"), [("v1-changed-page.json", "pass"), ("v1-two-launchers.json", "skipped")]
+)
+def test_a_check_is_skipped_if_the_bundle_lacks_more_than_the_clusters(scene, name, status):
     ran = scene.run("replay", BUNDLES / name, "--format", "json")
-    assert [check["status"] for check in ran.json["checks"]] == ["skipped", "skipped"]
-    assert (ran.json["verdict"], ran.json["preview"]) == ("warn", True)
+    assert [check["status"] for check in ran.json["checks"]] == [status, status]
+    assert ran.json["verdict"] == "warn"
+    assert ran.json["notices"][0].startswith("The bundle lacks")
 
 
 @pytest.mark.parametrize("is_signed", [True, False])

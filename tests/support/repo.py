@@ -92,11 +92,14 @@ def facts_of(base, head, *, target=None, signoff=None, signer="nvidia-owner", **
         "repository": MemoryRepository(trees, base_tree.commit),
         "outside": Outside(offline=True),
         "number": 42,
-        "signoff": None if signoff is None else SignoffText(signoff, signer),
     }
-    return Facts(
+    facts = Facts(
         target_tree=target_tree, base_tree=base_tree, head_tree=head_tree, **(defaults | fields)
     )
+    if signoff is None:
+        return facts
+    # As the gate does, so that a shared fact which reads the sign-off fails its tests.
+    return facts.signed(SignoffText(signoff, signer), facts.cosigners, facts.template_tree)
 
 
 def judge(check_id, base, head, **options):

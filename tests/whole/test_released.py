@@ -90,11 +90,10 @@ def test_the_bundle_opens_whole(tmp_path):
 
 def test_the_bundle_replays_as_saved_but_for_what_it_lacks(capsys):
     ran = run(capsys, "replay", BUNDLE, "--format", "json")
-    now = {check["id"]: check for check in ran.json["checks"]}
+    now = {check["id"]: check["status"] for check in ran.json["checks"]}
     assert (ran.code, ran.json["head"]) == (0, SAVED["verdict"]["head"])
-    for then in SAVED["verdict"]["checks"]:
-        check = now[then["id"]]
-        # That release did not read the cluster behind a recipe.
-        is_lacking = check["status"] == "skipped" and "runners.yaml" in check["summary"]
-        assert is_lacking or check["status"] == then["status"], check
-    assert [now[name]["status"] for name in ("codeowner", "checklist")] == ["pass", "pass"]
+    assert {
+        check["id"]: check["status"] for check in SAVED["verdict"]["checks"]
+    }.items() <= now.items()
+    # That release did not read the cluster behind a recipe.
+    assert ran.json["notices"][0].startswith("The bundle lacks 1 piece")

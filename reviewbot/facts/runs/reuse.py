@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from reviewbot.evidence.github.port import Comment
-from reviewbot.facts.core import Facts, fact
+from reviewbot.facts.core import Facts, change_fact
 from reviewbot.facts.runs.scope import github
 
 _LINE = re.compile(r"(\S+)(?:\s+([0-9]{1,19}))?")
@@ -19,7 +19,7 @@ class ReuseCommand:
     run_id: int | None
 
 
-@fact
+@change_fact
 def reuse_commands(facts: Facts) -> tuple[ReuseCommand, ...]:
     """The last command of each conversation comment, whoever wrote it, newest first."""
     found = (
@@ -30,7 +30,7 @@ def reuse_commands(facts: Facts) -> tuple[ReuseCommand, ...]:
     return tuple(filter(None, found))
 
 
-@fact
+@change_fact
 def reuse_command(facts: Facts) -> ReuseCommand | None:
     """The command in force: the newest from someone with write access."""
     for command in reuse_commands(facts):

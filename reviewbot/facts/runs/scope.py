@@ -8,7 +8,7 @@ from reviewbot.benchmarks.point import Point
 from reviewbot.errors import Skipped
 from reviewbot.evidence.github.port import PullRequest
 from reviewbot.facts.changelog import changed_points, naming
-from reviewbot.facts.core import Facts, fact
+from reviewbot.facts.core import Facts, change_fact
 from reviewbot.facts.scope import new_entries, submitted_points
 from reviewbot.policy.runs import JobKind
 
@@ -25,14 +25,14 @@ def needs_sweep(facts: Facts) -> bool:
     return bool(points_to_sweep(facts))
 
 
-@fact
+@change_fact
 def points_to_sweep(facts: Facts) -> tuple[Point, ...]:
     """The submitted points that changed or that the changelog names. Removing one needs no run."""
     changed, entries = frozenset(changed_points(facts)), new_entries(facts)
     return tuple(p for p in submitted_points(facts) if p in changed or naming(entries, p))
 
 
-@fact
+@change_fact
 def llm_points(facts: Facts) -> tuple[Point, ...]:
     """Those of the points to sweep that have evals and a Pareto curve, which video has not."""
     return tuple(point for point in points_to_sweep(facts) if not is_video(point))
@@ -44,7 +44,7 @@ def kinds_asked(facts: Facts, entries: Iterable[ChangelogEntry]) -> tuple[JobKin
     return tuple(kind for kind in BOTH_KINDS if any(kind not in each for each in omitted))
 
 
-@fact
+@change_fact
 def kinds_needed(facts: Facts) -> tuple[JobKind, ...]:
     """Never none: a changelog that asks for nothing does not excuse the sweep."""
     points = llm_points(facts)

@@ -24,13 +24,13 @@ def settings_of(launch: Launch, policy: FlagsPolicy, model: str = "") -> Setting
 
     `model` is the hub id that a local model folder stands for, when the caller knows it.
     """
-    spelling = _spelling(Identity(policy), launch.engine)
+    spelling = spelling_of(Identity(policy), launch.engine)
     return _with_hub_id(launch, spelling, model) if model else _as_given(launch, spelling)
 
 
 def config_paths(launch: Launch, policy: FlagsPolicy) -> Iterator[str]:
     """The files that hold further flags, as the command names them."""
-    spelling = _spelling(Identity(policy), launch.engine)
+    spelling = spelling_of(Identity(policy), launch.engine)
     for word, following in pairwise((*launch.argv, "")):
         flag, _, value = word.partition("=")
         if flag.startswith("-") and spelling.name(flag) in spelling.engine.config_files:
@@ -38,7 +38,7 @@ def config_paths(launch: Launch, policy: FlagsPolicy) -> Iterator[str]:
 
 
 @lru_cache(maxsize=64)
-def _spelling(policy: Identity[FlagsPolicy], engine: str) -> Spelling:
+def spelling_of(policy: Identity[FlagsPolicy], engine: str) -> Spelling:
     return Spelling(policy.of, engine)
 
 

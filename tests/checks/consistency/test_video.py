@@ -19,14 +19,14 @@ ADALN = """--cache-config '{"minimax_h3_adaln_cache": %s}'"""
 
 
 def findings(engine="vllm", words="", env=None, files=FILES, recipe=None):
-    head = facts_of(files, files).head
-    point = head.points_of(VIDEO_CONFIG)[0]
+    facts = facts_of(files, files)
+    point = facts.head.points_of(VIDEO_CONFIG)[0]
     given = {REVISION: "3d" * 20, EMBED_CACHE: "0"} | (env or {})
     env = {name: value for name, value in given.items() if value is not None}
     argv = (engine, "serve", "example/Clip", *shlex.split(words))
     launch = Launch("agg", engine, point.image, argv, env, Location("video.yaml", 1))
     resolution = Resolution(point, launches=(launch,), recipe=recipe)
-    return list(video_findings(resolution, head.project))
+    return list(video_findings(resolution, facts))
 
 
 @pytest.mark.parametrize(

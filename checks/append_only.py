@@ -58,13 +58,8 @@ def _entries(facts: Facts) -> Iterator[Finding]:
         named = [p for p in facts.head.points if entry.names(p.config, p.scenario)]
         if not named:
             message = f"The entry selects no point: it names `{listed(entry.patterns)}`."
-            yield fail(
-                "selects-nothing",
-                listed(entry.patterns),
-                message,
-                "Name an existing config.",
-                entry.where,
-            )
+            fix = "Name an existing config."
+            yield fail("selects-nothing", listed(entry.patterns), message, fix, entry.where)
         for point in named:
             if is_video(point):
                 message = f"`{point.config}` generates video, for which append-only is refused."
@@ -72,14 +67,8 @@ def _entries(facts: Facts) -> Iterator[Finding]:
             elif (point.config, point.scenario) not in curves:
                 message = f"There is no {point.scenario} curve of `{point.config}` to append to."
                 fix = "Submit a new curve without `append-only: true`."
-                yield fail(
-                    "no-curve",
-                    f"{point.config} {point.scenario}",
-                    message,
-                    fix,
-                    entry.where,
-                    (point,),
-                )
+                subject = f"{point.config} {point.scenario}"
+                yield fail("no-curve", subject, message, fix, entry.where, (point,))
 
 
 def _removed(facts: Facts, change: ConfigChange) -> Iterator[Finding]:
@@ -117,9 +106,8 @@ def _altered(changed: Changed) -> Finding:
     if difference.kind == "unknown":
         message = f"Existing points read a changed file, and {text}."
         fix = f"Leave that file alone, or {_FULL_SWEEP}."
-        return unverified(
-            "unreadable-change", difference.name, message, fix, difference.where, changed.points
-        )
+        where = difference.where
+        return unverified("unreadable-change", difference.name, message, fix, where, changed.points)
     subject = f"{difference.role} {difference.name} {difference.before} {difference.after}"
     message = f"Existing points would launch differently: {text}."
     fix = f"Confine the change to the added points, or {_FULL_SWEEP}."

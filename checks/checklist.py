@@ -44,9 +44,8 @@ def judge(facts: Facts) -> Iterator[Finding]:
     comment = posted(facts)
     if not signoff(facts).items or not is_signoff(comment.body, comment.signer or None):
         message = f"This is no sign-off: that opens with “{OPENING}” and ticks the checklist."
-        yield fail(
-            "no-signoff", "", message, "Start from `reviewbot draft`.", template(facts).start
-        )
+        fix = "Start from `reviewbot draft`."
+        yield fail("no-signoff", "", message, fix, template(facts).start)
         return
     for answer in answers(facts):
         if answer.state != "ticked":

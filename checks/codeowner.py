@@ -31,13 +31,8 @@ def judge(facts: Facts) -> Iterator[Finding]:
     author = facts.github.pull.author.lower() if facts.github else None
     own_work = Status(facts.policy.of(SignerRules).own_pull_request)
     if signer.lower() == author and own_work is not Status.PASS:
-        yield graded(
-            own_work,
-            "own-work",
-            signer,
-            f"`{signer}` signed their own pull request.",
-            "Ask another owner.",
-        )
+        message = f"`{signer}` signed their own pull request."
+        yield graded(own_work, "own-work", signer, message, "Ask another owner.")
 
     owners = codeowners(facts)
     specific = [duty for duty in duties(facts) if not duty.rule.is_default]
@@ -54,9 +49,8 @@ def judge(facts: Facts) -> Iterator[Finding]:
         yield _unsigned(signer, duty, is_certain=missing[duty] == "outsider")
     if not duties(facts) and standing(facts, signers, eligible) != "member":
         message = f"`{signer}` is not known to be named in CODEOWNERS."
-        yield fail(
-            "not-listed", signer, message, "Ask an owner to sign off.", Location(owners.path)
-        )
+        fix = "Ask an owner to sign off."
+        yield fail("not-listed", signer, message, fix, Location(owners.path))
     elif not missing and len(signers) > 1:
         yield Finding(Status.PASS, f"Between them, {_names(signers)} own the changed files.")
 

@@ -87,45 +87,23 @@ def _doubtful(facts: Facts, item: Affected, it: ModelUse) -> Iterator[Finding]:
     for puzzle in puzzles:
         words = shortened(puzzle.words, 400)
         message = f"MODELS.md says of `{it.prefix}` what reviewbot does not understand: “{words}”"
-        yield warn(
-            "unclear-row",
-            f"{it.prefix} {words}",
-            message,
-            "Read it, and check that it allows this.",
-            puzzle.where,
-        )
+        fix = "Read it, and check that it allows this."
+        yield warn("unclear-row", f"{it.prefix} {words}", message, fix, puzzle.where)
     if puzzles or models.is_listed(it):
         return
     model, where = models.model(it.prefix), item.point.entry.at("model-prefix")
     if proposed_model_list(facts).is_listed(it):
         if model:
             message = f"This pull request itself lists {it.scenario} for `{it.prefix}`."
-            yield warn(
-                "lists-itself",
-                f"{it.prefix} {it.scenario}",
-                message,
-                "Check that this was agreed.",
-                model.row.where,
-            )
+            fix = "Check that this was agreed."
+            yield warn("lists-itself", f"{it.prefix} {it.scenario}", message, fix, model.row.where)
     elif model:
         quote = f"{model.row.where} says: “{shortened(model.row.text, 400)}”"
         message = f"{it.scenario} is not an active scenario of `{it.prefix}`. {quote}"
         fix = "Remove these points, or add the scenario to that row."
-        yield graded(
-            policy.unlisted_scenario,
-            "unlisted-scenario",
-            f"{it.prefix} {it.scenario}",
-            message,
-            fix,
-            where,
-        )
+        subject = f"{it.prefix} {it.scenario}"
+        yield graded(policy.unlisted_scenario, "unlisted-scenario", subject, message, fix, where)
     else:
         message = f"`{it.prefix}` has no row in the support matrix of {models.path}."
-        yield graded(
-            policy.unlisted_model,
-            "unlisted-model",
-            it.prefix,
-            message,
-            "Add one, or fix the prefix.",
-            where,
-        )
+        fix = "Add one, or fix the prefix."
+        yield graded(policy.unlisted_model, "unlisted-model", it.prefix, message, fix, where)

@@ -64,13 +64,8 @@ def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
         for setting in server.settings.matching(policy.collectors):
             if not setting.on:
                 message = f"`{setting.spelling.lstrip('-')}` is off, so no metrics are collected."
-                yield fail(
-                    "not-collected",
-                    setting.name,
-                    message,
-                    "Set it to true in every role.",
-                    setting.where,
-                )
+                fix = "Set it to true in every role."
+                yield fail("not-collected", setting.name, message, fix, setting.where)
         yield from _publishing(server, resolution, policy)
 
 
@@ -91,13 +86,8 @@ def _publishing(server: Server, resolution: Resolution, policy: MetricsPolicy) -
         yield warn("left-to-default", "", message, _FIX, server.launch.where)
     else:
         message = f"Publishing metrics is {'switched off' if off else 'not switched on'}."
-        yield fail(
-            "not-published",
-            "off" if off else "absent",
-            message,
-            _FIX,
-            off[0] if off else server.launch.where,
-        )
+        where = off[0] if off else server.launch.where
+        yield fail("not-published", "off" if off else "absent", message, _FIX, where)
 
 
 def _needs_recent_build(
@@ -113,13 +103,8 @@ def _needs_recent_build(
     message = f"`{setting.spelling}` is only known to work from Dynamo {since}, and {installed}."
     # An old build refuses the flag, so a sweep that ran proves it; it would ignore the variable.
     if setting.kind == "flag" and is_recent is None:
-        yield warn(
-            "needs-recent-dynamo",
-            setting.name,
-            message,
-            "Record the version in the sign-off.",
-            setting.where,
-        )
+        fix = "Record the version in the sign-off."
+        yield warn("needs-recent-dynamo", setting.name, message, fix, setting.where)
     else:
         status = Status.FAIL if is_recent is False else Status.UNVERIFIED
         yield graded(status, "needs-recent-dynamo", setting.name, message, _FIX, setting.where)

@@ -71,14 +71,12 @@ def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
         if rules.engines and engine not in rules.engines:
             message = f"`{engine}` must first pass {rules.other_engines_need}. {rule}"
             fix = "Link the results in the sign-off, for a maintainer to accept."
-            yield warn(
-                "unproven-engine", engine, message, fix, server.launch.where, needs_maintainer=True
-            )
+            where = server.launch.where
+            yield warn("unproven-engine", engine, message, fix, where, needs_maintainer=True)
     for edit in config_edits(resolution, facts.policy):
         for key in edit.keys:
             if limit := limit_for(key, rules.keys):
                 message = f"The launch edits `{key}` in the model's config, which {limit.effect}."
                 fix = "Serve the config as it ships."
-                yield graded(
-                    limit.severity, "edits-config", key, f"{message} {rule}", fix, edit.where
-                )
+                where = edit.where
+                yield graded(limit.severity, "edits-config", key, f"{message} {rule}", fix, where)

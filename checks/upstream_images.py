@@ -113,9 +113,8 @@ def _out_of_order(facts: Facts, point: Point) -> Iterator[Finding]:
     )
     if is_covered(facts.head.points):
         message = f"{subject} together with its first {engines} entry, not after it."
-        yield warn(
-            "engine-order", curve, message, "Keep both in this pull request.", where, (point,)
-        )
+        fix = "Keep both in this pull request."
+        yield warn("engine-order", curve, message, fix, where, (point,))
     else:
         message = f"{subject}, which has no {engines} entry yet."
         fix = f"Submit one of those first. {_EXCEPTION}"

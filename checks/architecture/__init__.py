@@ -165,13 +165,8 @@ def _evals(facts: Facts, item: Affected) -> Iterator[Finding]:
         gap = next(iter(evaluated.gaps), None)
         message = f"The server that evals test is not known: {gap.reason if gap else 'none starts'}"
         fix = "Check that evals run on the server that is benchmarked."
-        yield warn(
-            "eval-server-unknown",
-            gap_subject(gap) if gap else "",
-            message,
-            fix,
-            gap.where if gap else item.point.where,
-        )
+        where = gap.where if gap else item.point.where
+        yield warn("eval-server-unknown", gap_subject(gap) if gap else "", message, fix, where)
         return
     fix = "Use the same settings in both modes, apart from simulation and context length."
     others: dict[str, Setting] = {}
@@ -186,6 +181,5 @@ def _evals(facts: Facts, item: Affected) -> Iterator[Finding]:
     yield from eval_patches(facts, item.head, evaluated)
     if others:
         message = f"Evals test a server that differs from the benchmarked one in {listed(others)}."
-        yield warn(
-            "eval-server-differs", " ".join(others), message, fix, next(iter(others.values())).where
-        )
+        where = next(iter(others.values())).where
+        yield warn("eval-server-differs", " ".join(others), message, fix, where)

@@ -85,10 +85,5 @@ def eval_patches(facts: Facts, benchmarked: Resolution, tested: Resolution) -> I
         if found.impact is Impact.PATCH and (action in ours) != (action in theirs):
             mode = "benchmarks" if action in ours else "evals"
             message = f"Evals test another server than benchmarks do: for {mode} only, it {action}."
-            yield warn(
-                "eval-patches-differ",
-                found.edit,
-                message,
-                "Prepare both servers alike.",
-                found.where,
-            )
+            fix = "Prepare both servers alike."
+            yield warn("eval-patches-differ", found.edit, message, fix, found.where)

@@ -123,14 +123,8 @@ def _label(resolution: Resolution, policy: Policy) -> Iterator[Finding]:
     if is_plain and resolution.recipe and (speculation := speculation_of(resolution, policy)):
         message = "The recipe drafts, but its results are published as `spec-decoding: none`."
         status = Status(policy.of(Agreements).mismatches.get("spec-decoding", "fail"))
-        yield graded(
-            status,
-            "unlabelled-draft",
-            "",
-            message,
-            "Label the row `mtp` or `draft_model`.",
-            speculation.where,
-        )
+        fix = "Label the row `mtp` or `draft_model`."
+        yield graded(status, "unlabelled-draft", "", message, fix, speculation.where)
 
 
 def _said_once(findings: list[Finding]) -> Iterator[Finding]:
@@ -169,9 +163,8 @@ def _stream_interval(server: Server, policy: Policy) -> Iterator[Finding]:
     for setting in given:
         fix = f"Set it to at most {limit} in every role."
         if not setting.known:
-            yield unverified(
-                "stream-interval", setting.canonical, f"`{setting}` is unknown.", fix, setting.where
-            )
+            message = f"`{setting}` is unknown."
+            yield unverified("stream-interval", setting.canonical, message, fix, setting.where)
         elif (setting.number or 0) > limit:
             message = (
                 f"`{setting}` is above the `stream-interval` limit of {limit} for agentic points."
@@ -185,10 +178,6 @@ def _context(server: Server, isl: int, osl: int, policy: Policy) -> Iterator[Fin
         # Zero and negative values leave the length to the engine.
         if 0 < (setting.quantity or 0) < needed:
             message = f"`{setting}` cannot hold a request of {needed} tokens."
-            yield fail(
-                "short-context",
-                f"{setting.canonical} {needed}",
-                message,
-                f"Set it to at least {needed}.",
-                setting.where,
-            )
+            subject = f"{setting.canonical} {needed}"
+            fix = f"Set it to at least {needed}."
+            yield fail("short-context", subject, message, fix, setting.where)

@@ -42,19 +42,13 @@ def _fields(facts: Facts, entry: ChangelogEntry) -> Iterator[Finding]:
     missing += ["pr-link"] if not entry.has_own_file and not written.get("pr-link") else []
     if missing:
         message = f"The new changelog entry has no {_quoted(missing)}."
-        yield fail(
-            "changelog-field",
-            " ".join(missing),
-            message,
-            "Add it, indented like the other keys.",
-            entry.where,
-        )
+        fix = "Add it, indented like the other keys."
+        yield fail("changelog-field", " ".join(missing), message, fix, entry.where)
     for key, others in rules.excludes.items():
         if is_set(written, key) and (clash := [one for one in others if is_set(written, one)]):
             message = f"A changelog entry marked `{key}` cannot also have {_quoted(clash)}."
-            yield fail(
-                "changelog-clash", key, message, "Keep one or the other.", written.at(clash[0])
-            )
+            fix = "Keep one or the other."
+            yield fail("changelog-clash", key, message, fix, written.at(clash[0]))
 
 
 def _link(facts: Facts, entry: ChangelogEntry) -> Iterator[Finding]:

@@ -30,25 +30,15 @@ def video_findings(resolution: Resolution, facts: Facts) -> Iterator[Finding]:
     rules = facts.policy.of(Agreements).video
     if not _DIGEST.search(point.image):
         message = f"The video image `{point.image}` is not pinned by a SHA-256 digest."
-        yield fail(
-            "video-image",
-            point.image,
-            message,
-            "Append `@sha256:<digest>`.",
-            point.entry.at("image"),
-        )
+        fix = "Append `@sha256:<digest>`."
+        yield fail("video-image", point.image, message, fix, point.entry.at("image"))
     if where := _second_node(resolution, project):
         message = "A video deployment must fit on one node."
         yield fail("video-nodes", "", message, "Use no more than one node and its GPUs.", where)
     if point.concurrencies != (rules.concurrency,):
         message = f"A video deployment is measured at concurrency {rules.concurrency} only."
-        yield fail(
-            "video-concurrency",
-            "",
-            message,
-            f"Use `conc-list: [{rules.concurrency}]`.",
-            point.where,
-        )
+        fix = f"Use `conc-list: [{rules.concurrency}]`."
+        yield fail("video-concurrency", "", message, fix, point.where)
     yield from server_findings(facts, partial(broken_rules, rules.required_settings), resolution)
     for server in servers_of(resolution, project.policy.flags):
         for setting in server.settings.matching(rules.gpu_settings):

@@ -71,9 +71,8 @@ def _contradictions(facts: Facts, claim: "Claim") -> Iterator[Finding]:
     if wrong:
         has = f"The head has {_quoted(list(actual))}." if actual else "None could be read there."
         message = f"{says} no affected point has the {claim.kind} {_quoted(wrong)}. {has}"
-        yield warn(
-            "wrong-claim", f"{claim.kind} {wrong}", message, _FIX, points[0].where, tuple(points)
-        )
+        subject = f"{claim.kind} {wrong}"
+        yield warn("wrong-claim", subject, message, _FIX, points[0].where, tuple(points))
 
 
 def _subjects(facts: Facts, claim: "Claim") -> list[Point]:

@@ -207,6 +207,5 @@ def _evidence(facts: Facts) -> Iterator[Finding]:
             f"The sign-off says that the draft is stored as {listed(sorted(stored))} and runs as "
             f"{listed(sorted(effective))}, but not that the image converts it by default. {_RULE}"
         )
-        yield warn(
-            "unexplained-conversion", "", message, "Name the conversion under `Default handling:`."
-        )
+        fix = "Name the conversion under `Default handling:`."
+        yield warn("unexplained-conversion", "", message, fix)

@@ -69,13 +69,8 @@ def judge(facts: Facts) -> Iterator[Finding]:
         message = f"`{path}` is part of the harness, and what its change does cannot be read."
         yield warn("harness-change", "", message, _ACCEPT, Location(path), needs_maintainer=True)
     for path in unneeded_waivers(facts) if facts.audit else ():
-        yield warn(
-            "unneeded-waiver",
-            "",
-            f"No point needs `{path}` any more.",
-            "Delete it.",
-            Location(path),
-        )
+        message = f"No point needs `{path}` any more."
+        yield warn("unneeded-waiver", "", message, "Delete it.", Location(path))
 
 
 def details(facts: Facts) -> Iterator[str]:

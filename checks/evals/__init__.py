@@ -65,14 +65,8 @@ def _other_images(facts: Facts, commit: str) -> Iterator[Finding]:
         if then != point.image:
             message = f"The evals ran on `{then}`, but the pull request submits `{point.image}`"
             fix = "Sweep the head, with its evals."
-            yield fail(
-                "other-image",
-                f"{then} {point.image}",
-                message,
-                fix,
-                point.entry.at("image"),
-                (point,),
-            )
+            subject = f"{then} {point.image}"
+            yield fail("other-image", subject, message, fix, point.entry.at("image"), (point,))
 
 
 def _one_run(facts: Facts, found: Sequence[Score]) -> Iterator[Finding]:
@@ -97,32 +91,22 @@ def _fault(facts: Facts, score: Score, best: Score) -> Finding | None:
     scored = f"{_name(score)} scored {score.value:.4g}"
     bar = thresholds(facts).bar(score.stack.model, score.task)
     if score.value < bar.value:
-        return fail(
-            "below-bar",
-            _name(score),
-            f"{scored}, below the bar of {bar.value:g}",
-            _RERUN,
-            bar.where,
-        )
+        message = f"{scored}, below the bar of {bar.value:g}"
+        return fail("below-bar", _name(score), message, _RERUN, bar.where)
     behind = errors_below(score, best)
     trails = f"the run's best, {best.value:.4g} by {_setting(best)}"
     if behind is None:
         message = f"{scored}, below {trails}, and no standard error says whether that is chance"
-        return unverified(
-            "no-standard-error",
-            _name(score),
-            message,
-            "Have the eval report its number of samples.",
-        )
+        fix = "Have the eval report its number of samples."
+        return unverified("no-standard-error", _name(score), message, fix)
     if behind > facts.policy.of(EvalRules).standard_errors:
         fix = f"{_RERUN} If a re-run shows it was chance, link that after `Exception evals:`."
         message = f"{scored}, {behind:.1f} standard errors below {trails}"
         return fail("below-best", _name(score), message, fix, exceptable=True)
     if bar.value == 0:
         message = f"The bar for `{score.task}` is 0, so clearing it proves nothing"
-        return warn(
-            "zero-bar", score.task, message, "Read the scores in the run's summary.", bar.where
-        )
+        fix = "Read the scores in the run's summary."
+        return warn("zero-bar", score.task, message, fix, bar.where)
     return None
 
 

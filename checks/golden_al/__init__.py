@@ -64,9 +64,8 @@ def _rule(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
         message = f"`{setting}` asks for simulated acceptance on a point that is not agentic."
         fix = f"Remove it, or document why with {_EXCEPTION}."
         status = Status.FAIL if setting.known else Status.UNVERIFIED
-        yield graded(
-            status, "not-agentic", setting.canonical, message, fix, setting.where, exceptable=True
-        )
+        subject = setting.canonical
+        yield graded(status, "not-agentic", subject, message, fix, setting.where, exceptable=True)
 
 
 def _held(drafter: Simulation, point: Point, policy: Policy) -> Iterator[Finding]:
@@ -92,13 +91,8 @@ def _held(drafter: Simulation, point: Point, policy: Policy) -> Iterator[Finding
             f"draft length {speculation.length} is {golden.value:g} "
             f"(`{drafter.thinking_mode}` in `{golden.where}`)."
         )
-        yield fail(
-            "wrong-length",
-            subject,
-            message,
-            _fix(drafter, golden.value, point, policy),
-            drafter.where,
-        )
+        fix = _fix(drafter, golden.value, point, policy)
+        yield fail("wrong-length", subject, message, fix, drafter.where)
     else:
         message = f"Draft length {speculation.length} simulates the golden {golden.value:g}."
         yield Finding(Status.PASS, message, where=golden.where)
@@ -189,11 +183,6 @@ def _verified_block(drafter: Simulation, point: Point, policy: Policy) -> Iterat
         ):
             message = f"`{given}` must be one more than the draft length, {speculation.length}."
             status = Status.FAIL if given.known else Status.UNVERIFIED
-            yield graded(
-                status,
-                "short-block",
-                f"{given.canonical} {wanted}",
-                message,
-                f"Set it to {wanted}.",
-                given.where,
-            )
+            subject = f"{given.canonical} {wanted}"
+            fix = f"Set it to {wanted}."
+            yield graded(status, "short-block", subject, message, fix, given.where)

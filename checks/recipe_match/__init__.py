@@ -60,12 +60,9 @@ def details(facts: Facts) -> Iterator[str]:
 def _pull_requests(facts: Facts, engine: str) -> Iterator[Finding]:
     links, cookbook = linked(facts, engine), facts.policy.cookbook.engines[engine]
     for pull, state in links.unmerged:
-        yield fail(
-            "unmerged-link",
-            pull.url,
-            f"The linked pull request {pull.url} is {state}, so its recipe is not published.",
-            f"Get it merged into `{cookbook.branch}`, then confirm the sign-off again.",
-        )
+        message = f"The linked pull request {pull.url} is {state}, so its recipe is not published."
+        fix = f"Get it merged into `{cookbook.branch}`, then confirm the sign-off again."
+        yield fail("unmerged-link", pull.url, message, fix)
     for pull, error in links.unknown:
         # Beside a recipe link, a pull request to the engine is usually a fix that is merely cited.
         if isinstance(error, Skipped) and cookbook.holds_engine and links.pages:
@@ -79,9 +76,8 @@ def _no_link(facts: Facts, point: Point) -> Finding:
     misses = "".join(f" {m.url} {m.reason}." for m in linked(facts, point.engine).near_misses[:5])
     message = f"The sign-off has no link to a {cookbook.title} for `{point.model}`.{misses}"
     fix = f"Link the model's page, or a merged pull request to {cookbook.repository}."
-    return fail(
-        "no-link", point.model, message, _right_link(facts, point) or fix, point.entry.where
-    )
+    where = point.entry.where
+    return fail("no-link", point.model, message, _right_link(facts, point) or fix, where)
 
 
 def _right_link(facts: Facts, point: Point, linked_already: str = "") -> str:
@@ -112,9 +108,8 @@ def _no_command(facts: Facts, point: Point, match: Match) -> Finding:
     repository = facts.policy.cookbook.engines[match.arm.subject.engine].repository
     fix = f"Get a command for it merged into {repository}."
     if page is None:
-        return graded(
-            status, "no-page", subject, f"No {title} has a command for {subject}.", fix, where
-        )
+        message = f"No {title} has a command for {subject}."
+        return graded(status, "no-page", subject, message, fix, where)
     message = f"The {title} `{page.address}` has no command for {subject}."
     if match.withdrawn:
         status = Status(facts.policy.cookbook.allowances.drift)

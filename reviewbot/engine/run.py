@@ -106,9 +106,8 @@ def result_of(
 
 def _failure(error: Exception, facts: Facts) -> Finding:
     if isinstance(error, BrokenFile) and error.where and error.where.path in facts.changed:
-        return fail(
-            "broken", error.reason, error.reason, "Fix the file.", error.where, owner=CONSISTENCY
-        )
+        fix = "Fix the file."
+        return fail("broken", error.reason, error.reason, fix, error.where, owner=CONSISTENCY)
     if isinstance(error, ServiceError):
         fix = TRY_AGAIN
         return unverified("outage", error.reason, error.reason, fix, error.where, outage=True)
@@ -118,12 +117,9 @@ def _failure(error: Exception, facts: Facts) -> Finding:
         raise error
     frame = traceback.extract_tb(error.__traceback__)[-1]
     cause = f"{type(error).__name__}: {shortened(str(error))}"
-    return unverified(
-        "crash",
-        cause,
-        f"The check crashed in {Path(frame.filename).name}:{frame.lineno} with `{cause}`.",
-        "This is a bug in reviewbot. Report it; `REVIEWBOT_DEBUG=1` shows the traceback.",
-    )
+    message = f"The check crashed in {Path(frame.filename).name}:{frame.lineno} with `{cause}`."
+    fix = "This is a bug in reviewbot. Report it; `REVIEWBOT_DEBUG=1` shows the traceback."
+    return unverified("crash", cause, message, fix)
 
 
 def _merged(findings: Iterable[Finding]) -> Iterator[Finding]:

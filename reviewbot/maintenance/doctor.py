@@ -84,15 +84,13 @@ def _points(facts: Facts) -> Iterator[Finding]:
         yield graded(Status.WARN if gaps else Status.PASS, "resolved", "", share)
     if elsewhere := tuple(dict.fromkeys(point for gap, point in gaps if gap.external)):
         message = "Some points depend on another repository that is absent, moving or a fork"
-        yield warn(
-            "other-repository", "", message, "`reviewbot explain` names it.", points=elsewhere
-        )
+        fix = "`reviewbot explain` names it."
+        yield warn("other-repository", "", message, fix, points=elsewhere)
     for gap, point in gaps:
         if not gap.external:
             fix = gap_finding(gap).fix
-            yield warn(
-                "unreadable", gap_subject(gap), gap.reason, fix, gap.where, (point,), inherited=True
-            )
+            subject = gap_subject(gap)
+            yield warn("unreadable", subject, gap.reason, fix, gap.where, (point,), inherited=True)
 
 
 def _coverage(facts: Facts) -> Iterator[Finding]:
@@ -118,9 +116,8 @@ def _models(facts: Facts) -> Iterator[Finding]:
     yield Finding(Status.PASS, f"{counted(len(models.models), 'model')} read")
     for puzzle in models.puzzles:
         fix = "Reword it, or teach the words to `models` in the policy."
-        yield warn(
-            "unclear-row", puzzle.words, f"Not understood: “{puzzle.words}”", fix, puzzle.where
-        )
+        message = f"Not understood: “{puzzle.words}”"
+        yield warn("unclear-row", puzzle.words, message, fix, puzzle.where)
     unlisted = sorted(
         {p.model_prefix for p in facts.head.points if not models.model(p.model_prefix)}
     )
@@ -143,9 +140,8 @@ def _policy(facts: Facts) -> Iterator[Finding]:
         own = [entry for entry in entries if entry not in shipped.get(key, ())]
         names = listed((f"`{entry}`" for entry in own or entries), most=12)
         if own:
-            yield warn(
-                "idle-entry", key, f"In `{key}`, nothing matches {names}", "Fix or remove it."
-            )
+            message = f"In `{key}`, nothing matches {names}"
+            yield warn("idle-entry", key, message, "Fix or remove it.")
         else:
             yield Finding(Status.SKIPPED, f"In the shipped `{key}`, nothing here matches {names}")
     known = {*policy.images.established_skus, *policy.images.new_skus}
@@ -169,6 +165,5 @@ def _token(facts: Facts, repository: str | None) -> Iterator[Finding]:
         if access.granted is False:
             is_team = "team" in access.what
             fix = "List its members under `owners.teams` in the policy." if is_team else ""
-            yield warn(
-                "no-access", access.what, f"The token cannot {access.what}: {access.detail}", fix
-            )
+            message = f"The token cannot {access.what}: {access.detail}"
+            yield warn("no-access", access.what, message, fix)

@@ -14,7 +14,7 @@ from reviewbot.evidence.history import Merge, merges, require_history, source_as
 from reviewbot.evidence.outside import Outside
 from reviewbot.evidence.worktree import default_branch
 from reviewbot.facts.core import Facts
-from reviewbot.maintenance.backtest import Replayed, judged
+from reviewbot.maintenance.backtest import Replayed, judged, judged_next
 from reviewbot.policy.load import load_policy
 from reviewbot.report.backtest import backtest_json, backtest_text
 
@@ -61,7 +61,7 @@ def command(
     candidate = load_policy(policy, read_tip) if policy else None
     selected_ids(candidate or load_policy(None, read_tip), only)
     history = [m for m in merges(repository, tip, since) if m.when.date() <= (until or date.max)]
-    replays = []
+    replays, known = [], None
     with click.progressbar(history, label="Judging", show_pos=True, file=sys.stderr) as bar:
         for index, merge in enumerate(bar):
             if index % _MERGES_KEPT == 0:
@@ -71,7 +71,7 @@ def command(
             chosen = replace(facts, policy=candidate or facts.policy, as_of=as_of or facts.as_of)
             # A check that only the second policy has cannot run under the first.
             first = only and [name for name in only if name in selected_ids(facts.policy)]
-            actual = judged(facts if candidate else chosen, first)
+            actual, known = judged_next(facts if candidate else chosen, first, known)
             replays.append(Replayed(merge, actual, judged(chosen, only) if candidate else None))
             # Facts refer back to themselves, and would otherwise wait long for the collector.
             for each in (facts, chosen):

@@ -46,6 +46,6 @@ def _kind(facts: Facts, path: str) -> Literal["inert", "idle", "unknown"]:
 
 
 def _reads(facts: Facts) -> Iterator[Set[str]]:
-    points = reachable(facts.base, facts.head, facts.changed)
     for eval_only in (False, True):
+        points = reachable(facts.base, facts.head, facts.changed, eval_only)
         yield from (facts.head.resolve(point, eval_only).reads for point in points)

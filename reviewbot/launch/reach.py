@@ -1,7 +1,7 @@
 """Which points a change could reach. Only resolving them shows whether it does."""
 
 import posixpath
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from functools import lru_cache
 
 from reviewbot.benchmarks.point import Point
@@ -12,16 +12,22 @@ from reviewbot.launch.recipes.reference import find_reference
 from reviewbot.launch.snapshot import Snapshot
 
 
-# A verdict asks twice: for the configs that are submitted, and for the launches that differ.
-@lru_cache(maxsize=1)
-def reachable(before: Snapshot, after: Snapshot, changed: tuple[str, ...]) -> Sequence[Point]:
+def reachable(
+    before: Snapshot, after: Snapshot, changed: tuple[str, ...], eval_only: bool = False
+) -> Sequence[Point]:
     """The points of `after` whose launch the changed paths may alter."""
+    found = _possible(before, after, changed)
+    return [p for p in after.points if p in found and (p, eval_only) not in after.unreached]
+
+
+@lru_cache(maxsize=1)
+def _possible(before: Snapshot, after: Snapshot, changed: tuple[str, ...]) -> Set[Point]:
     found = set(_recipe_readers(after, changed))
     if scripted := _scripted(after):
         from reviewbot.launch.bash_launchers import reach
 
         found.update(reach.reachable(before.project, after.project, scripted, changed))
-    return [point for point in after.points if point in found]
+    return found
 
 
 def touched_paths(before: Snapshot, after: Snapshot, changed: Iterable[str]) -> frozenset[str]:

@@ -19,7 +19,10 @@ from reviewbot.yamlfile import YamlMap
 class Snapshot:
     project: Project
     outside: Outside
-    _resolved: dict[tuple[Point, bool], Resolution] = field(default_factory=dict, repr=False)
+    # By point and eval mode.
+    resolved: dict[tuple[Point, bool], Resolution] = field(default_factory=dict, repr=False)
+    # Those that are already known to read nothing which the change under review touches.
+    unreached: set[tuple[Point, bool]] = field(default_factory=set, repr=False)
 
     @cached_property
     def masters(self) -> Masters:
@@ -55,7 +58,7 @@ class Snapshot:
         return (*self.masters.problems, *broken)
 
     def resolve(self, point: Point, eval_only: bool = False) -> Resolution:
-        if (point, eval_only) not in self._resolved:
+        if (point, eval_only) not in self.resolved:
             found = resolve_point(self.project, point, self.outside, eval_only)
-            self._resolved[point, eval_only] = found
-        return self._resolved[point, eval_only]
+            self.resolved[point, eval_only] = found
+        return self.resolved[point, eval_only]

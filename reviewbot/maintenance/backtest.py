@@ -7,9 +7,10 @@ from enum import StrEnum
 from reviewbot.engine.finding import Status
 from reviewbot.engine.run import run_checks
 from reviewbot.engine.verdict import Result
-from reviewbot.errors import InputError
+from reviewbot.errors import InputError, ReviewbotError
 from reviewbot.evidence.history import Merge
 from reviewbot.facts.core import Facts
+from reviewbot.maintenance.known_reads import KnownReads
 
 
 class Outcome(StrEnum):
@@ -59,6 +60,20 @@ def judged(facts: Facts, only: Collection[str] | None) -> Judged:
         outcome = Outcome.WARNED if verdict.status is Status.WARN else Outcome.PASSED
     loud = (result for result in verdict.results if result.status.is_problem)
     return Judged(outcome, tuple(map(_without_passes, loud)))
+
+
+def judged_next(
+    facts: Facts, only: Collection[str] | None, known: KnownReads | None
+) -> tuple[Judged, KnownReads | None]:
+    """As `judged`, but sooner for what earlier merges have shown."""
+    try:
+        known = (known or KnownReads(facts.base)).carried_to(facts.base).carried_to(facts.head)
+    except ReviewbotError:
+        return judged(facts, only), None
+    known.mark_unreached()
+    outcome = judged(facts, only)
+    known.learn()
+    return outcome, known
 
 
 def _without_passes(result: Result) -> Result:

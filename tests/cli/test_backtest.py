@@ -1,6 +1,8 @@
 import pytest
 
 from reviewbot.evidence.git import git
+from reviewbot.launch import snapshot
+from tests.support import scripts
 from tests.support.cli import run
 from tests.support.repo import MASTER, PROJECT, RECIPE, commit, edited, submitting
 
@@ -53,3 +55,39 @@ def test_a_shallow_clone_must_reach_back_far_enough(backtest, tmp_path):
     ran = backtest("--repo", tmp_path / "shallow", "--since", "2026-03-01")
     assert ran.out.startswith("#3 rejected")
     assert "Branch: origin/" in ran.err
+
+
+def test_a_point_is_resolved_again_only_when_a_file_that_it_read_changes(
+    tmp_path, capsys, monkeypatch
+):
+    used, unused = "benchmarks/tuning.sh", "benchmarks/other.sh"
+    files = scripts.project('for f in /workspace/benchmarks/t*.sh; do source "$f"; done')
+    files |= {used: "true\n", unused: "true\n"}
+    commit(tmp_path, files, "Start", "2026-01-01T12:00:00Z")
+    patch = "sed -i s/a/b/ /usr/lib/python3/dist-packages/vllm/{}.py\n"
+    commits = []
+    for number, change in enumerate(
+        [
+            {unused: "false\n"},
+            {unused: patch.format("a")},
+            {used: patch.format("b")},
+            {"benchmarks/two.sh": patch.format("c")},
+        ],
+        1,
+    ):
+        commits.append(commit(tmp_path, change, f"Change (#{number})", "2026-02-01T12:00:00Z"))
+    resolved, resolve = set(), snapshot.resolve_point
+
+    def counted(project, *rest):
+        resolved.add(project.tree.commit)
+        return resolve(project, *rest)
+
+    monkeypatch.setattr(snapshot, "resolve_point", counted)
+    options = ("--only", "engine-patches", "--offline", "--since", "2026-01-02", "--format", "json")
+    report = run(capsys, "backtest", "--repo", tmp_path, *options).json
+    outcomes = [each["outcome"] for each in report["pull_requests"]]
+    assert outcomes == ["passed", "passed", "rejected", "rejected"]
+    # The first merge shows that the point does not read what the second changes.
+    resolved.clear()
+    run(capsys, "backtest", "--repo", tmp_path, "--ref", commits[1], *options)
+    assert resolved == {commits[0]}

@@ -163,8 +163,8 @@ def test_a_change_of_no_launch_that_needs_no_signoff_passes_in_silence(scene, ow
     [("extends: strict", "success"), ("checks: {sweep: null}", "pending"), ("checs:", "failure")],
 )
 def test_where_no_signoff_is_needed_a_new_policy_is_still_judged(scene, policy, state):
-    main = {**MAIN, CODEOWNERS: "/amd/ @amd-owner\n", POLICY: "version: 1\n"}
-    scene.start({POLICY: policy}, main=main)
+    main = {**MAIN, CODEOWNERS: "/amd/ @amd-owner\n"}
+    scene.start({POLICY: scene.policy(policy)}, main=main)
     assert scene.gated() == state
 
 

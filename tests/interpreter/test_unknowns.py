@@ -25,6 +25,12 @@ def shown(script):
         ("set -e; f() { probe || return 1; x=b; }; x=a; f", ("b",)),
         ("for d in /a /b; do [ -d $d ] && x=$d && break; done; x=${x:-/c}", ("/a", "/b", "/c")),
         ("x=a; while probe; do x=b; done", ("a", "b")),
+        ("set -- a; probe && shift; x=some; [ $# -eq 0 ] && x=none", ("none", "some")),
+        (
+            'set -- "$(probe)"; x=a\n'
+            'while [ $# -gt 0 ]; do case "$1" in --x) x=b; shift 2 ;; *) shift ;; esac; done',
+            ("a", "b"),
+        ),
         ("x=1; probe && x=2; x=$(( $x * 10 ))", ("10", "20")),
         ("x=a; probe && x=b; [[ $x == c ]] && x=no", ("a", "b")),
         ('[[ -z "/models/$(probe)" ]] && x=no || x=yes', ("yes",)),

@@ -14,7 +14,7 @@ from reviewbot.interpreter.shell.state import (
     as_array,
 )
 from reviewbot.interpreter.shell.values import Spread
-from reviewbot.unknown import unknown
+from reviewbot.unknown import either, unknown
 
 NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 PROCESS_ID = unknown("$$")
@@ -116,7 +116,9 @@ def _special(shell: Shell, name: str) -> str | Array | None:
         return unknown(f"${name}")
     match name:
         case "#":
-            return str(len(state.arguments))
+            # An argument that a branch adds, or an unquoted unknown, may be none.
+            sure = sum(not isinstance(word, Spread) for word in state.arguments)
+            return either([str(sure), str(len(state.arguments))])
         case "?":
             return status_text(state.status)
         case "$":

@@ -1,6 +1,5 @@
 """Rules that are written in the policy, and need no Python."""
 
-import math
 from collections.abc import Iterator, Mapping
 from datetime import date
 from functools import partial
@@ -12,6 +11,7 @@ from reviewbot.engine.servers import PointServer, server_findings
 from reviewbot.engine.settings import breach_finding
 from reviewbot.facts.core import Facts
 from reviewbot.launch.flags.model import Setting
+from reviewbot.launch.flags.spelling import Spelling
 from reviewbot.patterns import fits
 from reviewbot.policy.limits import Rule
 
@@ -48,28 +48,33 @@ def _findings(name: str, rule: Rule, server: PointServer) -> Iterator[Finding]:
         fix = rule.fix or _advice(name, rule)
         yield graded(rule.severity, "missing-setting", name, message, fix, server.launch.where)
     for setting in found:
-        if not (setting.known and _is_kept(rule, setting)):
+        if not (setting.known and _is_kept(rule, setting, server.spelling)):
             fix = rule.fix or _advice(setting.spelling, rule)
             yield breach_finding(setting, rule.model_copy(update={"fix": fix}), "limit")
 
 
-def _is_kept(rule: Rule, setting: Setting) -> bool:
+def _is_kept(rule: Rule, setting: Setting, spelling: Spelling) -> bool:
     texts, number = (setting.value, setting.written), setting.quantity
-    bounds = [bound for bound in (rule.at_least, rule.at_most) if bound is not None]
-    if any(_among(text, rule.allowed) for text in texts):
-        return True
+
+    def is_listed(values: tuple[str, ...]) -> bool:
+        synonyms = (spelling.value(setting.name, value) for value in values)
+        return any(map(partial(_among, patterns=(*values, *synonyms)), texts))
+
+    has_bans = rule.banned != ("*",)
+    if is_listed(rule.allowed) or (has_bans and is_listed(rule.banned)):
+        return is_listed(rule.allowed)
+    terms = []
+    if rule.at_least is not None:
+        terms.append(number is not None and number >= rule.at_least)
+    if rule.at_most is not None:
+        terms.append(number is not None and number <= rule.at_most)
     # Unlike a switch, a count of 0 is a value.
-    if not setting.on and not (bounds and number is not None) and rule.matches is None:
-        return not rule.required
-    if rule.banned != ("*",) and any(_among(text, rule.banned) for text in texts):
-        return False
-    if bounds:
-        least = -math.inf if rule.at_least is None else rule.at_least
-        most = math.inf if rule.at_most is None else rule.at_most
-        return number is not None and least <= number <= most
+    is_off = not setting.on and not (terms and number is not None)
     if rule.matches:
-        return any(map(rule.matches.fullmatch, texts)) or not (setting.on or rule.required)
-    return rule.banned != ("*",) or (rule.required and not rule.allowed)
+        terms.append(any(map(rule.matches.fullmatch, texts)))
+    if is_off:
+        return not rule.required or (bool(terms) and all(terms))
+    return all(terms) if terms else has_bans or (rule.required and not rule.allowed)
 
 
 def _advice(name: str, rule: Rule) -> str:

@@ -1,5 +1,6 @@
 """Writing a rule about one server at a time."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,6 +16,7 @@ from reviewbot.launch.flags.model import Setting
 from reviewbot.launch.flags.settings import spelling_of
 from reviewbot.launch.flags.spelling import Spelling
 from reviewbot.launch.model import Resolution
+from reviewbot.patterns import fits
 
 
 class Undecided(Exception):
@@ -30,27 +32,36 @@ class PointServer(Server):
 
     def named(self, pattern: str) -> list[Setting]:
         """Flags in any spelling, or variables if in capitals. Doubts may hide more."""
-        name = self._canonical(pattern)
+        settings, engine = self.settings, self.spelling.engine
+        if _is_variable(pattern):
+            for old, new in engine.variable_prefixes.items():
+                pattern = new + pattern.removeprefix(old) if pattern.startswith(old) else pattern
+            return [one for one in settings.matching([pattern]) if one.kind != "flag"]
+        name = self.spelling.name(pattern)
         if name.startswith("no-"):
-            opposites = self.named(name.removeprefix("no-"))
-            return [replace(s, value=str(not s.on).lower()) if s.known else s for s in opposites]
-        # A flag that stands for other settings is kept under their names.
-        folded = [one for one in self.settings.values() if self._canonical(one.spelling) == name]
-        return self.settings.matching([name]) or folded[:1]
+            off = (one for one in self.named(name[3:]) if one.value == "false" or not one.known)
+            return [replace(one, value="true") if one.known else one for one in off]
+        fold = engine.folds.get(name)
+        names = [name, fold.to] if fold and not fold.also else [name]
+        found: dict[str, Setting] = {}
+        for one in (one for one in settings.values() if one.kind == "flag"):
+            flag = one.name.partition(".")[0]
+            # A flag that stands for other settings is kept under their names.
+            if fits(one.name, names) or fits(self.spelling.name(one.spelling), names):
+                found.setdefault(one.spelling or one.name, one)
+            elif fits(flag, names):
+                keys = {key: each.value for key, each in settings.under(flag).items()}
+                text = json.dumps(keys, ensure_ascii=False)
+                found.setdefault(flag, Setting(flag, text, f"--{flag}", text, one.where))
+        return list(found.values())
 
-    def _canonical(self, name: str) -> str:
-        if not name.isupper():
-            fold = self.spelling.engine.folds.get(flag := self.spelling.name(name))
-            return fold.to if fold and not fold.also else flag
-        for old, new in self.spelling.engine.variable_prefixes.items():
-            if name.startswith(old):
-                return new + name.removeprefix(old)
-        return name
-
-    def doubts_about(self, name: str) -> list[Finding]:
+    def doubts_about(self, pattern: str) -> list[Finding]:
         """An unread word of the command may be a flag, but never a variable."""
-        doubts = () if name.isupper() else self.settings.doubts_about(self._canonical(name))
-        return list(doubt_findings(doubts))
+        name = self.spelling.name(pattern)
+        fold = self.spelling.engine.folds.get(name)
+        flags = ["", *(each.partition(".")[0] for each in (name, fold.to if fold else ""))]
+        doubts = () if _is_variable(pattern) else self.settings.doubts
+        return list(doubt_findings(doubt for doubt in doubts if fits(doubt.flag, flags)))
 
     def ask(self, name: str) -> Setting | None:
         """The setting, or None when it is surely absent. Any doubt ends the rule as unverified."""
@@ -60,6 +71,10 @@ class PointServer(Server):
         if setting and not setting.known:
             raise Undecided(unknown_value(setting))
         return setting
+
+
+def _is_variable(name: str) -> bool:
+    return name.startswith("$") or (name.isupper() and not name.startswith("-"))
 
 
 ServerRule = Callable[[Facts, PointServer], Iterable[Finding]]

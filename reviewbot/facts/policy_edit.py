@@ -64,6 +64,10 @@ def _values(policy: Policy) -> dict[str, Any]:
 
 def _changes(key: Key, old: Any, new: Any) -> Iterator[tuple[Key, Any, Any]]:
     if isinstance(old, dict) and isinstance(new, dict):
+        is_reordered = [k for k in old if k in new] != [k for k in new if k in old]
+        # Among patterns, the first or the last that fits wins.
+        if key and key[0] != "checks" and is_reordered:
+            yield key, old, new
         for name in old | new:
             yield from _changes((*key, name), old.get(name), new.get(name))
     elif old != new:

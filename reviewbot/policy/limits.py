@@ -29,7 +29,7 @@ class Rule(Limit):
     at_most: float | None = None
     # A regular expression for the whole value.
     matches: re.Pattern[str] | None = None
-    # Each list of patterns must fit the point. Models go by their prefix.
+    # Each list of patterns must fit the point. A model goes by its `model-prefix`.
     engines: tuple[str, ...] = ("*",)
     models: tuple[str, ...] = ("*",)
     skus: tuple[str, ...] = ("*",)

@@ -18,6 +18,7 @@ from reviewbot.yamlfile import YamlMap, overlay, parse_yaml
 
 DEFAULT = "inferencex"
 REPOSITORY_POLICY = ".github/reviewbot.yaml"
+MAX_FILES = 32
 
 # The folder `policies`, which has this name only once it is installed.
 _SHIPPED = Path(import_module("reviewbot_policies").__path__[0])
@@ -31,13 +32,13 @@ def load_policy(
 ) -> Policy:
     """The policy that `--policy` names, else the target branch's own, else the default."""
     if choice is None and read_target(REPOSITORY_POLICY) is not None:
-        return _checked(_user_policy(REPOSITORY_POLICY, read_target, ()))
+        return _checked(_user_policy(REPOSITORY_POLICY, read_target, {}))
     if choice is None or choice in shipped_names():
         return shipped_policy(choice or DEFAULT)
     read = read_local or read_file
     if read(choice) is None:
         raise InputError(f"no policy `{choice}`: give a file, or one of {listed(shipped_names())}")
-    return _checked(_user_policy(choice, read, ()))
+    return _checked(_user_policy(choice, read, {}))
 
 
 @cache
@@ -76,7 +77,8 @@ def _shipped(name: str) -> YamlMap:
     return merged
 
 
-def _user_policy(path: str, read: Reader, children: tuple[str, ...]) -> YamlMap:
+def _user_policy(path: str, read: Reader, seen: dict[str, YamlMap | None]) -> YamlMap:
+    """`seen` holds the files that were read, and None for those that extend this one."""
     # jsonschema is slow to import, and the shipped policies are checked by the tests.
     from reviewbot.policy.written import read_written
 
@@ -85,17 +87,23 @@ def _user_policy(path: str, read: Reader, children: tuple[str, ...]) -> YamlMap:
         if name in shipped_names():
             return _shipped(name)
         source = posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
-        if source in (*children, path):
+        if known := seen.get(source):
+            return known
+        if source in seen:
             raise BrokenFile(f"`extends: {name}` goes round in a circle", where)
+        if len(seen) >= MAX_FILES:
+            raise BrokenFile(f"`extends` passes the limit of {MAX_FILES} files", where)
         if read(source) is None:
             names = listed(shipped_names())
             raise BrokenFile(f"`extends: {name}` names neither a file nor one of {names}", where)
-        return _user_policy(source, read, (*children, path))
+        return _user_policy(source, read, seen)
 
+    seen[path] = None
     try:
-        return read_written(decode_saved(read(path) or b""), path, parent_of)
+        merged = seen[path] = read_written(decode_saved(read(path) or b""), path, parent_of)
     except BrokenFile as error:
         raise InputError(error.reason, error.where) from None
+    return merged
 
 
 def _typed(merged: YamlMap) -> Policy:

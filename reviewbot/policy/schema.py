@@ -36,7 +36,7 @@ def file_schema(sections: tuple[type[Section], ...]) -> Schema:
         if first != own:
             definitions[_name(first)]["properties"] |= definitions.pop(_name(own))["properties"]
     whole["properties"] = {
-        "version": {"description": "The version of this format.", "const": VERSION},
+        "version": {"description": "The version of this format.", "enum": [VERSION, None]},
         "extends": {"description": "A shipped policy, or a file beside this.", "type": "string"},
         **whole["properties"],
     }

@@ -1,5 +1,6 @@
 """Checking what a user wrote in a policy file, and naming the line that is wrong."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from difflib import get_close_matches
@@ -12,7 +13,7 @@ from reviewbot.errors import BrokenFile
 from reviewbot.location import Location
 from reviewbot.policy.load import sections_of
 from reviewbot.policy.schema import VERSION, Schema, file_schema
-from reviewbot.policy.typed import looks_typed, spellings
+from reviewbot.policy.typed import spellings, typed_marks
 from reviewbot.text import shortened
 from reviewbot.yamlfile import YamlMap, descent, overlay, parse_yaml, place_of
 
@@ -32,20 +33,22 @@ _EMPTY = object()
 
 def read_written(text: str, path: str, parent_of: Callable[[YamlMap], YamlMap]) -> YamlMap:
     """One policy file, laid on its parent. Raises `BrokenFile` at the first line that is wrong."""
-    readings, faults = [], []
-    for spelling in spellings(text):
+    readings, faults, candidates = [], {}, spellings(text)
+    for spelling in dict.fromkeys(candidates):
         try:
             layer = _parsed(spelling, path)
-            readings.append(_laid(layer, parent_of(_without_empty(layer))))
+            readings.append((typed_marks(layer), _laid(layer, parent_of(_without(layer, _EMPTY)))))
         except BrokenFile as fault:
-            faults.append(fault)
+            faults[spelling] = fault
         else:
-            if not looks_typed(layer):
-                return readings[-1]
+            if not readings[-1][0]:
+                break
     if readings:
-        return readings[0]
-    # A spelling that stops earlier than another has only met typed punctuation.
-    raise max(reversed(faults[:2]), key=lambda fault: fault.where or Location(path))
+        return min(readings, key=lambda reading: reading[0])[1]
+    # A spelling that stops earlier than another has only met typed punctuation. The last one
+    # alters prose, so its faults may be of its own making.
+    stops = (faults[spelling] for spelling in reversed(candidates[:-1]))
+    raise max(stops, key=lambda fault: fault.where or Location(path))
 
 
 def _parsed(text: str, path: str) -> YamlMap:
@@ -62,22 +65,28 @@ def _laid(layer: YamlMap, parent: YamlMap) -> YamlMap:
     """A file may hold the settings of any check that ships, or that it or its parent names."""
     named = layer["checks"] if isinstance(layer.get("checks"), dict) else ()
     schema = file_schema(sections_of([*parent.get("checks", ()), *named]))
-    validator = Draft202012Validator(schema, format_checker=FormatChecker(["date", "regex"]))
+    formats = FormatChecker(["date"])
+    formats.checks("regex", (re.error, OverflowError, RecursionError))(_is_regex)
+    validator = Draft202012Validator(schema, format_checker=formats)
     if faults := [_fault(error, layer) for error in validator.iter_errors(_as_json(layer))]:
         raise min(faults, key=lambda fault: (fault.where, fault.reason))
-    merged = overlay(parent, _without_empty(layer))
+    # A null that has nothing to remove leaves the default.
+    merged = _without(overlay(parent, _without(layer, _EMPTY)), None)
     for key in ("version", "extends"):
         merged.pop(key, None)
     return merged
 
 
-def _without_empty(data: YamlMap) -> YamlMap:
+def _is_regex(value: object) -> bool:
+    return not isinstance(value, str) or bool(re.compile(value))
+
+
+def _without(data: YamlMap, blank: object) -> YamlMap:
     kept = YamlMap(data.where)
     for key, value in data.items():
-        if value is not _EMPTY:
-            kept.put(
-                key, _without_empty(value) if isinstance(value, YamlMap) else value, data.at(key)
-            )
+        if value is not blank:
+            inner = _without(value, blank) if isinstance(value, YamlMap) else value
+            kept.put(key, inner, data.at(key))
     return kept
 
 

@@ -46,6 +46,9 @@ def result_of(name, terms, args=None, env=None, engine="vllm", day=TODAY):
         ({"at-least": 1, "at-most": 2}, 1.5, []),
         ({"matches": "[a-f]{3}"}, "abc", []),
         ({"matches": "[a-f]{3}"}, "abcd", BROKEN),
+        ({"banned": ["NONE"]}, "none", BROKEN),
+        ({"at-most": 50, "matches": r"\d0"}, 33, BROKEN),
+        ({"at-most": 50, "matches": r"\d0"}, 30, []),
         ({"severity": "pass"}, True, []),
     ],
 )
@@ -83,6 +86,10 @@ def test_a_rule_binds_only_within_its_scope(scope, binds):
         ("vllm", "attention-backend", {"attention-config": '{"backend": "x"}'}, {}),
         ("vllm", "no-enable-prefix-caching", {"no-enable-prefix-caching": True}, {}),
         ("sglang", "attn-dp-size", {"attn-dp-size": 1}, {}),
+        ("vllm", "hf-overrides", {"hf-overrides": '{"a": 0}'}, {}),
+        ("vllm", "-O", {"optimization-level": 3}, {}),
+        ("vllm", "*-backend", {"attention-backend": "FLASHINFER"}, {}),
+        ("vllm", "$knob", {}, {"knob": "1"}),
         ("sglang", "SGL_KNOB", {}, {"SGLANG_KNOB": "1"}),
         ("sglang", "SGLANG_*_KNOB", {}, {"SGL_A_KNOB": "1"}),
     ],
@@ -90,6 +97,20 @@ def test_a_rule_binds_only_within_its_scope(scope, binds):
 def test_a_rule_may_spell_its_setting_in_any_way(engine, name, args, env):
     assert result_of("entry", {"setting": name}, args, env, engine).codes == BROKEN
     assert result_of("entry", {"setting": name}, engine=engine).codes == []
+
+
+@pytest.mark.parametrize(
+    ("name", "terms", "args", "codes"),
+    [
+        ("kv-cache-dtype", {"banned": ["fp8_e4m3"]}, {"kv-cache-dtype": "fp8"}, BROKEN),
+        ("kv-cache-dtype", {"allowed": ["bf16"]}, {"kv-cache-dtype": "bfloat16"}, []),
+        ("compilation-config", {"required": True}, {"compilation-config": '{"mode": 0}'}, []),
+        ("no-*", {}, {"enforce-eager": True}, []),
+        ("*-config.method", {}, {"speculative-config": "{broken"}, ["house/unknown-words"]),
+    ],
+)
+def test_a_rule_knows_synonyms_and_json_values(name, terms, args, codes):
+    assert result_of(name, terms, args, {"OTHER": "0"}).codes == codes
 
 
 def test_a_finding_has_the_rules_words_and_severity_and_the_settings_line():

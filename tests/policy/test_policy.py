@@ -113,6 +113,7 @@ def test_an_untidy_file_reads_as_the_clean_one(saved):
         ("images:\n  new-skus:\n    - a\n    -", 4, "must be text"),
         ("metrics:\n  framework: [a]", 2, "Did you mean `frameworks`"),
         ("version: 1\nmetrics: {frameworks: null}", 2, "`metrics.frameworks` is missing"),
+        ("checks: {a: {limits: {b: {matches: 'a{99999999999999}'}}}}", 1, "regular expr"),
         ("runs: {least-duration: 7}", 1, "maximum of 1"),
         ("checks:\n  a: {number: 1, limits: {b: {effect: c, matches: (}}}", 2, "regular expr"),
     ],
@@ -130,6 +131,7 @@ def test_a_mistake_names_its_line(text, line, words):
         "checks:\n  # recipe-match: {advisory: true}\n",
         "checks: {metrics: {starts: }}\nextends:\nnot-covered:\nlayout:\n  roots:\n",
         "---\n",
+        "version:\n",
     ],
 )
 def test_an_empty_value_changes_nothing(text):
@@ -141,6 +143,7 @@ def test_an_empty_value_changes_nothing(text):
     [
         "rules ＃16 and ＃18",
         "rule ＃16",
+        "＃16，＃18",
         "人工检查：代码质量",
         "代码质量，文档",
         "the “spirit” of the rules，and the author’s tone",
@@ -159,6 +162,16 @@ def test_prose_is_read_as_written(prose, rest):
     ("typed", "clean"),
     [
         ("images: {new-skus: [a，b]}", "images: {new-skus: [a, b]}"),
+        ("images: {new-skus: [a ，b]}", "images: {new-skus: [a, b]}"),
+        (
+            'not-covered: "“a”"\nimages: {new-skus: [a，b]}',
+            "not-covered: '“a”'\nimages: {new-skus: [a, b]}",
+        ),
+        ("not-covered: >-\n  ［人工］代码，性能", "not-covered: '［人工］代码，性能'"),
+        (
+            "drafts:\n\tlimits: {a: {effect: 关闭，降低}}",
+            "drafts: {limits: {a: {effect: '关闭，降低'}}}",
+        ),
         ("images: {new-skus: [a， b]}", "images: {new-skus: [a, b]}"),
         ("images: {new-skus: [“a”, ‘b’]}", "images: {new-skus: [a, b]}"),
         ("images:\n  new-skus:\n    - a ＃ new", "images: {new-skus: [a]}"),
@@ -168,3 +181,22 @@ def test_prose_is_read_as_written(prose, rest):
 )
 def test_typed_punctuation_is_found_even_where_yaml_would_take_it_for_text(typed, clean):
     assert load(typed) == load(clean)
+
+
+def test_null_leaves_the_default_where_nothing_is_inherited():
+    rule = "checks: {a: {number: 1, limits: {b: {effect: c%s}}}}"
+    assert load(rule % ", starts: null") == load(rule % "")
+
+
+def test_a_chain_is_read_once_and_has_a_limit():
+    def chain(length):
+        text = "images: {new-skus: [a，b]}\nextends: %s"
+        files = {f".github/{n}.yaml": text % f"{n + 1}.yaml" for n in range(length)}
+        return files | {REPOSITORY_POLICY: text % "0.yaml", f".github/{length}.yaml": "{}"}
+
+    files, reads = chain(20), []
+    policy = load_policy(None, lambda path: reads.append(path) or files[path].encode())
+    assert policy.images.new_skus == ("a", "b")
+    assert len(reads) == 2 * len(files)
+    with pytest.raises(InputError, match="limit of 32 files"):
+        load_policy(None, lambda path: chain(600)[path].encode())

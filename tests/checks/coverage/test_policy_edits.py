@@ -51,6 +51,11 @@ def test_an_edit_that_softens_nothing_passes(before, after):
         (None, "coverage: {keys: {recipe: {fix: inert}}}", "coverage.keys.recipe.fix"),
         (RULE, RULE.replace("at-most: 2", "at-most: 3"), "checks.house.limits.knob.at-most"),
         (RULE, None, "checks.house"),
+        (
+            "coverage: {files: {a*: inert, ab: idle}}",
+            "coverage: {files: {ab: idle, a*: inert}}",
+            "coverage.files",
+        ),
     ],
 )
 def test_an_edit_that_may_soften_a_check_is_held(before, after, key):

@@ -54,6 +54,10 @@ class Project:
             path, [f"{recipes.setup_folder}/*"]
         )
 
+    def is_traced(self, path: str) -> bool:
+        """Whether only the rows that name a file are taken to read it. Other uses are held."""
+        return self.is_declaration(path) or self.is_recipe(path)
+
     @property
     def runners_path(self) -> str:
         return f"{self.config_folder}/{self.policy.layout.runners_file}"

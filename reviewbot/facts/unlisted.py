@@ -10,7 +10,6 @@ from reviewbot.benchmarks.point import SCENARIOS, Point
 from reviewbot.facts.core import Facts, change_fact
 from reviewbot.facts.scope import affected
 from reviewbot.launch.model import Resolution, Unlisted
-from reviewbot.launch.reach import is_traced
 from reviewbot.launch.recipes.reference import find_reference
 from reviewbot.launch.snapshot import Snapshot
 from reviewbot.launch.unlisted import unlisted_in, unlisted_key, unlisted_keys, unlisted_values
@@ -145,7 +144,7 @@ def _untraced_reads(snapshot: Snapshot, resolution: Resolution) -> Iterator[Unli
     if "srt-recipe" in point.fields and resolution.launches:
         own = (resolution.source, project.tree.real_path(resolution.source))
         for path in sorted(resolution.reads.difference(own)):
-            if is_traced(project, path) and project.tree.is_file(path):
+            if project.is_traced(path) and project.tree.is_file(path):
                 reason = f"The launch reads `{path}`, to which later changes are not traced"
                 yield Unlisted(reason, "", point.where)
 

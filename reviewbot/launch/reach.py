@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence, Set
 from functools import lru_cache
 
 from reviewbot.benchmarks.point import Point
-from reviewbot.benchmarks.project import Project
 from reviewbot.evidence.tree import SYMLINK
 from reviewbot.launch.recipes.checkout import submodule_pin
 from reviewbot.launch.recipes.reference import find_reference
@@ -45,11 +44,6 @@ def touched_paths(before: Snapshot, after: Snapshot, changed: Iterable[str]) -> 
     return frozenset(paths)
 
 
-def is_traced(project: Project, path: str) -> bool:
-    """Whether only the rows that name a file are taken to read it. `coverage` holds other uses."""
-    return project.is_declaration(path) or project.is_recipe(path)
-
-
 def _recipe_readers(snapshot: Snapshot, changed: Sequence[str]) -> list[Point]:
     """A script may compute any name, so any file but a recipe may reach any point."""
     project, scripted = snapshot.project, set(_scripted(snapshot))
@@ -57,7 +51,7 @@ def _recipe_readers(snapshot: Snapshot, changed: Sequence[str]) -> list[Point]:
     entries = project.tree.entries
     paths = {path for path in changed if not project.is_declaration(path)}
     if not all(
-        is_traced(project, p) and not (p in entries and entries[p].mode == SYMLINK) for p in paths
+        project.is_traced(p) and not (p in entries and entries[p].mode == SYMLINK) for p in paths
     ):
         return points
 

@@ -26,7 +26,12 @@ _DOTTED = re.compile(r"[A-Za-z_]\w*(?:\.\w+)+")
 def unread_files(project: Project, resolution: Resolution) -> frozenset[str]:
     container = Container(project, (), (), resolution.point.engine)
     found = {path for launch in resolution.launches for path in _loadable(launch, container)}
-    opaque = (effect.target for effect in resolution.effects if effect.kind == "opaque")
+    opaque = (
+        w
+        for one in resolution.effects
+        if one.kind == "opaque"
+        for w in (one.target, *one.target.split())
+    )
     seeds = set(filter(None, map(container.repository_path, opaque)))
     for gap in resolution.gaps:
         # What follows the place where a script was given up may be in any of its callers.
@@ -96,7 +101,7 @@ def _mentioned(project: Project, script: str) -> frozenset[str]:
         return any(end in patterns or len(wild) > MAX_PATTERNS or fits(end, wild) for end in ends)
 
     files = filter(project.tree.is_file, project.tree.entries)
-    return frozenset(p for p in files if is_meant(p) and not project.is_declaration(p))
+    return frozenset(p for p in files if is_meant(p) and not project.is_traced(p))
 
 
 def _patterns(word: str) -> Iterator[str]:

@@ -109,3 +109,15 @@ def test_a_change_to_a_sidecar_is_one_finding(old, new):
 def test_every_client_is_compared(second, expected):
     base = scripts.project(client="--warm-up; run_client --num-prompts 8")
     assert status(base, scripts.project(client=f"--warm-up; {second}")) == expected
+
+
+@pytest.mark.parametrize(
+    ("added", "expected"),
+    [(RECIPE.replace("agentic.yaml", "new.yaml"), "pass"), (f"{CONFIGS}/new.yaml", "unverified")],
+)
+def test_code_that_is_not_read_may_use_a_new_file_but_no_new_recipe(added, expected):
+    base = edited(PROJECT, RECIPE, "  engine: sglang\n", "  engine: sglang\n  setup_script: a.sh\n")
+    tool = 'glob("configs/*.yaml"); glob("b200-fp8/*.yaml");\n'
+    base |= {f"{CONFIGS}/a.sh": "perl /configs/tool.pl\n", f"{CONFIGS}/tool.pl": tool}
+    # The page makes every point a suspect.
+    assert status(base, {added: PROJECT[RECIPE], "README.md": "New\n"}) == expected

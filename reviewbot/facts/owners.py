@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from reviewbot.evidence.github.port import Membership
 from reviewbot.facts.core import Facts, change_fact
-from reviewbot.signoff.codeowners import CodeOwners, Rule, is_login, is_team, read_codeowners
+from reviewbot.signoff.codeowners import CodeOwners, OwnerRule, is_login, is_team, read_codeowners
 
 
 @dataclass(frozen=True)
 class Duty:
     """Changed files that one CODEOWNERS line decides."""
 
-    rule: Rule
+    rule: OwnerRule
     paths: tuple[str, ...]
     # Any one of these may sign. Under the catch-all line, that is everyone in the file.
     signers: tuple[str, ...]
@@ -27,7 +27,7 @@ def codeowners(facts: Facts) -> CodeOwners:
 def duties(facts: Facts) -> tuple[Duty, ...]:
     """In the order of the file's lines. A file that nobody owns is in none."""
     owners = codeowners(facts)
-    decided: dict[Rule, list[str]] = {}
+    decided: dict[OwnerRule, list[str]] = {}
     for path in facts.changed:
         if (rule := owners.rule_for(path)) and rule.owners:
             decided.setdefault(rule, []).append(path)

@@ -19,7 +19,7 @@ _UNSUPPORTED = re.compile(r"\A!|\A\\#|(?<!\\)[\[\]]|\*\*\*")
 
 
 @dataclass(frozen=True)
-class Rule:
+class OwnerRule:
     pattern: str
     # Lower-cased, without the leading `@`: `login`, `org/team` or an email address.
     owners: tuple[str, ...]
@@ -48,7 +48,7 @@ class Rule:
 @dataclass(frozen=True)
 class CodeOwners:
     path: str
-    rules: tuple[Rule, ...]
+    rules: tuple[OwnerRule, ...]
     # Lines that GitHub skips.
     invalid: tuple[Location, ...] = ()
 
@@ -56,7 +56,7 @@ class CodeOwners:
     def everyone(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(owner for rule in self.rules for owner in rule.owners))
 
-    def rule_for(self, path: str) -> Rule | None:
+    def rule_for(self, path: str) -> OwnerRule | None:
         return next((rule for rule in reversed(self.rules) if rule.matches(path)), None)
 
 
@@ -94,7 +94,7 @@ def parse_codeowners(text: str, path: str = PLACES[0]) -> CodeOwners:
             invalid.append(where)
         else:
             names = tuple(owner.removeprefix("@") for owner in owners)
-            rules.append(Rule(pattern, names, where, _levels(pattern)))
+            rules.append(OwnerRule(pattern, names, where, _levels(pattern)))
     return CodeOwners(path, tuple(rules), tuple(invalid))
 
 

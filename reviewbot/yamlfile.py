@@ -255,3 +255,13 @@ def descent(data: YamlMap, path: Iterable[Any]) -> Iterator[tuple[Any, Location]
 
 def place_of(data: YamlMap, path: Iterable[Any]) -> Location:
     return list(descent(data, path))[-1][1]
+
+
+def without(data: YamlMap, blank: object) -> YamlMap:
+    """A copy that lacks the keys whose value is `blank`, in nested mappings too."""
+    kept = YamlMap(data.where)
+    for key, value in data.items():
+        if value is not blank:
+            inner = without(value, blank) if isinstance(value, YamlMap) else value
+            kept.put(key, inner, data.at(key))
+    return kept

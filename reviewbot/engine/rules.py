@@ -61,8 +61,10 @@ def _is_kept(rule: Rule, setting: Setting, spelling: Spelling) -> bool:
         return any(map(partial(_among, patterns=(*values, *synonyms)), texts))
 
     has_bans = rule.banned != ("*",)
-    if is_listed(rule.allowed) or (has_bans and is_listed(rule.banned)):
-        return is_listed(rule.allowed)
+    if is_listed(rule.allowed):
+        return True
+    if has_bans and is_listed(rule.banned):
+        return False
     terms = []
     if rule.at_least is not None:
         terms.append(number is not None and number >= rule.at_least)

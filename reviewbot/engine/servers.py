@@ -34,8 +34,7 @@ class PointServer(Server):
         """Flags in any spelling, or variables if in capitals. Doubts may hide more."""
         settings, engine = self.settings, self.spelling.engine
         if _is_variable(pattern):
-            for old, new in engine.variable_prefixes.items():
-                pattern = new + pattern.removeprefix(old) if pattern.startswith(old) else pattern
+            pattern = self.spelling.renamed(pattern) or pattern
             return [one for one in settings.matching([pattern]) if one.kind != "flag"]
         name = self.spelling.name(pattern)
         if name.startswith("no-"):

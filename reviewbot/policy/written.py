@@ -15,7 +15,7 @@ from reviewbot.policy.load import sections_of
 from reviewbot.policy.schema import VERSION, Schema, file_schema
 from reviewbot.policy.typed import spellings, typed_marks
 from reviewbot.text import shortened
-from reviewbot.yamlfile import YamlMap, descent, overlay, parse_yaml, place_of
+from reviewbot.yamlfile import YamlMap, descent, overlay, parse_yaml, place_of, without
 
 _TYPES = {
     "object": "a mapping",
@@ -37,7 +37,7 @@ def read_written(text: str, path: str, parent_of: Callable[[YamlMap], YamlMap]) 
     for spelling in dict.fromkeys(candidates):
         try:
             layer = _parsed(spelling, path)
-            readings.append((typed_marks(layer), _laid(layer, parent_of(_without(layer, _EMPTY)))))
+            readings.append((typed_marks(layer), _laid(layer, parent_of(without(layer, _EMPTY)))))
         except BrokenFile as fault:
             faults[spelling] = fault
         else:
@@ -71,7 +71,7 @@ def _laid(layer: YamlMap, parent: YamlMap) -> YamlMap:
     if faults := [_fault(error, layer) for error in validator.iter_errors(_as_json(layer))]:
         raise min(faults, key=lambda fault: (fault.where, fault.reason))
     # A null that has nothing to remove leaves the default.
-    merged = _without(overlay(parent, _without(layer, _EMPTY)), None)
+    merged = without(overlay(parent, without(layer, _EMPTY)), None)
     for key in ("version", "extends"):
         merged.pop(key, None)
     return merged
@@ -79,15 +79,6 @@ def _laid(layer: YamlMap, parent: YamlMap) -> YamlMap:
 
 def _is_regex(value: object) -> bool:
     return not isinstance(value, str) or bool(re.compile(value))
-
-
-def _without(data: YamlMap, blank: object) -> YamlMap:
-    kept = YamlMap(data.where)
-    for key, value in data.items():
-        if value is not blank:
-            inner = _without(value, blank) if isinstance(value, YamlMap) else value
-            kept.put(key, inner, data.at(key))
-    return kept
 
 
 def fault_of_merged(error: ErrorDetails, section: str, merged: YamlMap) -> BrokenFile:

@@ -176,7 +176,5 @@ def _variables(
 @lru_cache(maxsize=16_384)
 def _variable(name: str, text: str, where: Location, spelling: Spelling) -> Setting:
     # A flag and a lower-case variable could otherwise share a name.
-    key = name if name.isupper() else f"${name}"
-    prefixes = spelling.engine.variable_prefixes.items()
-    key = next((new + name.removeprefix(old) for old, new in prefixes if name.startswith(old)), key)
+    key = spelling.renamed(name) or (name if name.isupper() else f"${name}")
     return Setting(key, variable_value(text), name, text, where, "variable")

@@ -22,6 +22,13 @@ class Spelling:
         self.name = lru_cache(maxsize=4096)(self._name)
         self.value = lru_cache(maxsize=4096)(self._value)
 
+    def renamed(self, variable: str) -> str | None:
+        """The variable's present name, if it has an old prefix."""
+        for old, new in self.engine.variable_prefixes.items():
+            if variable.startswith(old):
+                return new + variable.removeprefix(old)
+        return None
+
     def _name(self, flag: str) -> str:
         """`-cc.mode` is `compilation-config.mode`."""
         root, dot, key = flag.lstrip("-").partition(".")

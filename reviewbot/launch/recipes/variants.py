@@ -11,7 +11,7 @@ from reviewbot.errors import BrokenFile
 from reviewbot.location import Location
 from reviewbot.text import listed
 from reviewbot.watched import Key, keys_in
-from reviewbot.yamlfile import YamlList, YamlMap, overlay, parse_yaml
+from reviewbot.yamlfile import YamlList, YamlMap, overlay, parse_yaml, without
 
 MAX_VARIANTS = 1_000
 MAX_EXPANDED_VALUES = 5_000_000
@@ -84,7 +84,7 @@ class RecipeFile:
         length = _zip_length(name, block, where)
         self._spend(length, _size(base) + _size(block), where)
         return tuple(
-            Variant(f"{name}[{index}]", _without_nulls(overlay(base, _slice(block, index))), where)
+            Variant(f"{name}[{index}]", without(overlay(base, _slice(block, index)), None), where)
             for index in range(length)
         )
 
@@ -147,13 +147,3 @@ def _slice(block: YamlMap, index: int) -> YamlMap:
         else:
             sliced.put(key, value, block.at(key))
     return sliced
-
-
-def _without_nulls(block: YamlMap) -> YamlMap:
-    kept = YamlMap(block.where)
-    for key, value in block.items():
-        if value is not None:
-            kept.put(
-                key, _without_nulls(value) if isinstance(value, YamlMap) else value, block.at(key)
-            )
-    return kept

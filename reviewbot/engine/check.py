@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from reviewbot.engine.finding import Finding
+from reviewbot.engine.finding import Actor, Finding
 from reviewbot.facts.core import Facts
 from reviewbot.facts.scope import affected
 
@@ -22,5 +22,7 @@ class Check:
     # The summary when `applies` is false, and when `judge` finds nothing to say.
     NOT_APPLICABLE: str = "No launch is affected."
     PASSED: str = "Every launch keeps this rule."
+    # Who follows a fix, unless its finding names another.
+    ACTOR: Actor = Actor.AUTHOR
     # Lines of Markdown for the details of the sign-off that `draft` writes.
     details: Callable[[Facts], Iterable[str]] = lambda _: ()

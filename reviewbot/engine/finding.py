@@ -31,6 +31,22 @@ class Status(StrEnum):
 
 _RANKS = {status: rank for rank, status in enumerate(Status)}
 
+
+class Actor(StrEnum):
+    """Who can settle a finding."""
+
+    AUTHOR = "author"
+    SIGNER = "signer"
+    MAINTAINER = "maintainer"
+
+
+class Origin(StrEnum):
+    """Whether the pull request brings a fault, or the target branch has it already."""
+
+    NEW = "new"
+    TARGET = "target"
+
+
 # The checks that own what is broken or cannot be read, and what is not known.
 CONSISTENCY = "consistency"
 COVERAGE = "coverage"
@@ -88,6 +104,10 @@ class Finding:
     only_if_new: bool = False
     # The target branch has it too, and the pull request does not answer for it.
     inherited: bool = False
+    # None where it cannot be told surely. A submitted config answers for its faults either way.
+    origin: Origin | None = None
+    # Who follows the fix, if not the one that the check names.
+    actor: Actor | None = None
     # The check that reports this cause when several meet it. The others only say so.
     owner: str = ""
     # A details line `Exception <check-id>: <reason>` turns this failure into a warning.

@@ -12,6 +12,7 @@ from reviewbot.engine.check import Check
 from reviewbot.engine.finding import (
     CONSISTENCY,
     TRY_AGAIN,
+    Actor,
     Finding,
     Status,
     fail,
@@ -68,9 +69,8 @@ def _about_launches(
 
 def _result(name: str, check: Check, facts: Facts) -> Result:
     settings = facts.policy.checks[name]
-    passed = Result(
-        name, settings.number, check.TITLE, Status.PASS, check.PASSED, (), settings.advisory
-    )
+    passed = Result(name, settings.number, check.TITLE, Status.PASS, check.PASSED)
+    passed = replace(passed, advisory=settings.advisory, actor=check.ACTOR)
     if settings.starts and facts.as_of < settings.starts:
         return replace(passed, status=Status.NA, summary=f"This rule starts on {settings.starts}.")
 
@@ -119,7 +119,7 @@ def _failure(error: Exception, facts: Facts) -> Finding:
     cause = f"{type(error).__name__}: {shortened(str(error))}"
     message = f"The check crashed in {Path(frame.filename).name}:{frame.lineno} with `{cause}`."
     fix = "This is a bug in reviewbot. Report it; `REVIEWBOT_DEBUG=1` shows the traceback."
-    return unverified("crash", cause, message, fix)
+    return unverified("crash", cause, message, fix, actor=Actor.MAINTAINER)
 
 
 def _merged(findings: Iterable[Finding]) -> Iterator[Finding]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from reviewbot.engine.finding import Cause, Finding, Status
+from reviewbot.engine.finding import Actor, Cause, Finding, Status
 from reviewbot.launch.diff import ConfigChange
 from reviewbot.text import counted, listed
 
@@ -29,9 +29,19 @@ class Result:
     findings: tuple[Finding, ...] = ()
     advisory: bool = False
     deferred: tuple[Deferral, ...] = ()
+    actor: Actor = Actor.AUTHOR
 
     def code_of(self, finding: Finding) -> str:
         return f"{self.id}/{finding.code}"
+
+    def is_blocked_by(self, finding: Finding) -> bool:
+        return self.blocks and finding.status in (Status.FAIL, Status.UNVERIFIED)
+
+    def actor_of(self, finding: Finding) -> Actor:
+        """A hold is a maintainer's, and so is what blocks and has no fix."""
+        if finding.needs_maintainer or (self.is_blocked_by(finding) and not finding.fix):
+            return Actor.MAINTAINER
+        return finding.actor or self.actor
 
     @property
     def codes(self) -> list[str]:

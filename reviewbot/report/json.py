@@ -60,6 +60,8 @@ def _finding(finding: Finding, result: Result) -> Json:
         "configs": finding.configs,
         "points": [f"{point.config} {point.label}" for point in finding.points],
         "needs_maintainer": finding.needs_maintainer,
+        "actor": result.actor_of(finding) if finding.status.is_problem else None,
+        "origin": finding.origin,
         "external": finding.external,
         "table": finding.table,
         "links": [{"text": link.text, "url": link.url} for link in finding.links],

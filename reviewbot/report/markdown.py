@@ -1,141 +1,206 @@
-"""The verdict as a comment, in the format that upstream's readers and scripts know."""
+"""The verdict as a comment: the outcome, a table of what blocks, and the rest folded."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from urllib.parse import quote
 
-from reviewbot.engine.finding import Finding, Status
-from reviewbot.engine.verdict import Result, Verdict
+from reviewbot.engine.steps import Problem, Step, warnings_of
+from reviewbot.engine.verdict import Verdict
 from reviewbot.escape import code, link, markdown, without_commands
 from reviewbot.launch.describe import difference_text, points_text, runs_text
 from reviewbot.launch.diff import ConfigChange
 from reviewbot.location import Location
-from reviewbot.report.wording import closing_lines, first_tellers, touched
-from reviewbot.text import counted, shortened
+from reviewbot.report.wording import (
+    Outcome,
+    all_steps,
+    by_action,
+    headline,
+    limits_line,
+    passed_line,
+    remarks_on,
+    skipped_line,
+    touched,
+)
+from reviewbot.text import counted, listed, shortened
 
-# GitHub takes 65,536 characters. The rest is left for what the gate adds.
-MAX_COMMENT = 60_000
+# GitHub takes 65,536 characters.
+MAX_COMMENT = 65_000
 
-_HEADERS = {
-    Status.FAIL: "## ❌❌❌ **REJECTED** ❌❌❌",
-    Status.WARN: "## ⚠️ **Verdict: WARN** ⚠️",
-    Status.PASS: "## ✅✅✅ **Verdict: PASS** ✅✅✅",
-}
-_ROWS = {
-    Status.FAIL: ("❌", "FAIL"),
-    Status.WARN: ("⚠️", "WARN"),
-    Status.PASS: ("✅", "PASS"),
-    Status.NA: ("➖", "N/A"),
-    Status.SKIPPED: ("⏭️", "SKIPPED"),
-}
+_SIGNS = {Outcome.REJECTED: "❌", Outcome.WAITING: "⏳", Outcome.PASSED: "✅"}
+_LOGIN = re.compile(r"[\w-]{1,60}(/[\w.-]{1,100})?", re.ASCII)
+_MOST_PLACES = 3
+_MOST_LINKS = 8
+_MOST_LOGINS = 12
+_CUT = "Some of this was cut to fit one comment. `reviewbot verify` prints the whole verdict."
 
 
 @dataclass(frozen=True)
 class _Detail:
-    """How much to say: findings for each check, lines of changes, characters for each text."""
+    """How much to say: rows of a table or list, causes in a row, lines of changes, characters."""
 
-    findings: int
+    rows: int
+    causes: int
     changes: int
     characters: int
 
 
-_DETAILS = (_Detail(50, 300, 4000), _Detail(10, 40, 1500), _Detail(3, 0, 600), _Detail(0, 0, 250))
-
-
-def marker(key: str) -> str:
-    return f"<!-- codeowner-signoff-verify signoff={key} -->"
+_FULL = _Detail(200, 50, 300, 4000)
+_BRIEF = _Detail(25, 3, 0, 600)
+_DETAILS = (_FULL, _Detail(50, 10, 40, 1500), _BRIEF, _Detail(25, 1, 0, 150), _Detail(3, 1, 0, 100))
 
 
 def fits_a_comment(text: str) -> bool:
     """Counted in UTF-16 units, in which an emoji may be two."""
-    return len(text.encode("utf-16-le")) // 2 <= MAX_COMMENT
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2 <= MAX_COMMENT
 
 
-def verdict_comment(verdict: Verdict, key: str | None = None, blob_url: str | None = None) -> str:
-    """`key` names the sign-off. `blob_url`, with a path added, is a file at the head."""
-    for detail in _DETAILS:
-        body = "\n\n".join(filter(None, _blocks(verdict, detail, blob_url)))
-        comment = without_commands(f"{marker(key)}\n{body}\n" if key else f"{body}\n")
-        if fits_a_comment(comment):
-            break
-    return comment
+def verdict_comment(
+    verdict: Verdict,
+    blob_url: str | None = None,
+    *,
+    steps: Sequence[Step] = (),
+    notes: Sequence[str] = (),
+    appendix: Sequence[str] = (),
+    opening: str = "",
+) -> str:
+    """`blob_url`, with a path added, is a file at the head.
+
+    `steps` join the verdict's own in the table, and `notes`, in plain text, follow it. `opening`
+    and the blocks of `appendix` are Markdown. The last blocks are dropped where they would leave
+    too little room for the verdict.
+    """
+
+    def written(detail: _Detail, kept: int) -> str:
+        blocks = _Comment(verdict, blob_url, detail).blocks(steps, notes)
+        is_cut = detail is not _FULL or kept < len(appendix)
+        return _joined(opening, [*blocks, _CUT if is_cut else "", *appendix[:kept]])
+
+    if fits_a_comment(whole := written(_FULL, len(appendix))):
+        return whole
+    counts = range(len(appendix), 0, -1)
+    kept = next((count for count in counts if fits_a_comment(written(_BRIEF, count))), 0)
+    bare = _joined(opening[:1000], [_heading(verdict, steps), _CUT])
+    return next(filter(fits_a_comment, map(partial(written, kept=kept), _DETAILS)), bare)
 
 
-def _blocks(verdict: Verdict, detail: _Detail, blob_url: str | None) -> Iterator[str]:
-    yield _HEADERS[verdict.status]
-    for notice in verdict.notices[:10]:
-        yield f"> {markdown(shortened(notice, detail.characters))}"
-    if verdict.status is Status.FAIL and verdict.signer:
-        yield f"{_mention(verdict.signer)}: this sign-off cannot be accepted as things stand."
-    loud = [result for result in verdict.results if result.status.is_problem]
-    loud.sort(key=lambda result: not result.blocks)
-    tellers = first_tellers(loud)
-    for result in loud:
-        yield _row(result, detail)
-        if detail.findings and any(tellers[finding] is result for finding in result.findings):
-            yield "\n".join(_findings(result, detail, blob_url)).strip("\n")
-    if quiet := [result for result in verdict.results if result not in loud]:
-        yield from _folded("Passed and not applicable checks", [_row(r, detail) for r in quiet])
-    if verdict.changes and detail.changes:
-        lines = changes_list(verdict.changes, blob_url, detail.changes)
-        yield from _folded("What this pull request changes", [lines])
-    if detail is not _DETAILS[0]:
-        yield "Details were cut to fit this comment. `reviewbot verify` prints them all."
-    yield f"Assessed commit: {code(verdict.head)}."
-    yield from map(markdown, closing_lines(verdict))
+def _joined(opening: str, blocks: Iterable[str]) -> str:
+    body = "\n\n".join(filter(None, blocks))
+    return without_commands(f"{opening}\n{body}\n" if opening else f"{body}\n")
+
+
+def _heading(verdict: Verdict, steps: Sequence[Step]) -> str:
+    outcome, words = headline(verdict, steps)
+    return f"### {_SIGNS[outcome]} {words}"
+
+
+@dataclass(frozen=True)
+class _Comment:
+    verdict: Verdict
+    blob_url: str | None
+    detail: _Detail
+
+    def blocks(self, further: Sequence[Step], notes: Sequence[str]) -> Iterator[str]:
+        verdict, most = self.verdict, self.detail.rows
+        rows = by_action(all_steps(verdict, further))
+        shown = [step for row in rows[:most] for step in row[: self.detail.causes]]
+        numbers = {step: f"**{n}.** " if shown[1:] else "" for n, step in enumerate(shown, 1)}
+        yield _heading(verdict, further)
+        if rows:
+            cells = [self._row(row, numbers) for row in rows[:most]]
+            yield _table([("What blocks", "Who acts", "Next step"), *cells])
+            yield _more(len(rows) - most, "step")
+        yield from (f"> {self._text(note)}" for note in (*notes, *verdict.notices)[:most])
+        evidence = (self._evidence(step.problem, n) for step, n in numbers.items() if step.problem)
+        yield _folded("Points and evidence", evidence)
+        warnings = warnings_of(verdict)
+        said = [*map(self._warning, warnings[:most]), _more(len(warnings) - most, "warning")]
+        yield _folded(f"⚠️ {counted(len(warnings), 'warning')}", said)
+        if verdict.changes and self.detail.changes:
+            changes = changes_list(verdict.changes, self.blob_url, self.detail.changes)
+            yield _folded("What this pull request changes", [changes])
+        yield markdown(passed_line(verdict))
+        yield markdown(shortened(skipped_line(verdict, further), _FULL.characters))
+        yield f"<sub>Assessed commit: {code(verdict.head)}. {markdown(limits_line(verdict))}</sub>"
+
+    def _text(self, text: str, in_table: bool = False) -> str:
+        return markdown(shortened(text, self.detail.characters), in_table)
+
+    def _row(self, row: Sequence[Step], numbers: dict[Step, str]) -> tuple[str, str, str]:
+        first, most = row[0], self.detail.causes
+        causes = [
+            numbers[step]
+            + self._text(step.cause, in_table=True)
+            + (self._byline(step.problem, in_table=True) if step.problem else "")
+            for step in row[:most]
+        ]
+        who = [first.actor, *map(_mention, first.logins[:_MOST_LOGINS])]
+        return (
+            "<br>".join(filter(None, [*causes, _more(len(row) - most, "cause")])),
+            " ".join(who),
+            self._text(first.action, in_table=True),
+        )
+
+    def _byline(self, problem: Problem, in_table: bool = False) -> str:
+        """Small print under a message: its check, where it comes from, and its first places."""
+        places = [_place(where, self.blob_url, in_table) for where in problem.places]
+        remarks = (markdown(remark, in_table) for remark in remarks_on(problem))
+        return (
+            f"<br><sub>{' · '.join(filter(None, [*remarks, listed(places, _MOST_PLACES)]))}</sub>"
+        )
+
+    def _warning(self, problem: Problem) -> str:
+        fix = f"<br>**Fix:** {self._text(problem.finding.fix)}" if problem.finding.fix else ""
+        said = self._text(problem.finding.message) + fix + self._byline(problem)
+        return _item([said, *self._particulars(problem)])
+
+    def _evidence(self, problem: Problem, number: str) -> str:
+        particulars = list(self._particulars(problem))
+        if particulars and particulars[0].startswith("|"):
+            particulars.insert(0, "")
+        return number + "\n\n".join(particulars) if particulars else ""
+
+    def _particulars(self, problem: Problem) -> Iterator[str]:
+        finding, said = problem.finding, []
+        if finding.points:
+            said.append(f"For {self._text(touched(finding.points))}.")
+        if others := problem.places[_MOST_PLACES - 1 :] if problem.places[_MOST_PLACES:] else ():
+            places = (_place(where, self.blob_url) for where in others)
+            said.append(f"Also at {listed(places, self.detail.causes + 1)}.")
+        if links := [link(self._text(one.text), one.url) for one in finding.links[:_MOST_LINKS]]:
+            said.append(f"See {', '.join(links)}.")
+        if said:
+            yield " ".join(said)
+        if rows := finding.table[: self.detail.rows + 1]:
+            yield _table([[self._text(cell, in_table=True) for cell in row] for row in rows])
 
 
 def _mention(login: str) -> str:
-    return f"@{login}" if login.replace("-", "").replace("_", "").isalnum() else code(login)
+    name = login.removeprefix("@")
+    return f"@{name}" if _LOGIN.fullmatch(name) else code(shortened(login), in_table=True)
 
 
-def _folded(summary: str, blocks: list[str]) -> list[str]:
-    return [f"<details>\n<summary>{summary}</summary>", *blocks, "</details>"]
+def _more(number: int, noun: str) -> str:
+    return f"And {counted(number, f'more {noun}')}." if number > 0 else ""
 
 
-def _row(result: Result, detail: _Detail) -> str:
-    status, reason = result.status, markdown(shortened(result.summary, detail.characters))
-    if status is Status.UNVERIFIED:
-        status = Status.FAIL if result.blocks else Status.WARN
-        reason = f"Could not verify. {reason}"
-    emoji, word = _ROWS[status]
-    return f"{emoji} Check {result.number} ({markdown(result.id)}): {word} — {reason}"
+def _table(rows: Sequence[Sequence[str]]) -> str:
+    header, *body = rows
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *body))
 
 
-def _findings(result: Result, detail: _Detail, blob_url: str | None) -> Iterator[str]:
-    first, *others = result.findings
-    # The row has already quoted a finding that stands alone.
-    if not others and first.message == result.summary:
-        yield from _particulars(first, detail, blob_url)
-        return
-    for finding in result.findings[: detail.findings]:
-        kind = "" if finding.status is result.status else f"*{finding.status.capitalize()}:* "
-        yield f"- {kind}{markdown(shortened(finding.message, detail.characters))}"
-        yield from (f"  {line}".rstrip() for line in _particulars(finding, detail, blob_url))
-    if len(result.findings) > detail.findings:
-        yield f"- And {counted(len(result.findings) - detail.findings, 'more finding')}."
+def _item(blocks: Sequence[str]) -> str:
+    return "- " + re.sub(r"\n(?=.)", "\n  ", "\n\n".join(blocks))
 
 
-def _particulars(finding: Finding, detail: _Detail, blob_url: str | None) -> Iterator[str]:
-    if finding.table:
-        header, *rows = finding.table[: detail.findings * 2 + 1]
-        cells = [[markdown(shortened(c, 300), in_table=True) for c in r] for r in (header, *rows)]
-        cells.insert(1, ["---"] * len(header))
-        yield from ("", *(f"| {' | '.join(row)} |" for row in cells), "")
-    if finding.where:
-        yield f"- At {_place(finding.where, blob_url)}"
-    if finding.points:
-        yield f"- For {markdown(shortened(touched(finding.points), detail.characters))}"
-    if finding.links:
-        yield "- See " + ", ".join(link(markdown(one.text), one.url) for one in finding.links[:8])
-    if finding.fix:
-        yield f"- **Fix:** {markdown(shortened(finding.fix, detail.characters))}"
-    if finding.needs_maintainer:
-        yield "- **The gate waits for a maintainer to accept this.**"
+def _folded(summary: str, blocks: Iterable[str]) -> str:
+    body = "\n\n".join(filter(None, blocks))
+    return body and f"<details>\n<summary>{summary}</summary>\n\n{body}\n\n</details>"
 
 
-def _place(where: Location, blob_url: str | None) -> str:
-    label = code(shortened(str(where), 300))
+def _place(where: Location, blob_url: str | None, in_table: bool = False) -> str:
+    label = code(shortened(str(where), 1000), in_table)
     if not blob_url:
         return label
     path = quote(where.path, errors="replace")

@@ -1,104 +1,110 @@
-"""The verdict in a terminal: what went well in brief, then what needs work, then the outcome."""
+"""The verdict in a terminal: the outcome, what blocks, the warnings, and the rest in brief."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from click import style
 
-from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.finding import Status
+from reviewbot.engine.steps import Problem, Step, problems_of, warnings_of
 from reviewbot.engine.verdict import Result, Verdict
 from reviewbot.escape import printable
 from reviewbot.report.terminal import page, table, wrapped
-from reviewbot.report.wording import closing_lines, first_tellers, touched
-from reviewbot.text import shortened
+from reviewbot.report.wording import (
+    Outcome,
+    all_steps,
+    by_action,
+    headline,
+    limits_line,
+    passed_line,
+    remarks_on,
+    skipped_line,
+    touched,
+)
 
-_LOOKS = {
-    Status.FAIL: ("FAIL", "red", "failed"),
-    Status.UNVERIFIED: ("UNVERIFIED", "magenta", "unverified"),
-    Status.WARN: ("WARN", "yellow", "warned"),
-    Status.PASS: ("PASS", "green", "passed"),
-    Status.SKIPPED: ("SKIP", "bright_black", "skipped"),
-    Status.NA: ("N/A", "bright_black", "not applicable"),
+_COLOURS = {Outcome.REJECTED: "red", Outcome.WAITING: "magenta", Outcome.PASSED: "green"}
+_LABELS = {
+    Status.FAIL: ("FAIL", "red"),
+    Status.UNVERIFIED: ("FAIL", "red"),
+    Status.WARN: ("WARN", "yellow"),
+    Status.PASS: ("PASS", "green"),
+    Status.SKIPPED: ("SKIP", "bright_black"),
+    Status.NA: ("N/A", "bright_black"),
 }
-_HEADLINES = {Status.FAIL: "REJECTED", Status.WARN: "WARN", Status.PASS: "PASS"}
+_WAIT = "WAIT", "magenta"
+_INDENT = " " * 5
 
 
-def verdict_text(verdict: Verdict) -> str:
-    return page([*_results(verdict.results), *_ending(verdict)])
+def verdict_text(verdict: Verdict, *, steps: Sequence[Step] = ()) -> str:
+    """`steps` are what the gate needs beside the verdict's own."""
+    outcome, words = headline(verdict, steps)
+    lines = [style(words, fg=_COLOURS[outcome], bold=True)]
+    for row in by_action(all_steps(verdict, steps)):
+        lines += ["", *_row(row)]
+    for notice in verdict.notices:
+        lines += ["", *wrapped(notice, "Note: ")]
+    for problem in warnings_of(verdict):
+        lines += ["", *_problem(problem, _LABELS[Status.WARN])]
+    commit, _, dirty = verdict.head.partition("-")
+    assessed = f"Assessed {commit[:9]}{' with uncommitted changes' if dirty else ''}."
+    lines += ["", *wrapped(passed_line(verdict)), *wrapped(skipped_line(verdict, steps))]
+    lines += (style(line, dim=True) for line in wrapped(f"{assessed} {limits_line(verdict)}"))
+    return page(lines)
 
 
 def results_text(results: Sequence[Result]) -> str:
-    return page(_results(results))
-
-
-def _results(results: Sequence[Result]) -> Iterator[str]:
+    """For results that make no verdict, where what passed is worth reading too."""
     quiet = [result for result in results if not result.status.is_problem]
     width = max((len(result.id) for result in quiet), default=0)
-    for result in quiet:
-        yield from _brief(result, width)
-    # The worst comes last, where the eye is when the output stops.
-    loud = [result for result in results if result not in quiet]
-    loud.sort(key=lambda result: -result.status.rank)
-    tellers = first_tellers(loud)
-    for result in loud:
-        advisory = " (advisory)" if result.advisory else ""
-        title = printable(f"{result.number} {result.id}: {result.title}{advisory}")
-        yield from ("", f"{_label(result.status)} {style(title, bold=True)}")
-        if not result.codes:
-            yield from wrapped(result.summary, "  ")
-        for finding in result.findings:
-            if (teller := tellers[finding]) is result:
-                yield from _finding(finding, result)
-            else:
-                yield from wrapped(
-                    f"As under {teller.id}: {shortened(finding.message, 60)}", "  - "
-                )
-
-
-def _ending(verdict: Verdict) -> Iterator[str]:
-    for notice in verdict.notices:
-        yield from ("", *wrapped(notice, "Note: "))
-    yield from ("", _outcome(verdict))
-    if verdict.needs_maintainer:
-        yield "The gate waits until a maintainer accepts what is marked for one."
-    for line in closing_lines(verdict):
-        yield from (style(part, dim=True) for part in wrapped(line))
+    lines = [line for result in quiet for line in _brief(result, width)]
+    for problem in problems_of(results):
+        lines += ["", *_problem(problem, _LABELS[problem.finding.status])]
+    return page(lines)
 
 
 def _brief(result: Result, width: int) -> Iterator[str]:
-    word, colour, _ = _LOOKS[result.status]
-    start = f"{word:4} {result.number:2} {result.id:{width}}  "
-    first, *rest = wrapped(result.summary, start) or [start]
-    yield from (style(word, fg=colour) + first[len(word) :], *rest)
-    for note in result.findings:
-        if note.status is Status.SKIPPED:
-            yield from wrapped(f"Note: {note.message}", " " * len(start))
+    notes = (one.message for one in result.findings if one.status is Status.SKIPPED)
+    said = " ".join([result.summary, *notes])
+    return _labelled(_LABELS[result.status], said, f"{result.id:{width}}  ")
 
 
-def _finding(finding: Finding, result: Result) -> Iterator[str]:
-    word = "Note" if finding.status is Status.SKIPPED else _LOOKS[finding.status][0].capitalize()
-    kind = "" if finding.status is result.status else f"{word}: "
-    yield from wrapped(kind + finding.message, "  - ")
-    yield from table(finding.table, "      ")
-    details = [
-        ("at", str(finding.where or "")),
-        ("for", touched(finding.points).replace("`", "") if finding.points else ""),
-        *(("see", f"{link.url} ({link.text})") for link in finding.links),
-        ("fix", finding.fix),
-        ("gate", "waits for a maintainer" if finding.needs_maintainer else ""),
-    ]
-    for name, text in details:
-        yield from wrapped(text, f"    {name + ':':5} ")
+def _row(row: Sequence[Step]) -> Iterator[str]:
+    """Causes that one action settles, and then that action."""
+    first = row[0]
+    for step in row:
+        yield from _labelled(_LABELS[Status.FAIL] if step.rejects else _WAIT, step.cause)
+        if step.problem:
+            yield from _particulars(step.problem)
+    who = " ".join([first.actor, *(f"@{login.removeprefix('@')}" for login in first.logins)])
+    yield from (
+        style(line, bold=True)
+        for line in wrapped(first.action, f"{_INDENT}{printable(who)}: ", _INDENT)
+    )
 
 
-def _label(status: Status) -> str:
-    word, colour, _ = _LOOKS[status]
-    return style(word, fg=colour, bold=True)
+def _problem(problem: Problem, label: tuple[str, str]) -> Iterator[str]:
+    yield from _labelled(label, problem.finding.message)
+    yield from _particulars(problem)
+    yield from _field("fix", problem.finding.fix)
 
 
-def _outcome(verdict: Verdict) -> str:
-    counts = Counter(result.status for result in verdict.results)
-    tally = ", ".join(f"{counts[each]} {_LOOKS[each][2]}" for each in Status if counts[each])
-    headline = style(_HEADLINES[verdict.status], fg=_LOOKS[verdict.status][1], bold=True)
-    commit, _, dirty = verdict.head.partition("-")
-    return f"{headline} at {commit[:9]}{' with uncommitted changes' if dirty else ''}: {tally}."
+def _labelled(label: tuple[str, str], text: str, column: str = "") -> Iterator[str]:
+    word, colour = label
+    start = f"{word:{len(_INDENT)}}{column}"
+    first, *rest = wrapped(text, start) or [start]
+    yield from (style(word, fg=colour, bold=True) + first[len(word) :], *rest)
+
+
+def _particulars(problem: Problem) -> Iterator[str]:
+    finding = problem.finding
+    remarks = ", ".join(remarks_on(problem)).replace("`", "")
+    yield from (style(line, dim=True) for line in wrapped(f"[{remarks}]", _INDENT))
+    yield from table(finding.table, _INDENT + "  ")
+    for where in problem.places:
+        yield f"{_INDENT}at:  {printable(str(where))}"
+    yield from _field("for", touched(finding.points).replace("`", "") if finding.points else "")
+    for link in finding.links:
+        yield from _field("see", f"{link.url} ({link.text})")
+
+
+def _field(name: str, text: str) -> list[str]:
+    return wrapped(text, f"{_INDENT}{name + ':':5}")

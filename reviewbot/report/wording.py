@@ -1,12 +1,63 @@
 """What the text and the Markdown reports say alike."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum, auto
 
 from reviewbot.benchmarks.point import Point
-from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.finding import Origin, Status
+from reviewbot.engine.steps import Actor, Problem, Step, steps_of, warnings_of
 from reviewbot.engine.verdict import Result, Verdict
 from reviewbot.launch.describe import points_text
-from reviewbot.text import counted, listed, shortened
+from reviewbot.text import counted, listed, sentence, shortened
+
+_PEOPLE = {Actor.AUTHOR: "the author", Actor.SIGNER: "a signer", Actor.MAINTAINER: "a maintainer"}
+_ORIGINS = {Origin.NEW: "new in this pull request", Origin.TARGET: "already on the target branch"}
+
+
+class Outcome(Enum):
+    REJECTED = auto()
+    WAITING = auto()
+    PASSED = auto()
+
+
+def all_steps(verdict: Verdict, further: Sequence[Step]) -> list[Step]:
+    """The verdict's own and the gate's, of which those that reject come first."""
+    return sorted(dict.fromkeys([*steps_of(verdict), *further]), key=lambda one: not one.rejects)
+
+
+def by_action(steps: Iterable[Step]) -> list[list[Step]]:
+    """Steps that ask the same of the same people, so that it is said once."""
+    rows: dict[object, list[Step]] = {}
+    for step in steps:
+        rows.setdefault((step.actor, step.logins, step.action), []).append(step)
+    return list(rows.values())
+
+
+def headline(verdict: Verdict, further: Sequence[Step]) -> tuple[Outcome, str]:
+    steps = all_steps(verdict, further)
+    if rejecting := [step for step in steps if step.rejects]:
+        return Outcome.REJECTED, f"Rejected: {_people(rejecting)} must act"
+    if verdict.is_outage:
+        return Outcome.WAITING, "Waiting for a service that failed"
+    if steps:
+        return Outcome.WAITING, f"Waiting for {_people(steps)}"
+    words = "Passed so far" if verdict.is_preview else "Passed"
+    warnings = len(warnings_of(verdict))
+    return Outcome.PASSED, f"{words}, with {counted(warnings, 'warning')}" if warnings else words
+
+
+def _people(steps: Sequence[Step]) -> str:
+    return listed(words for actor, words in _PEOPLE.items() if any(s.actor is actor for s in steps))
+
+
+def remarks_on(problem: Problem) -> Iterator[str]:
+    """Its check, and what its message does not tell."""
+    result, finding, _ = problem
+    yield f"`{result.id}`"
+    if finding.status is Status.UNVERIFIED:
+        yield "could not be verified"
+    if finding.origin:
+        yield _ORIGINS[finding.origin]
 
 
 def touched(points: tuple[Point, ...]) -> str:
@@ -17,20 +68,41 @@ def touched(points: tuple[Point, ...]) -> str:
     return f"{counted(len(points), 'point')} of {names}{detail}"
 
 
-def first_tellers(results: Iterable[Result]) -> dict[Finding, Result]:
-    """The check that first reports each finding. One broken file stops many of them alike."""
-    tellers: dict[Finding, Result] = {}
-    for result in results:
-        for finding in result.findings:
-            tellers.setdefault(finding, result)
-    return tellers
+def passed_line(verdict: Verdict) -> str:
+    """The checks with nothing of their own to report."""
+    results = verdict.results
+    groups = {
+        "Passed": [result for result in results if result.status is Status.PASS],
+        "Not applicable": [result for result in results if result.status is Status.NA],
+        "Judged only in part, for a cause above": [each for each in results if each.deferred],
+    }
+    return " ".join(f"{label}: {_names(group)}." for label, group in groups.items() if group)
 
 
-def closing_lines(verdict: Verdict) -> Iterator[str]:
-    if verdict.is_preview:
-        skipped = [result.id for result in verdict.results if result.status is Status.SKIPPED]
-        yield f"This is a preview: it could not run {listed(skipped, most=20)}."
-    if off := verdict.turned_off:
-        yield f"The policy turns off {listed(off, most=len(off))}."
-    if verdict.not_covered:
-        yield f"No check covers: {verdict.not_covered}."
+def skipped_line(verdict: Verdict, further: Sequence[Step]) -> str:
+    """Each reason once. With steps of the gate's, the run is no preview: the checks come later."""
+    reasons: dict[str, list[Result]] = {}
+    for result in verdict.results:
+        notes = [one.message for one in result.findings if one.status is Status.SKIPPED]
+        for reason in [result.summary] if result.status is Status.SKIPPED else notes:
+            reasons.setdefault(sentence(reason), []).append(result)
+    said = [
+        f"{reason.removesuffix('.')} ({_names(results)})."
+        for reason, results in sorted(reasons.items(), key=lambda pair: -len(pair[1]))
+    ]
+    opening = "This is a preview." if verdict.is_preview and not further else "Not checked yet:"
+    return " ".join([opening, *said]) if said else ""
+
+
+def limits_line(verdict: Verdict) -> str:
+    """So that a pass never claims more than was verified."""
+    off, uncovered = verdict.turned_off, verdict.not_covered
+    said = [
+        off and f"The policy turns off {listed(off, most=len(off))}.",
+        uncovered and f"No check covers: {uncovered}.",
+    ]
+    return " ".join(each for each in said if each)
+
+
+def _names(results: Iterable[Result]) -> str:
+    return ", ".join(dict.fromkeys(result.id for result in results))

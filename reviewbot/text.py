@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_LONGEST_WORD = 500
 
 
 def decode_saved(raw: bytes) -> str:
@@ -32,6 +33,18 @@ def shortened(text: str, most: int = 120) -> str:
     """`text` on one line of at most `most` characters."""
     line = " ".join(text.split())
     return line if len(line) <= most else line[: most - 1] + "…"
+
+
+def abridged(text: str, most: int) -> str:
+    """Like `shortened`, but cut between words and with its code span closed, for people to read.
+
+    A first word, such as a path, is kept whole up to `_LONGEST_WORD`.
+    """
+    line = " ".join(text.split())
+    if len(line) <= most:
+        return line
+    kept = line[:most].rpartition(" ")[0] or line.partition(" ")[0][:_LONGEST_WORD]
+    return kept if kept == line else kept + "`" * (kept.count("`") % 2) + " …"
 
 
 def sentence(text: str) -> str:

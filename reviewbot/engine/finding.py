@@ -45,6 +45,8 @@ class Origin(StrEnum):
 
     NEW = "new"
     TARGET = "target"
+    # It was there where the branch began. The target branch may have mended it since.
+    MERGE_BASE = "merge-base"
 
 
 # The checks that own what is broken or cannot be read, and what is not known.

@@ -18,6 +18,7 @@ from reviewbot.engine.finding import (
     fail,
     unverified,
 )
+from reviewbot.engine.origins import with_origins
 from reviewbot.engine.registry import load_checks, turned_off
 from reviewbot.engine.softening import softened
 from reviewbot.engine.verdict import Result, Verdict, concluded
@@ -36,6 +37,9 @@ def run_checks(facts: Facts, only: Collection[str] | None = None) -> Verdict:
     # Finding no project must stop the run, even if the chosen checks would not have looked.
     _ = facts.target, facts.head
     results = said_once([_result(name, check, facts) for name, check in checks.items()])
+    results = tuple(
+        with_origins(each, facts, partial(_result, each.id, checks[each.id])) for each in results
+    )
     # A run of a few checks that never looked at launches has no need to resolve them.
     has_launches = not facts.audit and (only is None or facts.knows(launch_changes))
     notices, changes = _about_launches(facts, results) if has_launches else ((), ())

@@ -23,7 +23,7 @@ from reviewbot.report.wording import (
     skipped_line,
     touched,
 )
-from reviewbot.text import counted, listed, shortened
+from reviewbot.text import abridged, counted, listed, shortened
 
 # GitHub takes 65,536 characters.
 MAX_COMMENT = 65_000
@@ -121,11 +121,11 @@ class _Comment:
             changes = changes_list(verdict.changes, self.blob_url, self.detail.changes)
             yield _folded("What this pull request changes", [changes])
         yield markdown(passed_line(verdict))
-        yield markdown(shortened(skipped_line(verdict, further), _FULL.characters))
+        yield markdown(abridged(skipped_line(verdict, further), _FULL.characters))
         yield f"<sub>Assessed commit: {code(verdict.head)}. {markdown(limits_line(verdict))}</sub>"
 
     def _text(self, text: str, in_table: bool = False) -> str:
-        return markdown(shortened(text, self.detail.characters), in_table)
+        return markdown(abridged(text, self.detail.characters), in_table)
 
     def _row(self, row: Sequence[Step], numbers: dict[Step, str]) -> tuple[str, str, str]:
         first, most = row[0], self.detail.causes

@@ -8,10 +8,14 @@ from reviewbot.engine.finding import Origin, Status
 from reviewbot.engine.steps import Actor, Problem, Step, steps_of, warnings_of
 from reviewbot.engine.verdict import Result, Verdict
 from reviewbot.launch.describe import points_text
-from reviewbot.text import counted, listed, sentence, shortened
+from reviewbot.text import abridged, counted, listed
 
 _PEOPLE = {Actor.AUTHOR: "the author", Actor.SIGNER: "a signer", Actor.MAINTAINER: "a maintainer"}
-_ORIGINS = {Origin.NEW: "new in this pull request", Origin.TARGET: "already on the target branch"}
+_ORIGINS = {
+    Origin.NEW: "new in this pull request",
+    Origin.TARGET: "already on the target branch",
+    Origin.MERGE_BASE: "older than this pull request",
+}
 
 
 class Outcome(Enum):
@@ -57,14 +61,16 @@ def remarks_on(problem: Problem) -> Iterator[str]:
     if finding.status is Status.UNVERIFIED:
         yield "could not be verified"
     if finding.origin:
-        yield _ORIGINS[finding.origin]
+        is_old_obstacle = finding.origin is not Origin.NEW and result.is_blocked_by(finding)
+        why = ", but a submitted config answers for its old lines" if is_old_obstacle else ""
+        yield _ORIGINS[finding.origin] + why
 
 
 def touched(points: tuple[Point, ...]) -> str:
     """`3 points of `a` (tp8 c1,2,4)`, with less detail the more configs there are."""
     configs = sorted({point.config for point in points})
     names = listed((f"`{name}`" for name in configs), most=5)
-    detail = f" ({shortened(points_text(points), 200)})" if len(configs) == 1 else ""
+    detail = f" ({abridged(points_text(points), 200)})" if len(configs) == 1 else ""
     return f"{counted(len(points), 'point')} of {names}{detail}"
 
 
@@ -81,17 +87,21 @@ def passed_line(verdict: Verdict) -> str:
 
 def skipped_line(verdict: Verdict, further: Sequence[Step]) -> str:
     """Each reason once. With steps of the gate's, the run is no preview: the checks come later."""
-    reasons: dict[str, list[Result]] = {}
-    for result in verdict.results:
+    reasons: dict[str, list[str]] = {}
+    for result in sorted(verdict.results, key=lambda each: each.status is not Status.SKIPPED):
+        is_whole = result.status is Status.SKIPPED
         notes = [one.message for one in result.findings if one.status is Status.SKIPPED]
-        for reason in [result.summary] if result.status is Status.SKIPPED else notes:
-            reasons.setdefault(sentence(reason), []).append(result)
-    said = [
-        f"{reason.removesuffix('.')} ({_names(results)})."
-        for reason, results in sorted(reasons.items(), key=lambda pair: -len(pair[1]))
-    ]
-    opening = "This is a preview." if verdict.is_preview and not further else "Not checked yet:"
-    return " ".join([opening, *said]) if said else ""
+        for reason in [result.summary] if is_whole else notes:
+            name = result.id if is_whole else f"part of {result.id}"
+            reasons.setdefault(_clause(reason), []).append(name)
+    said = "; ".join(f"{', '.join(names)} ({reason})" for reason, names in reasons.items())
+    opening = "This is a preview. Skipped" if verdict.is_preview else "Skipped"
+    return said and f"{'Still to run' if further else opening}: {said}."
+
+
+def _clause(sentence: str) -> str:
+    first, space, rest = sentence.removesuffix(".").partition(" ")
+    return (first.lower() if first.istitle() else first) + space + rest
 
 
 def limits_line(verdict: Verdict) -> str:

@@ -7,7 +7,7 @@ branding:
 inputs:
   command:
     description: >-
-      `gate` judges the pull request that the event concerns and needs no checkout. `audit` and
+      `gate` judges the pull requests that the event concerns and needs no checkout. `audit` and
       `doctor` read the repository that an earlier step checked out.
     default: gate
   arguments:

@@ -10,8 +10,9 @@ import yaml
 
 from reviewbot.engine.run import run_checks
 from reviewbot.engine.verdict import Result
+from reviewbot.errors import Skipped
 from reviewbot.evidence.outside import Outside
-from reviewbot.evidence.tree import SYMLINK, Entry, Tree
+from reviewbot.evidence.tree import SYMLINK, Entry, Merge, Tree
 from reviewbot.facts.core import Facts
 from reviewbot.policy.load import REPOSITORY_POLICY, load_policy
 
@@ -92,6 +93,12 @@ class MemoryRepository:
 
     def merge_base(self, one: str, other: str) -> str:
         return self.base
+
+    def merge(self, target: Tree, head: Tree) -> Merge:
+        raise Skipped("a repository in memory cannot merge")
+
+    def parents(self, commit: str) -> tuple[str, ...]:
+        return ()
 
 
 class _Blobs(dict[str, bytes]):

@@ -1,6 +1,6 @@
 """A commit of the pull request passed a sweep, and the head would still run the same way."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from reviewbot.engine.finding import Finding, Link, Status, ask_maintainer, fail, graded, warn
 from reviewbot.engine.unswept import unswept_changes
@@ -10,6 +10,7 @@ from reviewbot.facts.harness import harness_changes
 from reviewbot.facts.runs.reuse import suggested_command, unusable_labels
 from reviewbot.facts.runs.scope import github, kinds_needed, llm_points, needs_sweep
 from reviewbot.facts.runs.sweeps import NamedRun, Sweep, pin, run_url, sweep, sweep_links, sweeps
+from reviewbot.facts.runs.tested import checked_out
 from reviewbot.facts.scope import new_entries
 from reviewbot.location import Location
 from reviewbot.text import counted, listed, shortened
@@ -40,7 +41,9 @@ def judge(facts: Facts) -> Iterator[Finding]:
         yield _none_passed(facts, named)
         return
     subject = f"The sweep of `{passed.commit[:12]}`"
-    yield from _stale(facts, passed.commit, passed.runs, subject, _how_to_sweep(facts))
+    # A sweep that a label starts can run on a trial merge that is hours old.
+    fix = "merge the target branch and push, then " * bool(facts.pushed_tree) + _how_to_sweep(facts)
+    yield from _stale(facts, passed.commit, passed.runs, subject, fix)
     if named:
         yield from _pinned(facts, named, passed)
     yield from _reservations(facts, passed)
@@ -66,8 +69,8 @@ def _none_passed(facts: Facts, named: NamedRun | None) -> Finding:
     elif newest:
         missing = " or ".join(newest.tally.lacks(kinds_needed(facts)))
         reasons.append(f"On `{newest.commit[:12]}`, no {missing} job succeeded.")
-    if named and named.problem:
-        reasons.append(f"The run that `{named.command.line}` names {named.problem}.")
+    if named and named.tested.problem:
+        reasons.append(f"The run that `{named.command.line}` names {named.tested.problem}.")
     links = _links(facts, newest.runs if newest else ())
     return fail("none-passed", "", " ".join(reasons), fix, links=links)
 
@@ -86,20 +89,21 @@ def _how_to_sweep(facts: Facts) -> str:
 
 
 def _stale(
-    facts: Facts, commit: str, runs: Iterable[Run], subject: str, fix: str
+    facts: Facts, commit: str, runs: Sequence[Run], subject: str, fix: str
 ) -> Iterator[Finding]:
     merged = Status(facts.policy.of(SweepRules).harness_from_target)
     grades: dict[Weight, tuple[Status, str, str]] = {
         "material": (Status.FAIL, "stale", "is stale"),
         "unknown": (Status.UNVERIFIED, "maybe-stale", "cannot be shown to be current"),
-        "harness-from-target": (merged, "stale-harness", "predates a merge of the target branch"),
+        "harness-from-target": (merged, "stale-harness", "predates a change to the target branch"),
         "plumbing": (
             Status.WARN,
             "plumbing",
             "still counts, as the target branch changed only plumbing",
         ),
     }
-    drifts = drift_since(facts, commit)
+    swept = dict.fromkeys(checked_out(facts, run) for run in runs)
+    drifts = dict.fromkeys(drift for each in swept for drift in drift_since(facts, each))
     for weight, (status, code, state) in grades.items():
         if found := [drift for drift in drifts if drift.weight == weight]:
             rows = [(drift.what, str(drift.where or "")) for drift in found]
@@ -121,13 +125,13 @@ def _pinned(facts: Facts, named: NamedRun, passed: Sweep) -> Iterator[Finding]:
     subject = f"The run that `{named.command.line}` names"
     command = suggested_command(facts, passed.run_to_publish.id)
     fix = f"Comment `{command}` to publish the run that passed."
-    if named.run is None or named.commit is None:
-        yield fail("bad-run", "", f"{subject} {named.problem}", fix)
+    if named.run is None or named.tested.commit is None:
+        yield fail("bad-run", "", f"{subject} {named.tested.problem}", fix)
         return
     links = _links(facts, [named.run])
-    if named.commit != passed.commit:
-        yield from _stale(facts, named.commit, [named.run], subject, fix)
-    if named.by_hand:
+    if checked_out(facts, named.run) not in {checked_out(facts, run) for run in passed.runs}:
+        yield from _stale(facts, named.tested.commit, [named.run], subject, fix)
+    if named.tested.by_hand:
         message = f"{subject} was started by hand, so what it tested rests on its author's word"
         yield warn("started-by-hand", "", message, _ACCEPT, needs_maintainer=True, links=links)
     elif named.run not in passed.runs:

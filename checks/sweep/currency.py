@@ -53,9 +53,11 @@ class ChangeSinceSweep:
 
 def drift_since(facts: Facts, commit: str) -> tuple[ChangeSinceSweep, ...]:
     """Empty when the sweep of that commit is as good as one of the head."""
-    if commit == facts.head_tree.commit:
+    if commit == facts.head_tree.commit and not facts.pushed_tree:
         return ()
     since = _Since(facts, swept_snapshot(facts, commit))
+    if not since.changed:
+        return ()
     found = (*since.in_launches(), *since.in_evals(), *since.in_changelog(), *since.in_harness())
     points: dict[ChangeSinceSweep, list[Point]] = {}
     for drift in found:

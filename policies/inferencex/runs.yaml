@@ -10,6 +10,8 @@ runs:
     event: workflow_dispatch
     dispatchers: ["github-actions[bot]"]
     title: "e2e Test - External PR #{number} @ {commit}"
+    # Where a run has this artifact, it must agree with the title and tell of a whole sweep.
+    identity: source-identity
 
   # By the start of a job's name. A canary can block a sweep, but cannot satisfy it.
   jobs:

@@ -1,8 +1,11 @@
 """Whether the jobs that ran on a commit amount to a sweep."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.evidence.github.port import Job, Run
@@ -13,6 +16,8 @@ VIDEO_KINDS: tuple[JobKind, ...] = ("video", "video-validation")
 VIDEO = "video-generation"
 
 _HARMLESS = ("success", "skipped", "neutral")
+# Between a job's group and its point stand matrix values and a priority, which a re-run changes.
+_PASSING_PARTS = re.compile(r" / (?:.* )?p-?[\d.]+ \|")
 
 
 @dataclass(frozen=True)
@@ -57,17 +62,13 @@ class Tally:
         kinds: Mapping[str, JobKind],
         needed: Collection[JobKind] = BOTH_KINDS,
     ) -> "Tally":
-        """Add an earlier run's jobs, except those whose names have run since."""
-        taken = {counted.job.name for counted in self.jobs}
-        found = (SweepJob(run, job, kind_of(job.name, kinds)) for job in _last_attempts(jobs))
+        """Add an earlier run's jobs, except those that have run again since."""
         # A label change starts a run that skips everything, which undoes no earlier result. Or it
-        # cancels the run and starts over, under other job names if their priority changed.
+        # cancels the run and starts over.
         void = ("skipped", "cancelled") if self.validates(needed) else ("skipped",)
-        fresh = (
-            one
-            for one in found
-            if one.kind != "other" and one.outcome not in void and one.job.name not in taken
-        )
+        standing = _not_rerun(_last_attempts(jobs), [counted.job for counted in self.jobs])
+        found = (SweepJob(run, job, kind_of(job.name, kinds)) for job in standing)
+        fresh = (one for one in found if one.kind != "other" and one.outcome not in void)
         return Tally((*self.jobs, *fresh))
 
 
@@ -90,7 +91,28 @@ def dispatched_for(title: str, workflow: ForkSweep) -> tuple[int, str] | None:
 
 
 def _last_attempts(jobs: Iterable[Job]) -> list[Job]:
-    """Names are for display, and two points can share one: all of a name's last attempt count."""
-    ordered = sorted(jobs, key=lambda job: (job.attempt, job.id))
-    last = {job.name: job.attempt for job in ordered}
-    return [job for job in ordered if job.attempt == last[job.name]]
+    standing: list[Job] = []
+    for _, group in groupby(sorted(jobs, key=attrgetter("attempt", "id")), attrgetter("attempt")):
+        attempt = list(group)
+        standing = [*_not_rerun(standing, attempt), *attempt]
+    return standing
+
+
+def _not_rerun(older: list[Job], newer: list[Job]) -> list[Job]:
+    """Two points can share a name, so each newer job replaces only one, a failed one first."""
+    left = sorted(older, key=lambda job: job.conclusion in _HARMLESS)
+    for key in (attrgetter("name"), _identity):
+        unmatched = Counter(map(key, newer))
+        left = [job for job in left if not _takes(unmatched, key(job))]
+        newer = [job for job in newer if _takes(unmatched, key(job))]
+    return sorted(left, key=attrgetter("attempt", "id"))
+
+
+def _takes(stock: Counter[str], name: str) -> bool:
+    if is_there := stock[name] > 0:
+        stock[name] -= 1
+    return is_there
+
+
+def _identity(job: Job) -> str:
+    return _PASSING_PARTS.sub(" /", " ".join(job.name.split()), count=1)

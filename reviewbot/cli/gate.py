@@ -1,6 +1,7 @@
 """`reviewbot gate`: handle one GitHub Actions event."""
 
 import os
+from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -12,14 +13,15 @@ from reviewbot.cli.main import OUTAGE
 from reviewbot.errors import InputError, ServiceError
 from reviewbot.evidence.bundle import Bundle, Request, write_bundle
 from reviewbot.evidence.github.api import Api, Refused
+from reviewbot.evidence.github.clone import Clone
 from reviewbot.evidence.github.host import find_host
-from reviewbot.evidence.github.url import Address
-from reviewbot.evidence.github.visit import find_pull
+from reviewbot.evidence.github.port import Pull
 from reviewbot.evidence.outside import Outside
 from reviewbot.gate import job
-from reviewbot.gate.events import Task, tasks_of
-from reviewbot.gate.publish import Publisher
-from reviewbot.gate.sequence import rule_on
+from reviewbot.gate.events import ROUNDS, tasks_of
+from reviewbot.gate.rounds import make_round
+from reviewbot.gate.run import Gate
+from reviewbot.gate.tasks import Judged, handle
 from reviewbot.policy.load import read_file
 
 
@@ -32,7 +34,7 @@ from reviewbot.policy.load import read_file
 )
 @options.together(options.policy, options.sources)
 def command(bundles: Path | None, policy: str | None, sources: options.Sources) -> None:
-    """Judge the pull request that an Actions event concerns, and publish the outcome.
+    """Judge the pull requests that an Actions event concerns, and publish the outcome.
 
     The commit status is the gate, so this exits with 0 for a rejection too.
     """
@@ -43,48 +45,43 @@ def command(bundles: Path | None, policy: str | None, sources: options.Sources) 
     host = find_host()
     if host.token is None:
         raise InputError("the gate needs a token in GITHUB_TOKEN")
-    with closing(Api(host)) as api:
+    request = Request(repository=repository, number=0, as_of=local.today(), policy=policy)
+    save = partial(_save, bundles) if bundles else None
+    with closing(Api(host)) as api, closing(Clone(host, repository)) as clone:
+        gate = Gate(api, clone, Outside(sources=sources), request, output.say, save)
         try:
-            tasks = tasks_of(event, payload, api, repository, policy)
+            states = [_show(judged) for judged in _judged(gate, event, payload)]
         except Refused as refusal:
             raise ServiceError(refusal.reason) from None
-        if not tasks:
-            output.say("This event concerns no open pull request.")
-        states = []
-        for task in tasks:
-            today = local.today()
-            request = Request(repository=repository, number=task.number, as_of=today, policy=policy)
-            states.append(_handle(api, task, request, Outside(sources=sources), bundles))
-    if "error" in states:
+    if "error" in states and event not in ROUNDS:
         raise click.exceptions.Exit(OUTAGE)
 
 
-def _handle(
-    api: Api, task: Task, request: Request, outside: Outside, bundles: Path | None
-) -> str | None:
-    """Returns the state that the gate ruled, if it judged."""
-    pull = find_pull(api, Address(request.repository, request.number), outside.ledger)
-    publisher = Publisher(api, pull, output.say, task.queued)
-    if not task.is_manual and (pull.is_draft or not pull.is_open):
-        publisher.status("pending", "A draft is not judged")
-        output.say(f"Pull request {pull.number} is {'a draft' if pull.is_open else 'closed'}.")
-        return None
-    save = (
-        partial(_save, bundles / f"pr-{pull.number}-{pull.head[:12]}.json.gz") if bundles else None
-    )
-    ruling = rule_on(api, pull, request, outside, save, publisher)
+def _judged(gate: Gate, event: str, payload: bytes) -> Iterator[Judged]:
+    if event in ROUNDS:
+        yield from make_round(gate, after_push=event == "push")
+        return
+    tasks = tasks_of(event, payload, gate.api, gate.request.repository, gate.request.policy)
+    if not tasks:
+        output.say("This event concerns no open pull request.")
+    yield from filter(None, (handle(gate, task) for task in tasks))
+
+
+def _show(judged: Judged) -> str:
+    """Returns the state that was ruled."""
+    pull, ruling, is_trial = judged
     output.say(f"Pull request {pull.number}: {ruling.state}. {ruling.description}")
     for line in job.annotations(ruling):
         click.echo(line)
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         with Path(summary).open("a", encoding="utf-8") as file:
-            file.write(job.summary(ruling, pull))
+            file.write(job.summary(ruling, pull, is_trial))
     return ruling.state
 
 
-def _save(path: Path, bundle: Bundle) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_bundle(path, bundle)
+def _save(folder: Path, pull: Pull, bundle: Bundle) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    write_bundle(folder / f"pr-{pull.number}-{pull.head[:12]}.json.gz", bundle)
 
 
 def _variable(name: str) -> str:

@@ -1,29 +1,32 @@
-"""`reviewbot init`: write the gate's workflows and a starter policy."""
+"""`reviewbot init`: write the gate's workflows and a starter policy, or update the workflows."""
 
 import json
 import re
-from importlib import metadata, resources
+from contextlib import suppress
+from importlib import metadata
 from pathlib import Path
 
 import click
 
-from reviewbot.errors import BrokenFile, InputError
+from reviewbot.errors import BrokenFile, InputError, ReviewbotError
+from reviewbot.evidence.blobs import blob_id_of
+from reviewbot.evidence.git import GitRepository, git
+from reviewbot.evidence.worktree import default_branch
+from reviewbot.gate.status import CONTEXT
 from reviewbot.location import Location
+from reviewbot.maintenance.workflows import (
+    FOLDER,
+    NAMES,
+    PLACEHOLDER,
+    actions_in,
+    is_pinned,
+    template,
+    workflows,
+)
 from reviewbot.policy.load import REPOSITORY_POLICY, load_policy, read_file
 from reviewbot.text import decode_saved
-from reviewbot.yamlfile import parse_yaml
 
-# No repository has such a commit, so a workflow that still holds this runs nobody's code.
-PLACEHOLDER = "OWNER/reviewbot@" + "0" * 40
-
-_TEMPLATES = {
-    ".github/workflows/reviewbot.yml": "reviewbot.yml",
-    ".github/workflows/reviewbot-relay.yml": "reviewbot-relay.yml",
-    ".github/workflows/reviewbot-nightly.yml": "reviewbot-nightly.yml",
-    REPOSITORY_POLICY: "policy.yaml",
-}
 _ACTION = re.compile(r"\w[\w.-]*(/[\w.-]+)+@[\w./+-]+", re.ASCII)
-_PINNED = re.compile(r".*@[0-9a-f]{40}")
 _GITHUB_URL = re.compile(r"\w+://(?:[^/@]+@)?github\.com/([^/]+/[^/]+?)(?:\.git)?/?")
 
 
@@ -40,22 +43,39 @@ _GITHUB_URL = re.compile(r"\w+://(?:[^/@]+@)?github\.com/([^/]+/[^/]+?)(?:\.git)
     metavar="OWNER/REPO@COMMIT",
     help="Where on GitHub reviewbot is kept. [default: where pip installed it from]",
 )
-@click.option("--force", is_flag=True, help="Overwrite files that exist, the policy too.")
+@click.option("--force", is_flag=True, help="Overwrite a workflow that is not reviewbot's.")
 def command(repo: Path, action: str | None, force: bool) -> None:
-    """Write the gate's workflows and a starter policy."""
-    action = action or _installed_from() or PLACEHOLDER
+    """Write the gate's workflows, and a starter policy that puts the gate on trial.
+
+    Run again, it updates the workflows and their pin. It never overwrites a policy.
+    """
+    root = _top_folder(repo.resolve())
+
+    def read(path: str) -> bytes | None:
+        return read_file(str(root / path))
+
+    installed = actions_in(decode_saved(read(f"{FOLDER}/{NAMES[0]}") or b""))
+    action = action or _installed_from() or next(iter(installed), PLACEHOLDER)
     if not _ACTION.fullmatch(action):
         raise InputError(f"`--action` takes OWNER/REPO@COMMIT, not `{action}`")
-    root = _top_folder(repo.resolve())
-    fillings = {PLACEHOLDER: action} | _sweep_names(root)
-    for path, template in _TEMPLATES.items():
-        text = (resources.files("reviewbot") / "templates" / template).read_text(encoding="utf-8")
-        for blank, filling in fillings.items():
-            text = text.replace(blank, filling)
-        click.echo(_write(root, path, text.encode(), force))
-    click.echo("\nLeft to do:")
-    for number, step in enumerate(_next_steps(root, action), 1):
-        click.echo(f"{number}. {step}")
+    try:
+        texts = workflows(read, load_policy(None, read).runs, action, _default_branch(root))
+    except BrokenFile as error:
+        raise InputError(error.reason, error.where) from None
+    for path, text in texts.items():
+        click.echo(_update(root, path, text, action, force))
+    if read(REPOSITORY_POLICY) is None:
+        starter = template("policy.yaml")
+        # A gate that has been enforcing without a policy goes on doing so.
+        _write(
+            root,
+            REPOSITORY_POLICY,
+            re.sub("mode: trial.*", "mode: enforce", starter) if installed else starter,
+        )
+        click.echo(f"wrote     {REPOSITORY_POLICY}")
+    else:
+        click.echo(f"kept      {REPOSITORY_POLICY}")
+    _advise(action, is_trial=load_policy(None, read).gate.mode == "trial")
 
 
 def _installed_from() -> str | None:
@@ -74,49 +94,64 @@ def _top_folder(folder: Path) -> Path:
     return next((top for top in (folder, *folder.parents) if (top / ".git").exists()), folder)
 
 
-def _sweep_names(root: Path) -> dict[str, str]:
-    """This repository's names for the template's two sweeps: `workflow_run` goes by name."""
-    runs = load_policy(None, lambda path: read_file(str(root / path))).runs
-    names = {}
-    for usual, workflow in (("Run Sweep", runs.sweep), ("End-to-End Tests", runs.fork_sweep)):
-        if (content := read_file(str(root / workflow.path))) is None:
-            continue
-        try:
-            data = parse_yaml(decode_saved(content), workflow.path).data
-        except BrokenFile as error:
-            raise InputError(error.reason, error.where) from None
-        name = data.get("name") if isinstance(data, dict) else None
-        names[json.dumps(usual)] = json.dumps(str(name or workflow.path), ensure_ascii=False)
-    return names
+def _default_branch(root: Path) -> str:
+    with suppress(ReviewbotError):
+        return default_branch(GitRepository(root)).removeprefix("upstream/").removeprefix("origin/")
+    return "main"
 
 
-def _write(root: Path, path: str, content: bytes, force: bool) -> str:
-    file = root / path
-    present = read_file(str(file))
-    if present == content:
+def _update(root: Path, path: str, text: str, action: str, force: bool) -> str:
+    present = read_file(str(root / path))
+    if present is None:
+        _write(root, path, text)
+        return f"wrote     {path}"
+    old = decode_saved(present)
+    if old == text:
         return f"unchanged {path}"
-    if present is not None and not force:
-        return f"kept      {path} (it differs; --force overwrites it)"
+    if "reviewbot" not in old and not force:
+        return f"kept      {path} (it is not reviewbot's; --force overwrites it)"
+    for earlier in actions_in(old):
+        old = old.replace(earlier, action)
+    remark = "" if old == text else " (carry over any edits of your own from `git diff`)"
+    if remark and not _is_in_git(root, present):
+        _write(root, f"{path}.orig", decode_saved(present))
+        remark = f" (git did not have the earlier text, so it is in {Path(path).name}.orig)"
+    _write(root, path, text)
+    return f"updated   {path}{remark}"
+
+
+def _is_in_git(root: Path, content: bytes) -> bool:
+    with suppress(ReviewbotError):
+        git("-C", str(root), "cat-file", "-e", blob_id_of(content))
+        return True
+    return False
+
+
+def _write(root: Path, path: str, text: str) -> None:
     try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(content)
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / path).write_bytes(text.encode())
     except OSError as error:
         raise InputError(f"cannot be written: {error.strerror}", Location(path)) from None
-    return f"wrote     {path}"
 
 
-def _next_steps(root: Path, action: str) -> list[str]:
-    steps = []
-    blank = [path for path in _TEMPLATES if PLACEHOLDER.encode() in (root / path).read_bytes()]
-    if blank:
-        steps.append(
-            f"In {' and '.join(blank)}, replace {PLACEHOLDER} with the GitHub repository and the "
-            "commit of your copy of reviewbot. The workflows cannot run until then."
+def _advise(action: str, is_trial: bool) -> None:
+    steps = ["Merge these files into the default branch."]
+    if action == PLACEHOLDER:
+        again = "Run `reviewbot init --action OWNER/reviewbot@COMMIT` with your copy of reviewbot."
+        steps.insert(0, f"{again} The workflows cannot run until then.")
+    elif not is_pinned(action):
+        steps.insert(
+            0, f"Pin {action} to a full commit id: it gets a write token, and tags can move."
         )
-    elif not _PINNED.fullmatch(action):
-        steps.append(f"Pin {action} to a full commit id: it gets a write token, and tags can move.")
-    return [
-        *steps,
-        "Merge these files into the default branch.",
-        "Watch the gate's commit status for a week, then make it a required check.",
-    ]
+    if is_trial:
+        click.echo(
+            f"\nThe gate is in trial mode: its status, `{CONTEXT} (trial)`, always succeeds."
+        )
+        steps.append("After some sign-offs, run `reviewbot compare`.")
+        steps.append(f"Set `gate.mode` to `enforce`, and then require the status `{CONTEXT}`.")
+    else:
+        click.echo(f"\nThe gate enforces: its status, `{CONTEXT}`, can stop a merge.")
+    click.echo("\nLeft to do:")
+    for number, step in enumerate(steps, 1):
+        click.echo(f"{number}. {step}")

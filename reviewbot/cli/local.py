@@ -11,6 +11,7 @@ from reviewbot.evidence.outside import Outside
 from reviewbot.evidence.tree import Tree
 from reviewbot.evidence.worktree import DIRTY, default_branch, working_tree
 from reviewbot.facts.core import Facts, SignoffText
+from reviewbot.facts.merge import as_merged
 from reviewbot.policy.load import load_policy
 from reviewbot.policy.model import Policy
 from reviewbot.text import decode_saved, listed
@@ -32,7 +33,7 @@ def local_facts(
     offline: bool = False,
     sources: Sources | None = None,
 ) -> Facts:
-    """The facts of a change in a clone."""
+    """The facts of a change in a clone, as merging it would leave the target branch."""
     if signoff and not signer:
         raise InputError("--signoff needs --signer, the login of its author")
     repository = GitRepository(repo)
@@ -45,7 +46,7 @@ def local_facts(
     head_tree = _tree(repository, head)
     fork = repository.merge_base(target.commit, head_tree.commit.removesuffix(DIRTY))
     chosen = load_policy(policy, target.read)
-    return Facts(
+    facts = Facts(
         policy=chosen,
         as_of=as_of or today(),
         repository=repository,
@@ -58,6 +59,7 @@ def local_facts(
         if signoff and signer
         else None,
     )
+    return as_merged(facts)
 
 
 def commit_facts(

@@ -30,6 +30,7 @@ _COMMANDS = {
     "backtest": "Judge merged pull requests from history.",
     "doctor": "Say whether reviewbot still understands the repository.",
     "init": "Install the merge gate in a repository.",
+    "compare": "List our verdicts beside those of upstream's verifier.",
     "gate": "Handle a GitHub Actions event; the Action runs this.",
     "demo": "Judge a small example, rejected and then corrected.",
 }

@@ -2,7 +2,6 @@
 
 from contextlib import closing
 from datetime import date
-from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -10,20 +9,21 @@ import click
 
 from reviewbot.cli import local, options, output
 from reviewbot.errors import InputError
-from reviewbot.evidence.bundle import Request, write_bundle
+from reviewbot.evidence.bundle import Request, require_replaceable, write_bundle
 from reviewbot.evidence.github.api import Api
+from reviewbot.evidence.github.clone import Clone
 from reviewbot.evidence.github.host import find_host
+from reviewbot.evidence.github.reads import read_pull
 from reviewbot.evidence.github.url import parse_url
-from reviewbot.evidence.github.visit import find_pull
 from reviewbot.evidence.outside import Outside
-from reviewbot.gate.publish import Publisher
 from reviewbot.gate.ruling import Ruling
-from reviewbot.gate.sequence import rule_on
+from reviewbot.gate.run import Gate
+from reviewbot.gate.sequence import failing_closed, judge_and_publish
 
 
 @click.command("verify")
 @click.argument("url")
-@click.option("--post", is_flag=True, help="Publish the comments and the commit status.")
+@click.option("--post", is_flag=True, help="Publish the comment and the commit status.")
 @click.option(
     "--save",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -66,19 +66,28 @@ def command(
         offline=offline,
         preview=True,
     )
+    if save:
+        require_replaceable(save)
+    keep = (lambda _, bundle: write_bundle(save, bundle)) if save else None
     with closing(Api(host)) as api:
-        pull = find_pull(api, address, outside.ledger)
-        # A mistyped option is no reason to touch the status.
-        publisher = Publisher(api, pull, output.say, harmless=(InputError,)) if post else None
-        keep = partial(write_bundle, save) if save else None
-        ruling = rule_on(api, pull, request, outside, keep, publisher)
+        pull = read_pull(api, address)
+        with closing(Clone(host, pull.repository)) as clone:
+            gate = Gate(api, clone, outside, request, output.say, keep)
+            visit = gate.visit(pull)
+            if post:
+                status = gate.status(visit)
+                # A mistyped option is no reason to touch the status.
+                with failing_closed(status, pull, harmless=(InputError,)):
+                    ruling = judge_and_publish(gate, visit, status)
+            else:
+                ruling = gate.judge(visit)
     conclude(ruling, format_name)
 
 
 def conclude(ruling: Ruling, format_name: str) -> NoReturn:
     if ruling.obstacle:
         raise InputError(ruling.obstacle)
-    for remark in ruling.remarks:
-        output.say(remark)
+    for note in ruling.notes:
+        output.say(note)
     output.say(f"Gate: {ruling.state}. {ruling.description}.")
     output.finish(ruling.shown, format_name)

@@ -18,6 +18,7 @@ from reviewbot.engine.finding import (
     fail,
     unverified,
 )
+from reviewbot.engine.merging import conflict_results, with_pushed_lines
 from reviewbot.engine.origins import with_origins
 from reviewbot.engine.registry import load_checks, turned_off
 from reviewbot.engine.softening import softened
@@ -43,16 +44,17 @@ def run_checks(facts: Facts, only: Collection[str] | None = None) -> Verdict:
     # A run of a few checks that never looked at launches has no need to resolve them.
     has_launches = not facts.audit and (only is None or facts.knows(launch_changes))
     notices, changes = _about_launches(facts, results) if has_launches else ((), ())
-    return Verdict(
+    verdict = Verdict(
         base=facts.target_tree.commit,
         head=facts.head_tree.commit,
-        results=results,
+        results=(*results, *conflict_results(facts)),
         notices=notices,
         not_covered=facts.policy.not_covered,
         turned_off=turned_off(facts.policy),
         signer=facts.signoff.signer if facts.signoff else None,
         changes=changes,
     )
+    return with_pushed_lines(verdict, facts)
 
 
 def _about_launches(

@@ -5,6 +5,7 @@ import json
 import zlib
 from datetime import date
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
 from pydantic import StrictBool, StrictInt, ValidationError
@@ -32,8 +33,10 @@ class Request(Shape):
     policy: str | None = None
     only: tuple[str, ...] | None = None
     offline: StrictBool = False
-    # Whether to run the checks although no sign-off counts.
+    # Whether a person asks, whose token may not be allowed to read all that the gate's can.
     preview: StrictBool = False
+    # Workflow runs to read by id, since GitHub's lists can lack the newest.
+    runs: tuple[StrictInt, ...] = ()
 
 
 class Bundle(Shape):
@@ -53,11 +56,31 @@ class _Failure(Shape):
     where: Location | None = None
 
 
+def require_replaceable(path: Path) -> None:
+    """Raises `InputError` where saving a bundle would destroy something else."""
+    if path.exists() and (not path.is_file() or path.stat().st_size):
+        try:
+            is_bundle = path.is_file() and bool(_bundle_data(path))
+        except InputError:
+            is_bundle = False
+        if not is_bundle:
+            raise InputError(
+                "exists, and is not an evidence bundle to replace", Location(str(path))
+            )
+
+
 def write_bundle(path: Path, bundle: Bundle) -> None:
+    """Whole or not at all."""
+    require_replaceable(path)
     # Python's own writer, since an artifact may hold lone surrogates and huge integers.
-    text = json.dumps(dict(bundle, request=dict(bundle.request)), default=date.isoformat)
+    request = bundle.request.model_dump(exclude_unset=True)
+    text = json.dumps(dict(bundle, request=request), default=date.isoformat)
+    place = path.resolve()
     try:
-        path.write_bytes(gzip.compress(text.encode(), compresslevel=6, mtime=0))
+        with TemporaryDirectory(dir=place.parent, prefix=".reviewbot-") as folder:
+            partial = Path(folder, "bundle")
+            partial.write_bytes(gzip.compress(text.encode(), compresslevel=6, mtime=0))
+            partial.replace(place)
     except OSError as error:
         raise InputError(f"cannot be written: {error.strerror}", Location(str(path))) from None
 
@@ -65,14 +88,7 @@ def write_bundle(path: Path, bundle: Bundle) -> None:
 def read_bundle(path: Path) -> Bundle:
     """Packed or not. Raises `InputError`."""
     where = Location(str(path))
-    try:
-        data = json.loads(_unpacked(path))
-    except (gzip.BadGzipFile, zlib.error, EOFError, ValueError, RecursionError):
-        raise InputError("is not an evidence bundle, or is damaged", where) from None
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", where) from None
-    if not isinstance(data, dict) or data.get("kind") != KIND:
-        raise InputError("is not an evidence bundle", where)
+    data = _bundle_data(path)
     if data.get("version") not in range(1, VERSION + 1):
         newer = f"is a bundle of version {data.get('version')}, and this release reads up to"
         raise InputError(f"{newer} {VERSION}. Upgrade reviewbot.", where)
@@ -84,6 +100,19 @@ def read_bundle(path: Path) -> Bundle:
     except ValidationError as error:
         raise InputError(f"is a damaged bundle: {WrongShape(error)}", where) from None
     return bundle
+
+
+def _bundle_data(path: Path) -> dict[str, Any]:
+    where = Location(str(path))
+    try:
+        data = json.loads(_unpacked(path))
+    except (gzip.BadGzipFile, zlib.error, EOFError, ValueError, RecursionError):
+        raise InputError("is not an evidence bundle, or is damaged", where) from None
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", where) from None
+    if not isinstance(data, dict) or data.get("kind") != KIND:
+        raise InputError("is not an evidence bundle", where)
+    return data
 
 
 def _unpacked(path: Path) -> bytes:

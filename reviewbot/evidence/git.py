@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import IO, cast
 
 from reviewbot.errors import InputError, ServiceError, Unreadable
-from reviewbot.evidence.tree import MAX_FILE_BYTES, Entry, Tree
+from reviewbot.evidence.tree import MAX_FILE_BYTES, Entry, Merge, Tree
 from reviewbot.yamlfile import Document
 
 TIMEOUT_SECONDS = 300
@@ -43,8 +43,12 @@ def git(
     stdin: bytes = b"",
     env: Mapping[str, str] | None = None,
     timeout: float = TIMEOUT_SECONDS,
+    may_object: bool = False,
 ) -> bytes:
-    """git's standard output. Raises `GitError`, or `ServiceError` when it takes too long."""
+    """git's standard output. Raises `GitError`, or `ServiceError` when it takes too long.
+
+    Some commands give an answer and still exit with 1. That is no error if they `may_object`.
+    """
     try:
         done = subprocess.run(
             ["git", *args],
@@ -57,7 +61,7 @@ def git(
         raise InputError("git is not installed, or not on the PATH") from None
     except subprocess.TimeoutExpired:
         raise ServiceError(f"git did not finish within {timeout:.0f} seconds") from None
-    if done.returncode:
+    if done.returncode and not (may_object and done.returncode == 1 and done.stdout):
         lines = done.stderr.decode(errors="replace").strip().splitlines()
         cause = next((line for line in lines if line.startswith("fatal: ")), " ".join(lines[-1:]))
         raise GitError(cause.removeprefix("fatal: ") or f"git exited with {done.returncode}")
@@ -117,6 +121,14 @@ class GitRepository:
                 else "their histories are unrelated."
             )
             raise InputError(f"{one[:12]} and {other[:12]} have no merge base: {cause}") from None
+
+    def merge(self, target: Tree, head: Tree) -> Merge:
+        from reviewbot.evidence.merge import trial_merge
+
+        return trial_merge(self, target, head)
+
+    def parents(self, commit: str) -> tuple[str, ...]:
+        return tuple(self.run("rev-parse", f"{commit}^@").split())
 
     def tree(self, commit: str) -> Tree:
         """The files of a commit, given by its full id."""

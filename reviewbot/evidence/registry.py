@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from enum import StrEnum
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlsplit
 
@@ -13,7 +14,7 @@ from reviewbot.evidence.shapes import Shape, WrongShape, parsed
 from reviewbot.policy.consistency import Registry
 
 if TYPE_CHECKING:
-    from requests import Response, Session
+    from requests import PreparedRequest, Response, Session
 
 TIMEOUT_SECONDS = 10
 PAUSE_SECONDS = 0.2
@@ -94,11 +95,14 @@ def _ask(image: Image, registry: Registry) -> Presence:
         with Session() as session:
             # Stay anonymous: with no `auth` at all, requests would send what `~/.netrc` holds.
             session.auth = lambda request: request
+            # Nor may a redirect bring that back. On its way to another host, it loses the token.
+            session.rebuild_auth = _without_token_elsewhere  # type: ignore[method-assign]
             # A HEAD request does not count against Docker Hub's pull limit.
-            reply = session.head(url, headers=headers, timeout=TIMEOUT_SECONDS)
+            head = partial(session.head, url, timeout=TIMEOUT_SECONDS, allow_redirects=True)
+            reply = head(headers=headers)
             if reply.status_code == 401 and (token := _token(session, reply, image, registry)):
                 headers["Authorization"] = f"Bearer {token}"
-                reply = session.head(url, headers=headers, timeout=TIMEOUT_SECONDS)
+                reply = head(headers=headers)
     except RequestException:
         raise Transient(f"the registry `{image.host}` could not be reached") from None
     if _is_denied(reply):
@@ -107,6 +111,11 @@ def _ask(image: Image, registry: Registry) -> Presence:
         return Presence.MISSING
     _require_success(reply, image)
     return Presence.FOUND
+
+
+def _without_token_elsewhere(prepared_request: "PreparedRequest", response: "Response") -> None:
+    if urlsplit(prepared_request.url or "")[:2] != urlsplit(response.url)[:2]:
+        prepared_request.headers.pop("Authorization", None)
 
 
 def _token(session: "Session", refusal: "Response", image: Image, registry: Registry) -> str:

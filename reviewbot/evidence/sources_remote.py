@@ -4,7 +4,6 @@ What is fetched is kept as plain files named by their git ids, so a warm cache n
 """
 
 import hashlib
-import os
 import re
 import time
 from collections.abc import Iterable, Iterator
@@ -14,10 +13,13 @@ from tempfile import TemporaryDirectory
 
 from pydantic_core import to_json
 
-from reviewbot.errors import ServiceError, Unreadable
+from reviewbot.errors import Unreadable
 from reviewbot.evidence.blobs import blob_id_of
 from reviewbot.evidence.cache import recall, remember
 from reviewbot.evidence.git import GitError, GitRepository, git
+from reviewbot.evidence.git_remote import fetch_failure, remote_settings
+from reviewbot.evidence.github.host import find_server, find_token
+from reviewbot.evidence.retry import retried
 from reviewbot.evidence.shapes import WrongShape, parsed
 from reviewbot.evidence.tree import Entry, Tree
 
@@ -26,17 +28,13 @@ FRESH_SECONDS = 120
 FETCH_TIMEOUT_SECONDS = 120
 
 _COMMIT = re.compile(r"[0-9a-f]{40}")
-_NO_SUCH_REF = re.compile("couldn't find remote ref|not our ref|unadvertised object")
-
-
-def server_url() -> str:
-    return (os.environ.get("GITHUB_SERVER_URL") or "https://github.com").rstrip("/")
+_MOVED = re.compile(r"returned error: 30\d")
 
 
 class Remote:
     def __init__(self, name: str, offline: bool) -> None:
         self.name = name
-        self.url = f"{server_url()}/{name}"
+        self.url = f"{find_server()}/{name}"
         self.offline = offline
         self._fetched: dict[str, bytes | None] = {}
         self._trees: dict[str, Tree] = {}
@@ -110,20 +108,24 @@ class Remote:
                 f"{self.name} is not in the cache and this run is offline. "
                 f"Give a clone with `--source {self.name}=DIR`, or run without `--offline`."
             )
-        with TemporaryDirectory(prefix="reviewbot-") as folder:
+        stdin, token = "\n".join(wanted).encode(), find_token(find_server())
+
+        def attempt() -> None:
+            nonlocal token
+            env = remote_settings(self.url, token)
+            command = ("-C", folder, "fetch", "--quiet", "--no-tags", *args)
             try:
-                git("init", "--quiet", "--bare", "--template=", folder)
-                git("-C", folder, "remote", "add", "origin", self.url)
-                git(
-                    *("-C", folder, "-c", "maintenance.auto=false", "-c", "credential.helper="),
-                    *("fetch", "--quiet", "--no-tags", *args),
-                    stdin="\n".join(wanted).encode(),
-                    timeout=FETCH_TIMEOUT_SECONDS,
-                )
-                yield GitRepository(folder)
+                git(*command, stdin=stdin, env=env, timeout=FETCH_TIMEOUT_SECONDS)
             except GitError as error:
-                kind = Unreadable if _NO_SUCH_REF.search(error.reason) else ServiceError
-                raise kind(f"{self.name} could not be fetched: {error.reason}") from None
+                # Only an anonymous fetch may follow a repository that has moved.
+                if _MOVED.search(error.reason):
+                    token = None
+                raise fetch_failure(self.name, error) from None
+
+        with TemporaryDirectory(prefix="reviewbot-") as folder:
+            git("init", "--quiet", "--bare", "--template=", folder)
+            retried(attempt)
+            yield GitRepository(folder, remote_settings(self.url, token))
 
 
 def first_parents(clone: GitRepository, tip: str) -> str:

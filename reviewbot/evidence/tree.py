@@ -16,6 +16,8 @@ MAX_SYMLINK_HOPS = 16
 
 SYMLINK = "120000"
 SUBMODULE = "160000"
+# After HEAD's id, it names a working tree that differs from HEAD.
+DIRTY = "-dirty"
 
 
 class Entry(NamedTuple):
@@ -33,12 +35,27 @@ class Blobs(Protocol):
         """A hint that these will be read, so that a partial clone fetches them in one go."""
 
 
+@dataclass(frozen=True)
+class Merge:
+    """What merging a commit does to the target branch."""
+
+    # None for a file that goes.
+    entries: dict[str, Entry | None]
+    # The blobs that neither side has. Latin-1 lets a bundle keep any bytes as text.
+    contents: dict[str, str]
+    conflicts: tuple[str, ...]
+
+
 class Repository(Protocol):
     """History, as far as a verdict needs it."""
 
     def tree(self, commit: str) -> "Tree": ...
 
     def merge_base(self, one: str, other: str) -> str: ...
+
+    def merge(self, target: "Tree", head: "Tree") -> Merge: ...
+
+    def parents(self, commit: str) -> tuple[str, ...]: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,6 +162,20 @@ class Tree:
         if (path, blob) not in self.parsed:
             self.parsed[path, blob] = parse_yaml(strict_text(self.read(path) or b"", path), path)
         return self.parsed[path, blob]
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """Blobs that are in no repository, over those that are."""
+
+    contents: Mapping[str, bytes | None]
+    beneath: Blobs
+
+    def read(self, blob: str) -> bytes | None:
+        return self.contents[blob] if blob in self.contents else self.beneath.read(blob)
+
+    def prefetch(self, blobs: Iterable[str]) -> None:
+        self.beneath.prefetch(blob for blob in blobs if blob not in self.contents)
 
 
 def strict_text(content: bytes, path: str) -> str:

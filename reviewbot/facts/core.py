@@ -34,7 +34,8 @@ class Facts:
     repository: Repository
     # The target branch's tip, which the rules come from.
     target_tree: Tree
-    # The change runs from the merge base to the head.
+    # The change runs from that tip to the head merged into it, or where the two conflict, from
+    # their merge base to the head.
     base_tree: Tree
     head_tree: Tree
     outside: Outside = field(default_factory=Outside)
@@ -48,6 +49,9 @@ class Facts:
     github: "PullRequest | None" = None
     # An audit has no change: every config at the head counts as submitted.
     audit: bool = False
+    # The head before it was merged, whose lines are the ones that its author sees.
+    pushed_tree: Tree | None = None
+    conflicts: tuple[str, ...] = ()
     memo: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
     # The same change without its sign-off, whose answers all sign-offs share.
     unsigned: "Facts | None" = field(default=None, init=False, repr=False)
@@ -74,10 +78,16 @@ class Facts:
 
     def snapshot(self, tree: Tree) -> Snapshot:
         """The points and launches of any commit, such as the one that a sweep tested."""
-        memo, key = (self.unsigned or self).memo, (Snapshot, tree.commit)
+        memo, key = (self.unsigned or self).memo, (Snapshot, tree)
         if key not in memo:
             memo[key] = Snapshot(find_project(tree, self.policy), self.outside)
         return cast(Snapshot, memo[key])
+
+    def changing(self, **fields: Any) -> "Facts":
+        """Another change under the same policy. The launches worked out so far are kept."""
+        other, memo = replace(self, **fields), (self.unsigned or self).memo
+        other.memo.update({key: one for key, one in memo.items() if isinstance(one, Snapshot)})
+        return other
 
     def signed(self, signoff: SignoffText, cosigners: tuple[str, ...], template: Tree) -> "Facts":
         """This unsigned change under a sign-off."""

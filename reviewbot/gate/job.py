@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reviewbot.engine.finding import Status
 from reviewbot.escape import code, link, markdown, printable, without_commands
 from reviewbot.evidence.github.port import Pull
-from reviewbot.gate.comments import comments_of
+from reviewbot.gate.comments import as_told, comment_of
 from reviewbot.gate.ruling import Ruling
 from reviewbot.text import shortened
 
@@ -28,7 +28,7 @@ def annotations(ruling: Ruling) -> list[str]:
 
 
 def _annotations(ruling: Ruling) -> Iterator[str]:
-    for result in (result for verdict in ruling.verdicts.values() for result in verdict.results):
+    for result in as_told(ruling, ruling.verdict)[0].results:
         for finding in result.findings:
             if not finding.status.is_problem:
                 continue
@@ -44,7 +44,7 @@ def _inert(text: str, escapes: dict[int, str]) -> str:
     return without_commands(printable(text)).translate(escapes)
 
 
-def summary(ruling: Ruling, pull: Pull) -> str:
+def summary(ruling: Ruling, pull: Pull, is_trial: bool) -> str:
     heading = f"# {link(f'Pull request {pull.number}', pull.url)}: {code(ruling.state)}"
-    blocks = [heading, markdown(ruling.description), *comments_of(ruling, pull).values()]
+    blocks = [heading, markdown(ruling.description), comment_of(ruling, pull, is_trial)]
     return "\n\n".join(blocks) + "\n\n"

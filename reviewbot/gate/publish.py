@@ -1,117 +1,89 @@
-"""Bringing a pull request's comments and its commit status in line with a ruling."""
+"""Keeping exactly one verdict comment on a pull request."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 
-from reviewbot.errors import ReviewbotError, ServiceError
+from reviewbot.errors import ServiceError, Unreadable
 from reviewbot.evidence.github import write
 from reviewbot.evidence.github.api import Api, Refused
-from reviewbot.evidence.github.client import read_pull
-from reviewbot.evidence.github.port import Comment, Pull
-from reviewbot.evidence.github.url import Address
-from reviewbot.gate.comments import comments_of, retired
-from reviewbot.gate.ruling import Ruling
-from reviewbot.gate.statements import marked_key
-
-CONTEXT = "codeowner-signoff-verify"
+from reviewbot.evidence.github.client import GitHubPullRequest
+from reviewbot.evidence.github.port import UNKNOWN, Comment
+from reviewbot.gate.statements import is_marked
+from reviewbot.policy.gate import GatePolicy
 
 
 @dataclass(frozen=True)
-class Publisher:
+class Commenter:
     api: Api
-    # As it was when the run began.
-    pull: Pull
+    github: GitHubPullRequest
+    policy: GatePolicy
     say: Callable[[str], None]
-    # The merge queue's commit, which gets the status in place of the head.
-    queued: str | None = None
-    # Errors that leave the status as it is.
-    harmless: tuple[type[Exception], ...] = ()
 
-    def publish(self, ruling: Ruling) -> None:
-        now = read_pull(self.api, Address(self.pull.repository, self.pull.number))
-        if (now.head, now.base_branch) != (self.pull.head, self.pull.base_branch):
-            self.say("The pull request moved during this run, so nothing was published.")
-        elif self.queued:
-            # Nothing wakes the gate for that commit again, so waiting would stall the queue.
-            self.status(
-                "failure" if ruling.state == "pending" else ruling.state, ruling.description
-            )
-        else:
-            # The status goes last, so that it never opens on a verdict that nobody can read.
-            urls = self._comment(ruling)
-            self.status(ruling.state, ruling.description, urls.get(ruling.key or ""))
+    def put(self, body: str, may_add: bool) -> str | None:
+        """Returns the comment's URL, if there is one."""
+        for comment in self._verdicts(self.github.latest_comments()):
+            if self._update(comment, body):
+                return comment.url
+        if not (may_add and self._has_seen_all()):
+            return None
+        added = write.add_comment(self.api, self.github.pull, body)
+        user = added.user
+        if user and user.type == "Bot" and not self.policy.posts_verdicts(user.login):
+            self.say(f"Add `{user.login}` to `gate.logins`, so that any run finds its comments.")
+        return added.html_url
 
-    def status(self, state: write.State, description: str, url: str | None = None) -> None:
-        pull = self.pull
-        # A status belongs to a commit, which another pull request may share. So a closed one sets
-        # none, and one that aims at a side branch sets its own.
-        if pull.is_open:
-            is_default = pull.base_branch == pull.default_branch
-            context = CONTEXT if is_default else f"{CONTEXT} ({pull.base_branch})"
-            commit, url = self.queued or pull.head, url or pull.url
-            write.set_status(self.api, pull.repository, commit, context, state, description, url)
+    def keep_one(self, comments: Iterable[Comment], body: str) -> str | None:
+        """Two runs at once may each have added a comment. Both then keep the same one."""
+        verdicts = self._verdicts(comments)
+        if not verdicts[1:]:
+            return None
+        kept, *others = verdicts
+        self._update(kept, body)
+        for other in others:
+            if not other.by_bot:
+                self._update(other, f"The verdict is at {kept.url}")
+                continue
+            with suppress(Refused):
+                write.delete_comment(self.api, self.github.pull, other)
+        return kept.url
 
-    @contextmanager
-    def failing_closed(self) -> Iterator[None]:
-        """Whatever else goes wrong inside, an earlier success does not stay on the commit."""
+    def _verdicts(self, comments: Iterable[Comment]) -> list[Comment]:
+        """A bot's before a person's, and then the oldest first."""
+        marked = (each for each in comments if each.kind == "issuecomment" and is_marked(each))
+        return sorted(filter(self._is_ours, marked), key=lambda each: not each.by_bot)
+
+    def _is_ours(self, comment: Comment) -> bool:
+        if self.policy.posts_verdicts(comment.author):
+            return True
+        # The policy that names an App may be the very file that could not be read.
+        if comment.by_bot:
+            return write.is_own(self.api, comment)
+        # Any writer may have run `verify --post`.
+        permission = self.github.permission(comment.author)
+        return comment.author == self._login if permission == UNKNOWN else permission.can_write
+
+    @cached_property
+    def _login(self) -> str | None:
+        return write.own_login(self.api)
+
+    def _has_seen_all(self) -> bool:
         try:
-            yield
-        except self.harmless:
+            self.github.comments()
+        except ServiceError:
             raise
-        except Exception as error:
-            cause = str(error) if isinstance(error, ReviewbotError) else type(error).__name__
-            with suppress(ReviewbotError):
-                self.status("error", f"Comment /reviewbot recheck to try again. {cause}")
-            if isinstance(error, Refused):
-                raise ServiceError(error.reason) from None
-            raise
-
-    def _comment(self, ruling: Ruling) -> dict[str, str]:
-        """Returns the comments' URLs by key."""
-        existing, wanted = self._ours(ruling), comments_of(ruling, self.pull)
-        urls = {}
-        for key in dict.fromkeys([*existing, *wanted]):
-            body = wanted.get(key) or retired(key, ruling)
-            if key in existing and self._update(existing[key], body):
-                urls[key] = existing[key].url
-            elif key in wanted:
-                urls[key] = self._add(body, ruling)
-        return urls
-
-    def _ours(self, ruling: Ruling) -> dict[str, Comment]:
-        """Read afresh, in case another run has posted meanwhile. The last of a key counts."""
-        own_login = cache(lambda: write.own_login(self.api))
-
-        def is_ours(comment: Comment) -> bool:
-            if ruling.policy.posts_verdicts(comment.author):
-                return True
-            # The policy that names an App may be the very file that could not be read.
-            if comment.by_bot:
-                return write.is_own(self.api, comment)
-            return comment.author == own_login()
-
-        return {
-            key: comment
-            for comment in write.conversation(self.api, self.pull)
-            if (key := marked_key(comment)) and is_ours(comment)
-        }
+        except Unreadable:
+            return False
+        return True
 
     def _update(self, comment: Comment, body: str) -> bool:
         """False when the comment has just been deleted."""
         try:
             if comment.body != body:
-                write.edit_comment(self.api, self.pull, comment, body)
+                write.edit_comment(self.api, self.github.pull, comment, body)
         except Refused as refusal:
             if refusal.status != 404:
                 raise
             return False
         return True
-
-    def _add(self, body: str, ruling: Ruling) -> str:
-        added = write.add_comment(self.api, self.pull, body)
-        user = added.user
-        if user and user.type == "Bot" and not ruling.policy.posts_verdicts(user.login):
-            self.say(f"Add `{user.login}` to `gate.logins`, so that any run finds its comments.")
-        return added.html_url

@@ -32,7 +32,7 @@ def replayed(bundle: Bundle) -> Ruling:
     api, address = Api(GitHubHost()), Address(request.repository, request.number)
     try:
         pull = find_pull(api, address, ledger)
-        with visiting(api, pull, Outside(request.offline, ledger=ledger)) as visit:
+        with visiting(api, pull, Outside(request.offline, ledger=ledger), request.runs) as visit:
             ruling = decide(visit, request)
     except (WrongShape, Skipped, Unreadable) as error:
         raise InputError(f"the bundle is damaged: {error}") from None
@@ -41,7 +41,7 @@ def replayed(bundle: Bundle) -> Ruling:
     lacking = counted(len(ledger.lacking), "piece")
     notice = f"The bundle lacks {lacking} of evidence. What rests on that is skipped."
     shown = replace(ruling.shown, notices=(notice, *ruling.shown.notices))
-    return replace(ruling, state="pending", description="Skipped in part", shown=shown)
+    return replace(ruling, state="pending", description="Skipped in part", preview=shown)
 
 
 def is_as_saved(ruling: Ruling, bundle: Bundle) -> bool:

@@ -16,6 +16,7 @@ from reviewbot.facts.signoff import template
 from reviewbot.facts.unlisted import unlisted_uses
 from reviewbot.location import Location
 from reviewbot.maintenance.idle_entries import idle_entries
+from reviewbot.maintenance.workflows import workflow_faults
 from reviewbot.policy.load import shipped_policy
 from reviewbot.policy.model import CheckPolicy
 from reviewbot.text import counted, listed, shortened
@@ -35,6 +36,7 @@ def diagnose(facts: Facts, repository: str | None) -> tuple[Result, ...]:
         "owners": ("CODEOWNERS", _owners),
         "policy": ("Policy entries that match", _policy),
         "token": ("The token's permissions", lambda facts: _token(facts, repository)),
+        "workflows": ("The gate's workflows", workflow_faults),
     }
     plain = CheckPolicy(number=0)
     return tuple(
@@ -137,13 +139,10 @@ def _policy(facts: Facts) -> Iterator[Finding]:
     policy, shipped = facts.policy, idle_entries(facts, shipped_policy())
     for key, entries in idle_entries(facts, policy).items():
         # The shipped policy also serves older and newer trees, so its spare entries are no fault.
-        own = [entry for entry in entries if entry not in shipped.get(key, ())]
-        names = listed((f"`{entry}`" for entry in own or entries), most=12)
-        if own:
+        if own := [entry for entry in entries if entry not in shipped.get(key, ())]:
+            names = listed((f"`{entry}`" for entry in own), most=12)
             message = f"In `{key}`, nothing matches {names}"
             yield warn("idle-entry", key, message, "Fix or remove it.")
-        else:
-            yield Finding(Status.SKIPPED, f"In the shipped `{key}`, nothing here matches {names}")
     known = {*policy.images.established_skus, *policy.images.new_skus}
     for sku in sorted({point.sku for point in facts.head.points} - known):
         yield warn("unknown-hardware", sku, f"The hardware `{sku}` is in neither list of `images`")

@@ -20,6 +20,8 @@ class ForkSweep(Workflow):
     """The workflow that sweeps forks, who dispatches it, and how its title names the commit."""
 
     dispatchers: tuple[str, ...]
+    # The artifact in which the run says what it tested.
+    identity: str
     title: Annotated[str, Field(pattern=r"\{number\}.*\{commit\}|\{commit\}.*\{number\}")]
 
 

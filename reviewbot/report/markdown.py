@@ -113,13 +113,13 @@ class _Comment:
             yield _more(len(rows) - most, "step")
         yield from (f"> {self._text(note)}" for note in (*notes, *verdict.notices)[:most])
         evidence = (self._evidence(step.problem, n) for step, n in numbers.items() if step.problem)
-        yield _folded("Points and evidence", evidence)
+        yield folded("Points and evidence", evidence)
         warnings = warnings_of(verdict)
         said = [*map(self._warning, warnings[:most]), _more(len(warnings) - most, "warning")]
-        yield _folded(f"⚠️ {counted(len(warnings), 'warning')}", said)
+        yield folded(f"⚠️ {counted(len(warnings), 'warning')}", said)
         if verdict.changes and self.detail.changes:
             changes = changes_list(verdict.changes, self.blob_url, self.detail.changes)
-            yield _folded("What this pull request changes", [changes])
+            yield folded("What this pull request changes", [changes])
         yield markdown(passed_line(verdict))
         yield markdown(abridged(skipped_line(verdict, further), _FULL.characters))
         yield f"<sub>Assessed commit: {code(verdict.head)}. {markdown(limits_line(verdict))}</sub>"
@@ -194,7 +194,7 @@ def _item(blocks: Sequence[str]) -> str:
     return "- " + re.sub(r"\n(?=.)", "\n  ", "\n\n".join(blocks))
 
 
-def _folded(summary: str, blocks: Iterable[str]) -> str:
+def folded(summary: str, blocks: Iterable[str]) -> str:
     body = "\n\n".join(filter(None, blocks))
     return body and f"<details>\n<summary>{summary}</summary>\n\n{body}\n\n</details>"
 

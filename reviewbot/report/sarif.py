@@ -1,6 +1,8 @@
 """The verdict as SARIF 2.1.0, for code scanning."""
 
 import hashlib
+import re
+from collections import Counter
 from importlib.metadata import version
 from urllib.parse import quote
 
@@ -17,12 +19,13 @@ _NOWHERE = Location(".")
 
 def verdict_sarif(verdict: Verdict) -> str:
     found = [(f, r) for r in verdict.results for f in r.findings if f.status in _LEVELS]
-    titles = {result.code_of(finding): result.title for finding, result in found}
-    rules = [{"id": code, "shortDescription": {"text": title}} for code, title in titles.items()]
-    results = [_result(f, r, [*titles].index(r.code_of(f))) for f, r in found]
+    rules = {result.code_of(finding): _rule(finding, result) for finding, result in found}
+    seen: Counter[str] = Counter()
+    results = [_result(f, r, [*rules].index(r.code_of(f)), seen) for f, r in found]
+    driver = {"name": "reviewbot", "version": version("reviewbot"), "rules": [*rules.values()]}
     notices = [{"level": "warning", "message": {"text": text}} for text in verdict.notices]
     run = {
-        "tool": {"driver": {"name": "reviewbot", "version": version("reviewbot"), "rules": rules}},
+        "tool": {"driver": driver},
         "invocations": [
             {"executionSuccessful": not verdict.is_outage, "toolExecutionNotifications": notices}
         ],
@@ -32,7 +35,22 @@ def verdict_sarif(verdict: Verdict) -> str:
     return dumped({"$schema": schema, "version": "2.1.0", "runs": [run]})
 
 
-def _result(finding: Finding, result: Result, index: int) -> Json:
+def _rule(finding: Finding, result: Result) -> Json:
+    """Nothing here comes from the repository, so it is the same for every alert."""
+    kind = f"`{finding.code}` finding of reviewbot's check `{result.id}`"
+    return {
+        "id": result.code_of(finding),
+        "shortDescription": {"text": f"{result.title}: {finding.code.replace('-', ' ')}"},
+        "fullDescription": {"text": f"A {kind} ({result.title}, rule {result.number})."},
+        "help": {
+            "text": "The alert's message says what is wrong and how to fix it. "
+            f"`reviewbot audit --only {result.id}` shows it in a clone, "
+            "and reviewbot's docs/checks.md describes the rule."
+        },
+    }
+
+
+def _result(finding: Finding, result: Result, index: int, seen: Counter[str]) -> Json:
     where = finding.where or next((point.where for point in finding.points), _NOWHERE)
     parts = [
         "Could not verify." if finding.status is Status.UNVERIFIED else "",
@@ -40,9 +58,11 @@ def _result(finding: Finding, result: Result, index: int) -> Json:
         f"For {touched(finding.points)}." if finding.points else "",
         finding.fix,
     ]
-    # Square brackets would start a link.
-    text = " ".join(filter(None, parts)).replace("[", r"\[").replace("]", r"\]")
+    # Square brackets would start a link, and a backslash would escape what follows it.
+    text = re.sub(r"[][\\]", r"\\\g<0>", " ".join(filter(None, parts)))
     cause = repr((result.id, *finding.cause)).encode(errors="replace")
+    digest = hashlib.sha256(cause).hexdigest()[:32]
+    seen[digest] += 1
     return {
         "ruleId": result.code_of(finding),
         "ruleIndex": index,
@@ -56,6 +76,10 @@ def _result(finding: Finding, result: Result, index: int) -> Json:
                 }
             }
         ],
-        "partialFingerprints": {"reviewbot/v2": hashlib.sha256(cause).hexdigest()[:32]},
+        # Code scanning reads only the first, and takes alerts that share it for one.
+        "partialFingerprints": {
+            "primaryLocationLineHash": f"{digest[:16]}:{seen[digest]}",
+            "reviewbot/v2": digest,
+        },
         "properties": {"check": result.id, "status": finding.status, "configs": finding.configs},
     }

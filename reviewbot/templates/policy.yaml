@@ -3,6 +3,9 @@
 version: 1
 extends: inferencex # Or `strict`, which holds a sign-off to the letter of the checklist.
 
+gate:
+  mode: trial # It blocks nothing. Write `enforce` once `reviewbot compare` has satisfied you.
+
 ## Report a check without letting it block, or start it on a later day.
 # checks:
 #   recipe-match: {advisory: true}

@@ -77,6 +77,15 @@ jobs:
           GH_TOKEN: ${{ github.token }}
         run: |
           test -s "$RUNNER_TEMP/reviewbot.sarif"
-          gzip --stdout "$RUNNER_TEMP/reviewbot.sarif" | base64 --wrap 0 |
-            gh api "repos/$GITHUB_REPOSITORY/code-scanning/sarifs" --field sarif=@- \
-              --raw-field "commit_sha=$GITHUB_SHA" --raw-field "ref=$GITHUB_REF"
+          id=$(gzip --stdout "$RUNNER_TEMP/reviewbot.sarif" | base64 --wrap 0 |
+            gh api "repos/$GITHUB_REPOSITORY/code-scanning/sarifs" --field sarif=@- --jq .id \
+              --raw-field "commit_sha=$GITHUB_SHA" --raw-field "ref=$GITHUB_REF")
+          # An upload is accepted before it is read, and is not found for a moment.
+          for _ in {1..30}; do
+            sleep 10
+            outcome=$(gh api "repos/$GITHUB_REPOSITORY/code-scanning/sarifs/$id" \
+              --jq '"\(.processing_status) \(.errors // [])"') || continue
+            [[ $outcome == pending* ]] || break
+          done
+          echo "The upload is $outcome"
+          [[ $outcome == complete* ]]

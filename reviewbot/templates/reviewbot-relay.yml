@@ -9,6 +9,7 @@ on:
     types:
       - opened
       - reopened
+      - closed
       - synchronize
       - edited
       - ready_for_review
@@ -23,6 +24,10 @@ on:
     types: [checks_requested]
 
 permissions: {}
+
+# A group for each run: upstream's merge script stops at a check that was cancelled.
+concurrency:
+  group: reviewbot-relay-${{ github.run_id }}
 
 jobs:
   relay:

@@ -71,12 +71,19 @@ class Scene:
         self.sweep()
         return self
 
-    def sweep(self, **fields):
-        files = self.world.files[self.world.head()]
-        head = facts_of(files, files).head
-        results = {"jobs": job_names(head.points), "artifacts": artifacts_of(head.points)}
-        self.swept = self.world.run(**({"path": SWEEP} | results | fields))
-        self.world.comment("writer", f"/use {self.swept.id}")
+    def sweep(self, number=7, is_used=True, **fields):
+        merge = self.world.trial_merge(number)
+        self.points = facts_of(self.world.files[merge], self.world.files[merge]).head.points
+        results = {"jobs": job_names(self.points), "artifacts": artifacts_of(self.points)}
+        self.swept = self.world.run(number, **({"path": SWEEP, "merge": merge} | results | fields))
+        if is_used:
+            self.world.comment("writer", f"/use {self.swept.id}", number=number)
+        return self.swept
+
+    def merge_main(self, files=None):
+        """As upstream's merge script does. `files` are those that both sides changed."""
+        merged = self.world.files[self.world.trial_merge()]
+        return self.world.push({**merged, **(files or {})}, merging="main")
 
     def sign(self, signer="nvidia-owner", body=SIGNOFF, **fields):
         return self.world.comment(signer, body, **fields)
@@ -92,7 +99,7 @@ class Scene:
     def verify(self, *args, url=None):
         return self.run("verify", url or self.url, *self.sources, *args)
 
-    def gate(self, name="issue_comment", event=None, *args):
+    def gate(self, name="issue_comment", event=None, *args, requests=1000):
         event = {"issue": {"number": 7, "pull_request": {}}} if event is None else event
         (self.folder / "event.json").write_text(json.dumps(event))
         variables = {
@@ -101,6 +108,7 @@ class Scene:
             "GITHUB_EVENT_PATH": self.folder / "event.json",
             "GITHUB_STEP_SUMMARY": self.summary,
         }
+        self.world.requests_left = requests
         for variable, value in variables.items():
             self._monkeypatch.setenv(variable, str(value))
         return self.run("gate", "--bundles", self.bundles, *self.sources, *args)
@@ -119,8 +127,22 @@ class Scene:
     def description(self):
         return self.world.status()["description"]
 
-    def verdict(self, signoff=None):
-        """The text of our one comment on a sign-off; without one, of our only comment."""
-        opening = f"<!-- codeowner-signoff-verify signoff={signoff.key} -->" if signoff else ""
-        (post,) = (post for post in self.world.verdicts() if post.body.startswith(opening))
+    def verdict(self):
+        """The text of our one comment."""
+        (post,) = self.world.verdicts()
         return post.body
+
+    @property
+    def headline(self):
+        return self.verdict().splitlines()[1].split(" ", 2)[2]
+
+    def rechecked(self):
+        """As `gated`, for a change that the pull request itself does not show."""
+        self.world.comment("author", "/reviewbot recheck")
+        return self.gated()
+
+    def cost(self, *event):
+        """Run the gate, and return the number of its API requests."""
+        self.github.requests.clear()
+        assert self.gate(*event).code == 0
+        return len(self.github.asked())

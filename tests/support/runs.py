@@ -21,7 +21,7 @@ def fork_title(number, commit):
     return f"e2e Test - External PR #{number} @ {commit[:12]}"
 
 
-def job_name(point, *, evaluates=False):
+def job_name(point, *, evaluates=False, priority="1.050"):
     nodes = "multi-node " if point.multinode else ""
     if point.agentic:
         group = f"{nodes}agentic{' eval' if evaluates else ''}"
@@ -29,13 +29,14 @@ def job_name(point, *, evaluates=False):
         group = f"{nodes}eval"
     else:
         group = f"{nodes or 'single-node '}{point.fields['isl'] // 1024}k1k"
-    name = f"{group} / p5 | {point.model_prefix} {point.precision} {point.runner} {point.label}"
+    name = f"{group} / ({point.runner}, {priority}) / p{priority} |  {point.model_prefix} {point.precision} {point.runner} {point.label}"
     return f"{name} | eval-only" if evaluates else name
 
 
-def job_names(points):
+def job_names(points, **options):
     """The jobs of a passing sweep: one for each point, an eval of the last, and the collectors."""
-    names = [*map(job_name, points), job_name(points[-1], evaluates=True)]
+    names = [job_name(point, **options) for point in points]
+    names.append(job_name(points[-1], evaluates=True, **options))
     return ["setup", *names, "collect-results / collect-results", "collect-evals / collect-evals"]
 
 

@@ -4,7 +4,9 @@ PyGithub's retries are off, because they repeat a POST and can sleep for an hour
 not used, because reading an attribute can cost a request.
 """
 
+import re
 from collections.abc import Mapping
+from math import inf
 from time import time
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -23,6 +25,7 @@ API_VERSION = "2022-11-28"
 TIMEOUT_SECONDS = 20
 PAGE_SIZE = 100
 MAX_PAGES = 50
+MAX_ITEMS = MAX_PAGES * PAGE_SIZE
 # For all requests together, so that an outage ends the run instead of slowing each step of it.
 MAX_RETRIES = 6
 
@@ -31,6 +34,10 @@ class Refused(Unreadable):
     """GitHub understood the request and said no, so asking again would not help."""
 
     status = 0
+
+
+class TooLong(Unreadable):
+    """A list is past the limit."""
 
 
 class Reply(NamedTuple):
@@ -46,6 +53,9 @@ class Api:
         self.host = host
         self._requesters: dict[str, Requester] = {}
         self._retries = iter(range(MAX_RETRIES))
+        self.sent = 0
+        # What is left of the token's hourly requests, as GitHub last said.
+        self.remaining: float = inf
 
     def close(self) -> None:
         for requester in self._requesters.values():
@@ -64,23 +74,43 @@ class Api:
             raise
 
     def every(
-        self, path: str, shape: type[T], within: str = "", cap: int | None = None, **query: str
+        self,
+        path: str,
+        shape: type[T],
+        within: str = "",
+        cap: int | None = None,
+        size: int = PAGE_SIZE,
+        repeatable: bool = True,
+        **query: str,
     ) -> list[T]:
         """All pages of a list, which some replies hold `within` a field, beside its length.
 
         `cap` is the length at which GitHub is known to cut it.
         """
         items: list[T] = []
-        for page in range(1, MAX_PAGES + 1):
-            paging = {"per_page": str(PAGE_SIZE), "page": str(page)}
-            reply = self.send("GET", path, query=query | paging)
+        for page in range(1, MAX_ITEMS // size + 1):
+            paging = {"per_page": str(size), "page": str(page)}
+            reply = self.send("GET", path, query=query | paging, repeatable=repeatable)
             items += _decoded(reply.text, list[shape], path, within)  # type: ignore[valid-type]
             total = _decoded(reply.text, int, path, "total_count") if within else 0
             if 'rel="next"' not in reply.headers.get("link", ""):
                 if len(items) < min(total, cap or total):
                     raise ServiceError(f"GitHub listed only {len(items)} of {total} at {path}")
                 return items
-        raise Unreadable(f"{path} lists more than the limit of {MAX_PAGES * PAGE_SIZE:,} items")
+            if _last_page(reply) > MAX_ITEMS // size:
+                break
+        raise TooLong(f"{path} lists more than the limit of {MAX_ITEMS:,} items")
+
+    def ends(self, path: str, shape: type[T]) -> list[T]:
+        """The first page of a list and its last two, however long it is."""
+
+        def page(number: int) -> Reply:
+            return self.send("GET", path, query={"per_page": str(PAGE_SIZE), "page": str(number)})
+
+        last = _last_page(first := page(1))
+        pages = [first, *map(page, range(max(last - 1, 2), last + 1))]
+        lists = (_decoded(it.text, list[shape], path) for it in pages)  # type: ignore[valid-type]
+        return [item for items in lists for item in items]
 
     def write(self, verb: str, path: str, body: object, shape: type[T], *, repeatable: bool) -> T:
         """Unless it is `repeatable`, a request that may have taken effect is not sent again."""
@@ -110,6 +140,10 @@ class Api:
 
         def attempt() -> Reply:
             reply = self._exchange(base or self.host.api, verb, path, query, body)
+            self.sent += 1
+            # GraphQL has a budget of its own.
+            if not base and (left := reply.headers.get("x-ratelimit-remaining", "")).isdecimal():
+                self.remaining = int(left)
             if (wait := _rate_limit_wait(reply)) is not None:
                 raise Transient(f"GitHub's rate limit stopped {verb} {path}", wait)
             if 0 < reply.status < 400:
@@ -178,6 +212,11 @@ def _decoded(text: str, shape: type[T], path: str, within: str = "") -> T:
         return parsed(text, shape, within)
     except WrongShape as error:
         raise ServiceError(f"GitHub's reply to {path} is not as documented: {error}") from None
+
+
+def _last_page(reply: Reply) -> int:
+    found = re.search(r'[?&]page=(\d{1,9})[^>]*>; rel="last"', reply.headers.get("link", ""))
+    return int(found[1]) if found else 1
 
 
 def _rate_limit_wait(reply: Reply) -> float | None:

@@ -6,7 +6,7 @@ from datetime import datetime
 from reviewbot.evidence.git import GitRepository
 from reviewbot.evidence.github.clone import Clone
 from reviewbot.evidence.ledger import Ledger
-from reviewbot.evidence.tree import Entry, Tree
+from reviewbot.evidence.tree import Entry, Merge, Tree
 from reviewbot.yamlfile import Document
 
 
@@ -60,7 +60,10 @@ class History:
         question = f"git {tip} at {moment.isoformat()}"
         return self._ask(question, lambda: self._clone.commit_at(tip, moment), str | None)
 
-    def merges_to(self, merged: str, ours: str, base: str, theirs: str) -> bool:
-        blobs = (merged, ours, base, theirs)
-        question = f"git merges to {' '.join(blobs)}"
-        return self._ask(question, lambda: self._clone.merges_to(*blobs), bool)
+    def merge(self, target: Tree, head: Tree) -> Merge:
+        question = f"git merge {target.commit} {head.commit}"
+        return self._ask(question, lambda: self._clone.merge(target.commit, head.commit), Merge)
+
+    def parents(self, commit: str) -> tuple[str, ...]:
+        question = f"git parents {commit}"
+        return self._ask(question, lambda: self._clone.parents(commit), tuple[str, ...])

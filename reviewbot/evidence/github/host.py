@@ -23,22 +23,26 @@ class GitHubHost:
 def find_host() -> GitHubHost:
     """The addresses that Actions sets. One that is missing follows from the others, so that a
     token meant for an enterprise server never goes to github.com."""
-    server, api = _address("GITHUB_SERVER_URL"), _address("GITHUB_API_URL")
-    if not server:
-        server = PUBLIC_SERVER if api in ("", PUBLIC_API) else api.removesuffix("/api/v3")
+    server, api = find_server(), _address("GITHUB_API_URL")
     if not api:
         api = PUBLIC_API if server == PUBLIC_SERVER else f"{server}/api/v3"
     if urlsplit(api).scheme not in ("http", "https") or not urlsplit(api).hostname:
         raise InputError(f"GITHUB_API_URL must be an http(s) URL, not `{api}`")
     graphql = _address("GITHUB_GRAPHQL_URL") or f"{api.removesuffix('/v3')}/graphql"
-    return GitHubHost(server, api, graphql, _token(server))
+    return GitHubHost(server, api, graphql, find_token(server))
+
+
+def find_server() -> str:
+    api = _address("GITHUB_API_URL")
+    implied = PUBLIC_SERVER if api in ("", PUBLIC_API) else api.removesuffix("/api/v3")
+    return _address("GITHUB_SERVER_URL") or implied
 
 
 def _address(name: str) -> str:
     return os.environ.get(name, "").strip().rstrip("/")
 
 
-def _token(server: str) -> str | None:
+def find_token(server: str) -> str | None:
     token = (
         os.environ.get("GITHUB_TOKEN") or os.environ.get("GH_TOKEN") or _ask_gh(server)
     ).strip()

@@ -36,6 +36,17 @@ class Pull:
     merge_commit: str | None = None
     # The target branch when GitHub last compared the two. It lags behind the tip.
     base: str = ""
+    # In a native stack, the branch beneath it all.
+    stack_base: str = ""
+    updated_at: datetime | None = None
+    # None when the pull request came from a list, which does not count them.
+    comment_count: int | None = None
+    inline_count: int | None = None
+
+    @property
+    def target_branch(self) -> str:
+        """The branch whose rules it must meet."""
+        return self.stack_base or self.base_branch
 
     @property
     def repository_url(self) -> str:
@@ -63,6 +74,8 @@ class Comment:
     # The review, or the review that an inline comment belongs to, was dismissed.
     dismissed: bool = False
     node_id: str = ""
+    # That review asks for changes.
+    objects: bool = False
 
     @property
     def key(self) -> str:
@@ -88,11 +101,20 @@ class Permission:
 
     @property
     def can_write(self) -> bool:
-        return self.level in ("admin", "write") and self.role in ("admin", "maintain", "write")
+        """An unknown one is taken on trust for a preview. The gate never opens on it."""
+        return self == UNKNOWN or (self.level in ("admin", "write") and not self.is_custom)
+
+    @property
+    def is_custom(self) -> bool:
+        return self.role not in ("admin", "maintain", "write", "triage", "read", "none")
 
     @property
     def is_admin(self) -> bool:
         return self.level == self.role == "admin"
+
+
+# A token without push access may not ask.
+UNKNOWN = Permission("unknown", "unknown")
 
 
 @dataclass(frozen=True)
@@ -114,6 +136,8 @@ class Run:
     head_repository: str = ""
     actor: str = ""
     url: str = ""
+    # GitHub's trial merge of the head, from which it took its reusable workflows.
+    merge: str = ""
 
 
 @dataclass(frozen=True)
@@ -160,6 +184,10 @@ class PullRequest(Protocol):
     @property
     def pull(self) -> Pull: ...
 
+    @property
+    def announced(self) -> tuple[int, ...]:
+        """Runs that an event named, which GitHub's lists may still lack."""
+
     def commits(self) -> tuple[str, ...]:
         """The commits that are still in the pull request, parents first."""
 
@@ -173,9 +201,6 @@ class PullRequest(Protocol):
 
     def membership(self, team: str, login: str) -> Membership:
         """Whether `login` is in `org/team`; `unknown` when the token cannot see the team."""
-
-    def runs(self, head: str) -> tuple[Run, ...]:
-        """The runs of all workflows that a commit triggered, newest first."""
 
     def branch_runs(self) -> tuple[Run, ...]:
         """The `pull_request` runs of all workflows on this branch, newest first.

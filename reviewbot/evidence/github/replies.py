@@ -1,5 +1,6 @@
 """The fields that we read from GitHub's replies, and the records that they become."""
 
+import re
 from datetime import datetime
 from typing import Annotated
 
@@ -11,6 +12,8 @@ from reviewbot.evidence.shapes import Shape
 
 # GitHub's own name for an account that has been deleted.
 GHOST = "ghost"
+
+_MERGE_REF = re.compile(r"refs/pull/\d+/merge")
 
 # Even when strict, pydantic would take a string of digits for a time.
 Moment = Annotated[AwareDatetime, BeforeValidator(lambda text: datetime.fromisoformat(str(text)))]
@@ -43,6 +46,14 @@ class Label(Shape):
     name: str
 
 
+class StackBase(Shape):
+    ref: str
+
+
+class Stack(Shape):
+    base: StackBase
+
+
 class PullReply(Shape):
     number: int
     html_url: str
@@ -58,6 +69,10 @@ class PullReply(Shape):
     merge_commit_sha: str | None = None
     draft: bool = False
     changed_files: int = 0
+    stack: Stack | None = None
+    updated_at: Moment | None = None
+    comments: int | None = None
+    review_comments: int | None = None
 
     def record(self) -> port.Pull:
         source = self.head.repo.full_name if self.head.repo else ""
@@ -81,6 +96,10 @@ class PullReply(Shape):
             # Before the merge, this field holds a trial merge.
             merge_commit=self.merge_commit_sha if self.merged_at else None,
             base=self.base.sha,
+            stack_base=self.stack.base.ref if self.stack else "",
+            updated_at=self.updated_at,
+            comment_count=self.comments,
+            inline_count=self.review_comments,
         )
 
 
@@ -126,6 +145,7 @@ class CommentReply(Shape):
             commit=self.original_commit_id or self.commit_id,
             dismissed=state == "DISMISSED",
             node_id=self.node_id,
+            objects=state == "CHANGES_REQUESTED",
         )
 
 
@@ -134,12 +154,28 @@ class PermissionReply(Shape):
     role_name: str
 
 
+class Collaborator(Shape):
+    login: str
+    role_name: str
+    permissions: dict[str, bool]
+
+    def record(self) -> port.Permission:
+        rights = self.permissions
+        level = "admin" if rights.get("admin") else "write" if rights.get("push") else "read"
+        return port.Permission(level, self.role_name)
+
+
 class Team(Shape):
     slug: str
 
 
 class Membership(Shape):
     state: str
+
+
+class CalledWorkflow(Shape):
+    sha: str
+    ref: str | None = None
 
 
 class RunReply(Shape):
@@ -156,8 +192,11 @@ class RunReply(Shape):
     run_attempt: int = 1
     head_repository: RepositoryReply | None = None
     actor: User | None = None
+    referenced_workflows: list[CalledWorkflow] | None = None
 
     def record(self) -> port.Run:
+        called = self.referenced_workflows or ()
+        merges = {one.sha for one in called if _MERGE_REF.fullmatch(one.ref or "")}
         return port.Run(
             id=self.id,
             path=self.path.partition("@")[0],
@@ -172,7 +211,12 @@ class RunReply(Shape):
             head_repository=self.head_repository.full_name if self.head_repository else "",
             actor=_login(self.actor),
             url=self.html_url,
+            merge=merges.pop() if len(merges) == 1 else "",
         )
+
+
+class RunPage(Shape):
+    workflow_runs: list[RunReply]
 
 
 class Activity(Shape):
@@ -215,11 +259,11 @@ class StatusReply(Shape):
     target_url: str | None
 
 
-class _GraphShape(Shape):
+class GraphShape(Shape):
     model_config = ConfigDict(alias_generator=to_camel)
 
 
-class Revision(_GraphShape):
+class Revision(GraphShape):
     edited_at: Moment
     editor: User | None
     diff: str | None
@@ -228,17 +272,17 @@ class Revision(_GraphShape):
         return port.Edit(_login(self.editor), self.edited_at, self.diff)
 
 
-class PageInfo(_GraphShape):
+class PageInfo(GraphShape):
     has_next_page: bool
     end_cursor: str | None
 
 
-class Revisions(_GraphShape):
+class Revisions(GraphShape):
     nodes: list[Revision]
     page_info: PageInfo
 
 
-class Event(_GraphShape):
+class Event(GraphShape):
     created_at: Moment
 
 

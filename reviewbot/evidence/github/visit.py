@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from reviewbot.errors import ServiceError
 from reviewbot.evidence.github.api import Api
-from reviewbot.evidence.github.client import GitHubPullRequest, read_pull
+from reviewbot.evidence.github.client import GitHubPullRequest
 from reviewbot.evidence.github.clone import Clone
 from reviewbot.evidence.github.history import History
 from reviewbot.evidence.github.port import Pull
+from reviewbot.evidence.github.reads import read_pull
 from reviewbot.evidence.github.url import Address
 from reviewbot.evidence.ledger import Ledger
 from reviewbot.evidence.outside import Outside
@@ -23,20 +24,29 @@ class Visit:
     git: History
     outside: Outside
 
-    def require_no_outage(self, github_only: bool = False) -> None:
-        """Raise the first failure of a service so far. A check may make light of one."""
-        for question, answer in self.outside.ledger.answers.items():
-            counts = not github_only or question.startswith(("github ", "git "))
-            if counts and answer.get("failure") == ServiceError.__name__:
-                raise ServiceError(answer["reason"])
+    def outages(self) -> dict[str, str]:
+        """The failures of services so far, by question. A check may have made light of one."""
+        answers = self.outside.ledger.answers.items()
+        failure = ServiceError.__name__
+        return {
+            key: answer["reason"] for key, answer in answers if answer.get("failure") == failure
+        }
 
 
 def find_pull(api: Api, address: Address, ledger: Ledger) -> Pull:
     return ledger.ask("github pull", lambda: read_pull(api, address), Pull)
 
 
+def visit_of(
+    api: Api, clone: Clone, pull: Pull, outside: Outside, announced: tuple[int, ...] = ()
+) -> Visit:
+    git = History(clone, outside.ledger)
+    return Visit(GitHubPullRequest(api, pull, git, outside.ledger, announced), git, outside)
+
+
 @contextmanager
-def visiting(api: Api, pull: Pull, outside: Outside) -> Iterator[Visit]:
-    with closing(Clone(api.host, pull.repository, pull.head)) as clone:
-        git = History(clone, outside.ledger)
-        yield Visit(GitHubPullRequest(api, pull, git, outside.ledger), git, outside)
+def visiting(
+    api: Api, pull: Pull, outside: Outside, announced: tuple[int, ...] = ()
+) -> Iterator[Visit]:
+    with closing(Clone(api.host, pull.repository)) as clone:
+        yield visit_of(api, clone, pull, outside, announced)

@@ -1,9 +1,7 @@
 """What the gate writes to GitHub, and the fresh reads that decide whether it should."""
 
-from contextlib import suppress
 from typing import Literal
 
-from reviewbot.errors import Unreadable
 from reviewbot.evidence.github import replies
 from reviewbot.evidence.github.api import Api
 from reviewbot.evidence.github.port import Comment, Pull
@@ -16,27 +14,23 @@ MAX_DESCRIPTION = 140
 AUTHORSHIP_QUERY = "query($id: ID!) { node(id: $id) { ... on Comment { viewerDidAuthor } } }"
 
 
-def set_status(
-    api: Api, repository: str, commit: str, context: str, state: State, text: str, url: str
-) -> None:
-    """Unless it is set already: a commit takes only 1,000 statuses for one context."""
+def statuses(api: Api, repository: str, commit: str) -> dict[str, replies.StatusReply]:
+    """The newest of each context."""
+    path = f"/repos/{repository}/commits/{commit}/status"
+    return {each.context: each for each in api.every(path, replies.StatusReply, "statuses")}
+
+
+def status_of(context: str, state: State, text: str, url: str) -> replies.StatusReply:
+    """With a description that GitHub takes."""
     text = text.replace("`", "").replace("…", "...")
     plain = shortened(text, MAX_DESCRIPTION - 2).replace("…", "...")
-    description = "".join(c if c.isascii() and c.isprintable() else "?" for c in plain)
-    body = {"state": state, "context": context, "description": description, "target_url": url}
-    with suppress(Unreadable):
-        path = f"/repos/{repository}/commits/{commit}/status"
-        if body in map(dict, api.every(path, replies.StatusReply, "statuses")):
-            return
+    said = "".join(c if c.isascii() and c.isprintable() else "?" for c in plain)
+    return replies.StatusReply(state=state, context=context, description=said, target_url=url)
+
+
+def set_status(api: Api, repository: str, commit: str, status: replies.StatusReply) -> None:
     path = f"/repos/{repository}/statuses/{commit}"
-    api.write("POST", path, body, replies.StatusReply, repeatable=True)
-
-
-def conversation(api: Api, pull: Pull) -> list[Comment]:
-    listed = api.every(
-        f"/repos/{pull.repository}/issues/{pull.number}/comments", replies.CommentReply
-    )
-    return list(filter(None, (comment.record("issuecomment", None) for comment in listed)))
+    api.write("POST", path, dict(status), replies.StatusReply, repeatable=True)
 
 
 def own_login(api: Api) -> str | None:
@@ -58,3 +52,7 @@ def add_comment(api: Api, pull: Pull, body: str) -> replies.CommentReply:
 def edit_comment(api: Api, pull: Pull, comment: Comment, body: str) -> None:
     path = f"/repos/{pull.repository}/issues/comments/{comment.id}"
     api.write("PATCH", path, {"body": body}, replies.CommentReply, repeatable=True)
+
+
+def delete_comment(api: Api, pull: Pull, comment: Comment) -> None:
+    api.send("DELETE", f"/repos/{pull.repository}/issues/comments/{comment.id}")

@@ -1,6 +1,8 @@
 """The srt-slurm checkout that a point runs from."""
 
 import re
+from collections.abc import Iterator
+from functools import lru_cache
 
 from reviewbot.benchmarks.project import Project
 from reviewbot.errors import ServiceError, Skipped, Unreadable
@@ -52,7 +54,6 @@ def open_checkout(
     pin: Pin, outside: Outside, policy: RecipesPolicy, wanted: str, aspect: Aspect
 ) -> tuple[Tree | None, tuple[Gap, ...]]:
     """The checkout's files if they can be had, and what stays unknown about the `wanted` one."""
-    from reviewbot.evidence.sources import open_source
 
     def gap(why: str, outage: bool = False) -> tuple[Gap]:
         reason = f"{wanted} comes from {described(pin, policy)}, {why}"
@@ -63,12 +64,30 @@ def open_checkout(
     if not is_known(pin.ref or ""):
         return None, gap("a ref that cannot be worked out")
     try:
-        tree = open_source(outside, policy.repository, pin.ref)
+        folder = "configs" if aspect == "effects" else "recipes"
+        tree = _opened(outside, policy.repository, pin.ref, folder)
     except (Unreadable, Skipped) as error:
         return None, gap(f"which is unreadable: {error.reason}", isinstance(error, ServiceError))
     if is_fixed(pin, policy):
         return tree, ()
     return tree, gap(f"which was read at {tree.commit[:9]} but may differ when the job runs")
+
+
+@lru_cache(maxsize=16)
+def _opened(outside: Outside, repository: str, ref: str | None, folder: str) -> Tree:
+    """The folder comes in one fetch, where each of its files would take its own."""
+    from reviewbot.evidence.sources import open_source
+
+    source = open_source(outside, repository, ref)
+
+    # Lazily, since a replay has no repository to list.
+    def blobs() -> Iterator[str]:
+        tree = source.unrecorded()
+        entries = (tree.entries[path] for path in tree.under(folder))
+        yield from (entry.id for entry in entries if entry.mode != SUBMODULE)
+
+    source.blobs.prefetch(blobs())
+    return source
 
 
 def _modules(tree: Tree) -> list[str]:

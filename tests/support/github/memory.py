@@ -34,6 +34,7 @@ def pull_of(**fields):
 @dataclass
 class MemoryPullRequest:
     pull: Pull = field(default_factory=pull_of)
+    announced: tuple = ()
     # Parents first. Empty stands for the head alone.
     history: tuple = ()
     # By lower-case login. Anyone else can read.
@@ -97,9 +98,6 @@ class MemoryPullRequest:
         if team.lower() not in self.teams:
             return "unknown"
         return "member" if login.lower() in self.teams[team.lower()] else "outsider"
-
-    def runs(self, head):
-        return tuple(run for run in reversed(self.started) if run.head == head)
 
     def branch_runs(self):
         ours = (self.pull.head_branch, "pull_request")

@@ -35,8 +35,11 @@ class Call:
         size = min(int(self.query.get("per_page", 30)), self.page_size)
         number = int(self.query.get("page", 1))
         if number * size < len(items):
-            following = urlencode({**self.query, "page": number + 1})
-            self.headers["Link"] = f'<{self.url}?{following}>; rel="next"'
+            pages = {"next": number + 1, "last": -(-len(items) // size)}
+            self.headers["Link"] = ", ".join(
+                f'<{self.url}?{urlencode({**self.query, "page": page})}>; rel="{name}"'
+                for name, page in pages.items()
+            )
         part = items[(number - 1) * size : number * size]
         return {"total_count": total or len(items), within: part} if within else part
 
@@ -89,9 +92,10 @@ def activity(call):
 def pulls(call):
     return call.page(
         [
-            shapes.pull(call.world, each, call.web)
+            shapes.listed_pull(call.world, each, call.web)
             for each in call.world.pulls.values()
-            if call.matches(state=each.state, head=f"{each.source.split('/')[0]}:{each.branch}")
+            if call.query["state"] in ("all", each.state)
+            and call.matches(head=f"{each.source.split('/')[0]}:{each.branch}")
         ]
     )
 
@@ -109,7 +113,7 @@ def files(call, number):
 def _listing(kind):
     def answer(call, number):
         posts = [p for p in call.world.posts if (p.kind, p.number) == (kind, int(number))]
-        return call.page([shapes.comment(p, call.web, call.world.head(p.number)) for p in posts])
+        return [shapes.comment(p, call.web, call.world.head(p.number)) for p in call.page(posts)]
 
     return answer
 
@@ -139,8 +143,26 @@ def edit_comment(call, number):
     return shapes.comment(post, call.web)
 
 
+@route("DELETE", "/issues/comments/{comment_id}")
+def delete_comment(call, number):
+    call.world.delete(one(call.world.posts, id=number))
+    call.status = 204
+
+
+def _require_push_access(world):
+    if not world.viewer.endswith("[bot]") and world.roles.get(world.viewer, "read") == "read":
+        raise Refusal(403, "Must have push access to view collaborator permission.")
+
+
+@route("GET", "/collaborators")
+def collaborators(call):
+    _require_push_access(call.world)
+    return call.page([shapes.permission(*each)["user"] for each in call.world.roles.items()])
+
+
 @route("GET", "/collaborators/{username}/permission")
 def permission(call, login):
+    _require_push_access(call.world)
     return shapes.permission(login, call.world.roles.get(login.lower(), "read"))
 
 
@@ -164,7 +186,7 @@ def runs(call):
     found = [
         each
         for each in reversed(call.world.runs)
-        if call.matches(head_sha=each.head, branch=each.branch, event=each.event)
+        if each.is_listed and call.matches(branch=each.branch, event=each.event)
     ]
     page = call.page(found[:MAX_FILTERED_RUNS], "workflow_runs", len(found))
     return {**page, "workflow_runs": [shapes.run(each, call.web) for each in page["workflow_runs"]]}
@@ -221,9 +243,13 @@ def graphql(call):
     """The queries that the client asks, told apart by a field that each has alone."""
     query, variables = call.sent["query"], call.sent["variables"]
     if "timelineItems" in query:
-        at = call.world.pulls[variables["number"]].retargeted
+        pull = call.world.pulls[variables["number"]]
+        at = pull.force_pushed if "FORCE_PUSHED" in query else pull.retargeted
         items = {"nodes": [{"createdAt": shapes.stamp(at)}] if at else []}
         return {"data": {"repository": {"pullRequest": {"timelineItems": items}}}}
+    if "reviews(" in query:
+        posts = [post for post in call.world.posts if post.number == variables["number"]]
+        return {"data": {"repository": {"pullRequest": _all_comments(posts)}}}
     post = next((p for p in call.world.posts if f"node{p.id}" == variables["id"]), None)
     if post is None:
         return {"data": {"node": None}, "errors": [{"message": "Could not resolve to a node"}]}
@@ -238,3 +264,23 @@ def graphql(call):
     ]
     info = {"hasNextPage": end < len(revisions), "endCursor": str(end)}
     return {"data": {"node": {"userContentEdits": {"nodes": nodes, "pageInfo": info}}}}
+
+
+def _all_comments(posts):
+    def node(post):
+        author = {"login": post.author.removesuffix("[bot]")}
+        said = {"id": f"node{post.id}", "body": post.body, "createdAt": shapes.stamp(post.at)}
+        return {**said, "author": author}
+
+    def listed(nodes, part=slice(100)):
+        return {"totalCount": len(nodes), "nodes": nodes[part]}
+
+    talk = [node(post) for post in posts if post.kind == "issuecomment"]
+    reviews = [
+        {**node(post), "state": post.state}
+        | {"comments": listed([node(each) for each in posts if each.review == post.id])}
+        for post in posts
+        if post.kind == "pullrequestreview"
+    ]
+    lists = {"comments": listed(talk), "latest": listed(talk, slice(-100, None))}
+    return {**lists, "reviews": listed(reviews)}

@@ -119,7 +119,7 @@ class StandIn:
                 self.end_headers()
                 self.wfile.write(reply.body)
 
-            do_GET = do_HEAD = do_POST = do_PATCH = exchange
+            do_GET = do_HEAD = do_POST = do_PATCH = do_DELETE = exchange
 
             def log_message(self, *_):
                 pass
@@ -146,6 +146,10 @@ class StandIn:
         call = Call(self.world, url, request.query, sent, self.web, self.storage, self.page_size)
         if request.line == "POST /api/graphql":
             return Reply(200, json.dumps(graphql(call)).encode())
+        if not self.world.requests_left:
+            return refusal(403, "Rate limit", x_ratelimit_remaining=0, x_ratelimit_reset=2**32)
+        self.world.requests_left -= 1
+        call.headers["X-RateLimit-Remaining"] = self.world.requests_left
         (verb, template), found = next(
             (key, found)
             for key, pattern in _PATTERNS.items()

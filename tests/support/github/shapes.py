@@ -87,13 +87,18 @@ def pull(world, state, web):
             "user": user(state.author),
         }
 
+    kinds = [post.kind for post in world.posts if post.number == state.number]
+    stack = {"base": {"ref": state.stack_base, "sha": world.branches.get(state.stack_base)}}
     label = {**_node(3), "url": UNUSED, "description": "", "color": "ffffff", "default": False}
     return {
         **_node(state.number),
         **_dates(state.opened),
         **_urls("comments commits diff issue patch review_comment review_comments statuses"),
         **_all(None, "assignee closed_at milestone auto_merge mergeable merged_by"),
-        **_all(0, "additions deletions comments commits review_comments"),
+        **_all(0, "additions deletions commits"),
+        **({"stack": stack} if state.stack_base else {}),
+        "comments": kinds.count("issuecomment"),
+        "review_comments": kinds.count("discussion_r"),
         **_all(False, "locked maintainer_can_modify"),
         "_links": _links(
             "comments commits statuses html issue review_comments review_comment self"
@@ -115,6 +120,11 @@ def pull(world, state, web):
         "merge_commit_sha": "f" * 40,
         "mergeable_state": "unknown",
     }
+
+
+def listed_pull(world, state, web):
+    counted = ("comments", "review_comments", "changed_files")
+    return {key: value for key, value in pull(world, state, web).items() if key not in counted}
 
 
 def changed_files(world, state):
@@ -151,8 +161,11 @@ def comment(post, web, head=None):
 
 
 def permission(login, role):
-    level = {"maintain": "write", "triage": "read"}.get(role, role)
-    return {"permission": level, "role_name": role, "user": {**user(login), "role_name": role}}
+    """Any role that GitHub does not have is a custom one, which can write."""
+    level = {"triage": "read", "read": "read", "admin": "admin"}.get(role, "write")
+    rights = {"pull": True, "push": level != "read", "admin": level == "admin"}
+    person = {**user(login), "role_name": role, "permissions": rights}
+    return {"permission": level, "role_name": role, "user": person}
 
 
 def team(organisation, slug):
@@ -180,6 +193,8 @@ def team(organisation, slug):
 
 
 def run(state, web):
+    path = f"{REPOSITORY}/.github/workflows/benchmark-tmpl.yml@{state.merge}"
+    called = {"path": path, "sha": state.merge, "ref": "refs/pull/7/merge"}
     return {
         **_node(state.id),
         **_dates(state.at),
@@ -196,13 +211,15 @@ def run(state, web):
         "repository": repository(),
         "actor": user(state.actor),
         "status": "completed",
-        "conclusion": "success",
+        "conclusion": state.conclusion,
         "pull_requests": [],
+        "referenced_workflows": [called] if state.merge else None,
     }
 
 
 def job(state, index, web):
-    number = state.id * 1000 + index
+    number, told = state.id * 1000 + index, state.jobs[index]
+    name, conclusion, attempt = (told, "success", 1) if isinstance(told, str) else told
     return {
         **_node(number),
         **_urls("run check_run"),
@@ -210,12 +227,12 @@ def job(state, index, web):
         **_all(None, "workflow_name runner_id runner_name runner_group_id runner_group_name"),
         "html_url": f"{web}/actions/runs/{state.id}/job/{number}",
         "run_id": state.id,
-        "run_attempt": 1,
+        "run_attempt": attempt,
         "head_sha": state.head,
         "head_branch": state.branch,
-        "name": state.jobs[index],
+        "name": name,
         "status": "completed",
-        "conclusion": "success",
+        "conclusion": conclusion,
         "labels": [],
     }
 

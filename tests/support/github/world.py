@@ -49,6 +49,8 @@ class PullState:
     draft: bool = False
     merged: bool = False
     retargeted: datetime | None = None
+    force_pushed: datetime | None = None
+    stack_base: str | None = None
     labels: list = field(default_factory=list)
     # Each as (head, time).
     pushes: list = field(default_factory=list)
@@ -65,7 +67,13 @@ class RunState:
     event: str = "pull_request"
     title: str = "Tune a config"
     actor: str = "author"
+    # Names that succeeded, or (name, conclusion, attempt).
     jobs: list = field(default_factory=list)
+    conclusion: str = "success"
+    # The trial merge that it ran on.
+    merge: str | None = None
+    # False while GitHub's search index lacks it.
+    is_listed: bool = True
 
 
 @dataclass
@@ -94,6 +102,7 @@ class World:
         self.downloads = {}
         # Whose token it is.
         self.viewer = BOT
+        self.requests_left = 1000
         git("init", "-q", "--bare", "--template=", str(folder))
 
     def tick(self):
@@ -124,10 +133,27 @@ class World:
     def push(self, changes, number=7, starts_run=True, **parents):
         pull = self.pulls[number]
         head = self.commit(pull.branch, changes, **parents)
+        return self.move(head, number, starts_run, is_forced="parent" in parents)
+
+    def move(self, head, number=7, starts_run=True, is_forced=True):
+        """Point the pull request's branch at a commit."""
+        pull = self.pulls[number]
+        for ref in (f"refs/heads/{pull.branch}", f"refs/pull/{number}/head"):
+            git("-C", str(self.folder), "update-ref", ref, head)
+        self.branches[pull.branch] = head
+        pull.force_pushed = self.tick() if is_forced and pull.pushes else pull.force_pushed
         pull.pushes.append((head, self.now))
         if starts_run:
             self.run(number)
         return head
+
+    def trial_merge(self, number=7):
+        """As GitHub makes one, where no file was changed on both sides."""
+        pull = self.pulls[number]
+        fork = git("-C", str(self.folder), "merge-base", pull.base, pull.branch).decode().strip()
+        old, new = self.files[fork], self.files[self.head(number)]
+        changes = {path: new.get(path) for path, _ in old.items() ^ new.items()}
+        return self.commit(f"merge-{next(self.ids)}", changes, pull.base, merging=pull.branch)
 
     def retarget(self, base, number=7):
         self.pulls[number].base, self.pulls[number].retargeted = base, self.tick()
@@ -150,6 +176,9 @@ class World:
     def comment(self, author, body, kind="issuecomment", number=7, **fields):
         if kind != "issuecomment":
             fields.setdefault("commit", self.head(number))
+        if kind == "discussion_r" and "review" not in fields:
+            # GitHub puts a lone inline comment into a review without a text.
+            fields["review"] = self.comment(author, "", "pullrequestreview", number).id
         at = self.tick()
         self.posts.append(
             Post(kind, next(self.ids), number, author, at, [(author, at, body)], **fields)

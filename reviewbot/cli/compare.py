@@ -86,7 +86,8 @@ def _lines(found: Sequence[Comparison], total: int) -> Iterator[str]:
     if found:
         yield f"{'Pull':<8}{'Ours':<7}{'Upstream':<11}Title"
     for each in found:
-        yield f"#{each.pull.number:<7}{each.ours:<7}{each.theirs:<11}{shortened(each.pull.title, 70)}"
+        title = shortened(each.pull.title, 70)
+        yield f"#{each.pull.number:<7}{each.ours:<7}{each.theirs:<11}{title}"
         if each.is_other_commit:
             yield "        Upstream assessed an earlier commit."
         for one in each.differences:

@@ -22,6 +22,8 @@ from reviewbot.gate.stamp import digest_of, stamp_of, state_of
 from reviewbot.gate.statements import is_marked
 from reviewbot.launch.diff import compare
 from reviewbot.policy.load import shipped_policy
+from reviewbot.evidence.github.api import TooLong
+from reviewbot.gate.stamp import sweeps_among
 
 
 class Seen(NamedTuple):
@@ -34,7 +36,12 @@ def is_settled(gate: Gate, visit: Visit, status: StatusReply | None) -> bool:
     stamp, pull = stamp_of(status), visit.github.pull
     if status is None or stamp is None or is_shaken(visit, gate.request, stamp.target):
         return False
-    comments, runs = glance_at_comments(gate.api, pull), _runs_now(gate.api, pull, stamp.watched)
+    try:
+        comments = glance_at_comments(gate.api, pull)
+    except TooLong:
+        return False
+    runs = _read(gate.api, pull, stamp.watched)
+    runs += () if _is_swept_by_dispatch(runs) else newest_runs(gate.api, pull)
     state = state_of(pull, comments, runs, policy_of(visit, gate.request.policy).runs)
     return digest_of(state, status, gate.request.policy) == stamp.digest
 
@@ -46,22 +53,23 @@ def unchanged_state(
     github, policy = visit.github, shipped_policy().runs
     with suppress(InputError):
         policy = policy_of(visit, gate.request.policy).runs
-    listed = github.branch_runs()[:PAGE_SIZE]
-    watched = tuple(sorted(github.consulted - {run.id for run in listed}))
-    by_id = list(filter(None, map(github.run, watched)))
-    judged = [*by_id, *(() if _is_swept_by_dispatch(by_id) else listed)]
-    runs = _runs_now(gate.api, now, watched)
+    listed = github.branch_runs()
+    by_id = list(filter(None, map(github.run, sorted(github.consulted - {r.id for r in listed}))))
+    page = () if _is_swept_by_dispatch(by_id) else newest_runs(gate.api, now)
+    watched = tuple(sorted(github.consulted - {run.id for run in page}))
+    runs = [*_read(gate.api, now, watched), *page]
     # Our own comment has changed, and is meant to.
     old, new = (filterfalse(is_marked, each) for each in (github.comments(), comments))
-    if state_of(github.pull, old, judged, policy) != state_of(now, new, runs, policy):
-        return None
-    is_moved = gate.clone.tip(now.target_branch) != github.target
-    return None if is_moved else Seen(state_of(now, comments, runs, policy), watched)
+    is_same = (
+        state_of(github.pull, old, (), policy) == state_of(now, new, (), policy)
+        and sweeps_among(runs, policy) <= sweeps_among([*listed, *by_id], policy)
+        and gate.clone.tip(now.target_branch) == github.target
+    )
+    return Seen(state_of(now, comments, runs, policy), watched) if is_same else None
 
 
-def _runs_now(api: Api, pull: Pull, watched: Iterable[int]) -> list[Run]:
-    by_id = [run for each in watched if (run := read_run(api, pull.repository, each))]
-    return [*by_id, *(() if _is_swept_by_dispatch(by_id) else newest_runs(api, pull))]
+def _read(api: Api, pull: Pull, runs: Iterable[int]) -> list[Run]:
+    return [run for each in runs if (run := read_run(api, pull.repository, each))]
 
 
 def _is_swept_by_dispatch(watched: Iterable[Run]) -> bool:

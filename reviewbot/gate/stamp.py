@@ -57,14 +57,14 @@ def state_of(
         for each in comments
         if each.objects or is_marked(each) or matters(each.body, each.author, policy)
     ]
-    sweeps = {
-        (run.id, run.attempt, run.conclusion or "")
-        for run in runs
-        if is_of(run, policy.sweep) or is_of(run, policy.fork_sweep)
-    }
     aim = pull.number, pull.head, pull.base_branch, pull.stack_base, pull.is_draft, pull.is_open
     labels = sorted(policy.unusable_labels.keys() & pull.labels)
-    return [aim, pull.title, pull.body, labels, sorted(said), sorted(sweeps)]
+    return [aim, pull.title, pull.body, labels, sorted(said), sorted(sweeps_among(runs, policy))]
+
+
+def sweeps_among(runs: Iterable[Run], policy: RunsPolicy) -> set[tuple[int, int, str]]:
+    sweeps = (run for run in runs if is_of(run, policy.sweep) or is_of(run, policy.fork_sweep))
+    return {(run.id, run.attempt, run.conclusion or "") for run in sweeps}
 
 
 def digest_of(state: list[object], status: StatusReply, choice: str | None) -> str:

@@ -7,6 +7,9 @@ from reviewbot.signoff.template import own_checklist_page
 from tests.support.cli import run
 from tests.support.example import MAIN
 from tests.support.repo import MASTER, commit, edited, facts_of
+from reviewbot.maintenance.workflows import PLACEHOLDER, workflows
+from reviewbot.policy.load import shipped_policy
+from tests.support import ROOT
 
 CHECKLIST = "docs/PR_REVIEW_CHECKLIST.md"
 HEALTHY = MAIN | {CHECKLIST: own_checklist_page(), "infx/evals/thresholds.yaml": "default: {}"}
@@ -69,9 +72,46 @@ def test_a_team_that_the_token_cannot_read_needs_a_roster(monkeypatch):
 
     monkeypatch.setattr(access, "token_access", token_access)
     files = HEALTHY | {"CODEOWNERS": "* @example/core"}
-    token = doctor.diagnose(facts_of(files, files, outside=Outside(), audit=True), "a/b")[-1]
+    token = doctor.diagnose(facts_of(files, files, outside=Outside(), audit=True), "a/b")[-2]
     assert (token.status, token.summary) == (
         "warn",
         "The token cannot read the team example/core: 404.",
     )
     assert "owners.teams" in token.findings[0].fix
+
+
+PINNED = "example/reviewbot@" + "a" * 40
+GATE = ".github/workflows/reviewbot.yml"
+WITH_A_TOKEN = f"{PINNED} # v2\n        with: {{token: mine}}"
+
+
+def installed(action=PINNED):
+    return workflows({}.get, shipped_policy().runs, action)
+
+
+def first_release():
+    files = (ROOT / "tests/whole/released/workflows").iterdir()
+    return {f".github/workflows/{file.name}": file.read_text() for file in files}
+
+
+@pytest.mark.parametrize(
+    ("files", "codes"),
+    [
+        (installed(), set()),
+        (edited(installed(), GATE, PINNED, WITH_A_TOKEN), set()),
+        ({path: text.replace("\n", "\r\n") for path, text in installed().items()}, set()),
+        (installed(PLACEHOLDER), {"unpinned"}),
+        (installed("example/bot@main"), {"unpinned"}),
+        (first_release(), {"outdated-workflow"}),
+        (installed() | {GATE: None}, {"missing-workflow"}),
+    ],
+    ids=["fresh", "a token", "crlf", "placeholder", "branch", "outdated", "missing"],
+)
+def test_the_workflows(examine, files, codes):
+    findings = examine(HEALTHY | files).json["checks"][-1]["findings"]
+    assert {finding["code"].removeprefix("workflows/") for finding in findings} == codes
+
+
+def test_the_shipped_patterns_get_no_note(examine):
+    (policy,) = (each for each in examine(HEALTHY).json["checks"] if each["id"] == "policy")
+    assert policy["findings"] == []

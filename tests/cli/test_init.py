@@ -4,9 +4,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from reviewbot.cli.init import PLACEHOLDER
 from reviewbot.cli.main import main
 from reviewbot.policy.load import REPOSITORY_POLICY, load_policy, read_file, shipped_policy
+from reviewbot.maintenance.workflows import PLACEHOLDER
+import shutil
+from tests.support import ROOT
+from tests.support.repo import commit
 
 ACTION = "example/reviewbot@" + "a" * 40
 GATE = ".github/workflows/reviewbot.yml"
@@ -37,25 +40,56 @@ def test_it_writes_three_workflows_and_a_policy_at_the_top(init, tmp_path):
     assert f"uses: {ACTION}" in (tmp_path / GATE).read_text()
 
 
-def test_the_starter_policy_changes_nothing_until_its_examples_are_switched_on(init, tmp_path):
-    init()
-    assert load_policy(None, lambda path: read_file(str(tmp_path / path))) == shipped_policy()
+def test_the_starter_policy_only_begins_the_trial_until_its_examples_are_switched_on(
+    init, tmp_path
+):
+    assert "trial mode" in init()[1]
+    assert policy_in(tmp_path).gate.mode == "trial"
+    assert policy_in(tmp_path).checks == shipped_policy().checks
     starter = (tmp_path / REPOSITORY_POLICY).read_text()
-    head, _, examples = starter.partition("\n\n")
-    edited = head + f"\n{examples}".replace("\n# ", "\n")
+    head, _, examples = starter.partition("\n\n##")
+    edited = head + f"\n##{examples}".replace("\n# ", "\n")
     policy = load_policy(None, lambda _: edited.encode())
     assert policy.checks["recipe-match"].advisory
     assert policy.at("runs.frontier-points") == 6
 
 
-def test_an_edited_file_is_kept_unless_forced(init, tmp_path):
+def policy_in(folder):
+    return load_policy(None, lambda path: read_file(str(folder / path)))
+
+
+def test_run_again_it_moves_the_pin_and_never_touches_the_policy(init, tmp_path):
+    init("--action", ACTION)
+    (tmp_path / REPOSITORY_POLICY).write_text("extends: strict\n")
+    assert init()[1].count("unchanged") == 3
+    newer = ACTION.replace("aaaa", "bbbb")
+    _, said = init("--action", newer, "--force")
+    assert (said.count("updated"), "trial" in said) == (2, False)
+    assert not any(ACTION in file.read_text() for file in tmp_path.glob(".github/workflows/*"))
+    assert (tmp_path / REPOSITORY_POLICY).read_text() == "extends: strict\n"
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_it_updates_the_first_releases_workflows_and_loses_nothing(init, tmp_path, is_committed):
+    (tmp_path / ".git").rmdir()
+    commit(tmp_path, {})
+    shutil.copytree(ROOT / "tests/whole/released/workflows", tmp_path / ".github/workflows")
+    old = (tmp_path / GATE).read_text()
+    if is_committed:
+        commit(tmp_path, {})
+    assert init()[1].count("updated") == 3
+    assert f"uses: {ACTION}" in (tmp_path / GATE).read_text() != old
+    copies = [file.read_text() for file in tmp_path.glob(f"{GATE}.orig")]
+    assert copies == ([] if is_committed else [old])
+    assert policy_in(tmp_path).gate.mode == "enforce"
+
+
+def test_somebody_elses_file_is_kept_unless_forced(init, tmp_path):
     init("--action", ACTION)
     (tmp_path / GATE).write_text("mine")
-    _, said = init("--action", ACTION)
-    assert f"kept      {GATE}" in said
-    assert said.count("unchanged") == 3
+    assert f"kept      {GATE}" in init("--action", ACTION)[1]
     assert (tmp_path / GATE).read_text() == "mine"
-    assert f"wrote     {GATE}" in init("--action", ACTION, "--force")[1]
+    assert f"updated   {GATE}" in init("--action", ACTION, "--force")[1]
 
 
 @pytest.mark.parametrize(

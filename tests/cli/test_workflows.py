@@ -16,6 +16,7 @@ from packaging.utils import canonicalize_name
 from reviewbot.cli.main import main
 from tests.support import ROOT
 from tests.support.runs import fork_title
+import json
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
 CI = str(ROOT / ".github/workflows/ci.yml")
@@ -47,7 +48,10 @@ def lint(program, *arguments):
 
 
 def test_zizmor_finds_nothing(installed):
-    lint("zizmor", "--offline", "--strict-collection", str(ROOT / "action.yml"), CI, *installed)
+    zizmor = ("zizmor", "--offline", "--strict-collection", "--no-config")
+    lint(*zizmor, str(ROOT / "action.yml"), CI)
+    # Upstream demands this persona of any workflow.
+    lint(*zizmor, "--persona", "auditor", *installed)
 
 
 def test_actionlint_finds_nothing(installed):
@@ -59,7 +63,7 @@ def test_every_event_reaches_the_gate():
     assert RELAY["name"] in GATE["on"]["workflow_run"]["workflows"]
     relayed = {f"{event} {kind}" for event, its in RELAY["on"].items() for kind in its["types"]}
     assert relayed >= {
-        *(f"pull_request {kind}" for kind in ("opened", "reopened", "synchronize")),
+        *(f"pull_request {kind}" for kind in ("opened", "reopened", "synchronize", "closed")),
         *(f"pull_request_review {kind}" for kind in ("submitted", "edited", "dismissed")),
         *(f"pull_request_review_comment {kind}" for kind in ("created", "edited", "deleted")),
         "merge_group checks_requested",
@@ -69,7 +73,13 @@ def test_every_event_reaches_the_gate():
 def test_only_the_default_branch_runs_with_a_write_token():
     assert RELAY["permissions"] == {}
     assert not any("permissions" in job for job in RELAY["jobs"].values())
-    assert set(GATE["on"]) == {"issue_comment", "workflow_run", "workflow_dispatch"}
+    assert set(GATE["on"]) == {
+        "issue_comment",
+        "workflow_run",
+        "workflow_dispatch",
+        "push",
+        "schedule",
+    }
     assert "checkout" not in str(GATE["jobs"])
     for workflow in (GATE, template("reviewbot-nightly.yml")):
         for job in workflow["jobs"].values():
@@ -109,19 +119,90 @@ def test_the_action_passes_on_arguments_as_words_and_keeps_the_exit_code(
     assert done.returncode == 1
 
 
+# `gh api`, with the files in `api/` for GitHub's replies. It notes each status that is posted.
+GH = r"""
+path=api/$(echo "${2#repos/example/bench/}" | sed 's/?.*//' | tr / _)
+case "$path" in api/statuses_*) echo "${path#*_} $5 $7" >> posted; exit;; esac
+case "$*" in *@-*) cat > /dev/null;; esac
+[ -f "$path" ] || { echo '{"message": "Bad Gateway"}'; exit 1; }
+while [ $# -gt 0 ] && [ "$1" != --jq ]; do shift; done
+if [ $# -gt 0 ]; then jq -r "$2" "$path"; else cat "$path"; fi
+"""
+CONTEXT, HEAD, ENFORCING = "codeowner-signoff-verify", "a" * 40, "# mode: trial\nversion: 1\n"
+ERROR = f"{HEAD} state=error context={CONTEXT}"
+PULL = {"pulls_7": {"head": {"sha": HEAD}}}
+
+
+def shown(**states):
+    contexts = {"gate": CONTEXT, "side": f"{CONTEXT} (side)", "trial": f"{CONTEXT} (trial)"}
+    statuses = [{"context": contexts.get(key, key), "state": it} for key, it in states.items()]
+    return {f"commits_{HEAD}_status": {"statuses": statuses}}
+
+
+def finish(step, folder, replies, **env):
+    if shutil.which("jq") is None:
+        pytest.skip("jq is not installed")
+    (folder / "api").mkdir()
+    for name, reply in replies.items():
+        (folder / "api" / name).write_text(reply if isinstance(reply, str) else json.dumps(reply))
+    env = {"GITHUB_REPOSITORY": "example/bench", **env}
+    return run_step(step, folder, {"gh": GH, "sleep": ":"}, **env)
+
+
 @pytest.mark.parametrize(
-    ("event", "title", "numbers"),
+    ("policy", "replies", "env", "posted"),
     [
-        ("pull_request", fork_title(7, "a" * 40), "3-4"),
-        ("workflow_dispatch", fork_title(7, "a" * 40), "7"),
-        ("workflow_dispatch", "e2e Test - an experiment", ""),
+        (ENFORCING, PULL | shown(gate="success", lint="success"), {"NUMBER": "7"}, [ERROR]),
+        (ENFORCING, shown(), {"COMMIT": HEAD, "EVENT": "pull_request"}, [ERROR]),
+        (ENFORCING, shown(gate="failure"), {"COMMIT": HEAD}, []),
+        (ENFORCING, shown(side="success", trial="success"), {"COMMIT": HEAD}, [f"{ERROR} (side)"]),
+        (ENFORCING, {"git_ref_pull_7_head": {"object": {"sha": HEAD}}}, {"NUMBER": "7"}, [ERROR]),
+        (
+            ENFORCING,
+            PULL | shown(gate="pending"),
+            {"EVENT": "workflow_dispatch", "TITLE": fork_title(7, HEAD), "COMMIT": "b" * 40},
+            [ERROR],
+        ),
+        (
+            ENFORCING,
+            {"pulls": [PULL["pulls_7"], {"head": {"sha": "b" * 40}}]} | shown(gate="success"),
+            {"GITHUB_EVENT_NAME": "push"},
+            [ERROR],
+        ),
+        ("gate: {mode: trial}", shown(gate="success"), {"COMMIT": HEAD}, []),
+        ("extends: other.yaml", shown(trial="success"), {"COMMIT": HEAD}, []),
+        (None, shown(trial="success"), {"COMMIT": HEAD}, []),
+        (None, shown(gate="success"), {"COMMIT": HEAD}, [ERROR]),
     ],
 )
-def test_runs_are_grouped_by_pull_request(tmp_path, event, title, numbers):
-    (step,) = GATE["jobs"]["locate"]["steps"]
-    programs = {"gh": "echo 3; echo 4"}
-    run_step(step, tmp_path, programs, EVENT=event, TITLE=title, GITHUB_OUTPUT="output")
-    assert (tmp_path / "output").read_text() == f"numbers={numbers}\n"
+def test_the_last_step_closes_the_gate_outside_a_trial(tmp_path, policy, replies, env, posted):
+    step = GATE["jobs"]["gate"]["steps"][-1]
+    assert "failure() || cancelled()" in step["if"]
+    policies = {"contents_.github_reviewbot.yaml": policy} if policy else {}
+    (tmp_path / "posted").touch()
+    done = finish(step, tmp_path, replies | policies, **env)
+    assert (done.returncode, (tmp_path / "posted").read_text().splitlines()) == (0, posted)
+
+
+@pytest.mark.parametrize(("status", "code"), [("complete", 0), ("failed", 1), ("pending", 1)])
+def test_the_nightly_job_learns_whether_its_upload_was_processed(tmp_path, status, code):
+    step = template("reviewbot-nightly.yml")["jobs"]["scan"]["steps"][-1]
+    (tmp_path / "reviewbot.sarif").write_text("{}")
+    replies = {
+        "code-scanning_sarifs": {"id": "one"},
+        "code-scanning_sarifs_one": {"processing_status": status},
+    }
+    done = finish(step, tmp_path, replies)
+    assert (done.returncode, status in done.stdout) == (code, True)
+
+
+def test_the_first_releases_workflows_work_with_this_action():
+    for file in (ROOT / "tests/whole/released/workflows").iterdir():
+        for name, job in yaml.safe_load(file.read_text())["jobs"].items():
+            ours = [step for step in job["steps"] if "/reviewbot@" in step.get("uses", "")]
+            assert {key for step in ours for key in step.get("with", ())} <= {*ACTION["inputs"]}
+            if ours:
+                assert job["permissions"] == template(file.name)["jobs"][name]["permissions"]
 
 
 def test_the_pins_cover_every_dependency():

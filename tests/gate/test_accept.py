@@ -17,9 +17,8 @@ def test_a_warning_that_needs_a_maintainer_waits_for_one(scene):
 
     scene.world.comment("admin", "/reviewbot accept upstream-images Agreed until the next release")
     assert scene.gated() == "success"
-    row = "⚠️ Check 6 (upstream-images): WARN — Accepted by `admin`: “Agreed until the next release”"
-    assert row in scene.verdict()
-    assert "waits for a maintainer" not in scene.verdict()
+    assert "Accepted by `admin`: “Agreed until the next release”" in scene.verdict()
+    assert scene.headline.startswith("Passed")
 
 
 def test_an_override_carries_over_as_a_signoff_does(scene):
@@ -27,23 +26,23 @@ def test_an_override_carries_over_as_a_signoff_does(scene):
     scene.world.comment("helper", ACCEPT)
     scene.replace(CHANGELOG, "[Refresh]", "[Use the new image]")
     assert scene.gated() == "success"
-    assert "**Verdict: WARN**" in scene.verdict()
+    assert scene.headline.startswith("Passed, with")
 
     head = scene.replace(RECIPE, "0.85", "0.9")
     scene.sweep()
     scene.world.comment("nvidia-owner", f"/reviewbot confirm {head}")
     assert scene.gated() == "failure"
-    assert "by `helper` has no effect: the pull request has changed since" in scene.verdict()
+    assert "by `helper` has no effect: what would be merged has changed" in scene.verdict()
 
 
 def test_unsound_commands_have_no_effect_and_the_comment_says_why(scene):
     scene.start().sign(body=FAULTY_SIGNOFF)
     say = scene.world.comment
+    say("admin", "/reviewbot accept sweep Another check")
     say("stranger", ACCEPT)
     say("nvidia-owner", ACCEPT)
     say("admin", "/reviewbot accept checklist <reason>")
     say("admin", "/reviewbot accept checklists A typo")
-    say("admin", "/reviewbot accept sweep Another check")
     say("admin", f"> {ACCEPT}\n\n```\n{ACCEPT}\n```\n\n    {ACCEPT}\n\nYou could ask for {ACCEPT}")
     say("admin", f"No.\n\nFrom: Author ***@***.***>\nSubject: Re: Refresh\n\n{ACCEPT}")
     say("admin", f"<blockquote>\n\n{ACCEPT}\n</blockquote>\n\nNo.")
@@ -52,7 +51,7 @@ def test_unsound_commands_have_no_effect_and_the_comment_says_why(scene):
     assert scene.gated() == "failure"
     for why in ("are not a maintainer", "gives no reason", "names no check", "`author` edited it"):
         assert why in scene.verdict()
-    assert "stranger" not in scene.verdict()
+    assert scene.verdict().count("has no effect") == 5
 
 
 def test_all_overrides_every_check_but_is_no_signoff(scene):

@@ -28,7 +28,7 @@ def test_a_changed_launch_awaits_the_signers_confirmation(scene):
     signoff, signed = scene.start().sign(), scene.world.head()
     assert scene.gated() == "success"
     head = retune(scene)
-    scene.world.edit(signoff, f"{SIGNOFF}\nReviewed commit: {head}")
+    scene.world.edit(signoff, f"{SIGNOFF}\nA typo is gone.")
     scene.world.comment("author", f"/reviewbot confirm {head}")
     scene.world.comment("nvidia-owner", f"/reviewbot confirm {signed}")
     scene.world.comment("nvidia-owner", f"Should I?\n> /reviewbot confirm {head}")
@@ -36,11 +36,11 @@ def test_a_changed_launch_awaits_the_signers_confirmation(scene):
     scene.world.edit(thanks, f"/reviewbot confirm {head}", "author")
     assert scene.gated() == "pending"
     for said in ("mem-fraction-static", "`0.85` → `0.9`", RECIPE, f"/reviewbot confirm {head}"):
-        assert said in scene.verdict(signoff)
+        assert said in scene.verdict()
 
     scene.world.comment("nvidia-owner", f"/reviewbot confirm `{head[:7]}`")
     assert scene.gated() == "success"
-    assert "Verdict: PASS" in scene.verdict(signoff)
+    assert scene.headline == "Passed"
 
 
 def test_a_reworded_changelog_carries_over_but_a_changed_entry_does_not(scene):
@@ -75,20 +75,26 @@ def test_a_rebase_carries_over(scene):
     assert scene.gated() == "success"
 
 
-def test_a_merge_that_changes_the_launch_does_not(scene):
+def test_a_launch_that_main_changed_needs_a_new_sweep_and_that_a_confirmation(scene):
     scene.start().sign()
-    merge_main(scene, {RECIPE: MAIN[RECIPE].replace("0.85", "0.7")})
+    scene.world.commit("main", {RECIPE: MAIN[RECIPE].replace("0.85", "0.7")})
+    assert (scene.gated(), scene.description) == ("failure", "Rejected by sweep")
+    head = scene.merge_main()
+    assert (scene.gated(), scene.description) == ("failure", "Rejected by sweep")
+    scene.sweep()
     assert scene.gated() == "pending"
-    assert "`0.85` → `0.7`" in scene.verdict()
+    assert "0.7" in scene.verdict().partition("since the sign-off")[2]
+    scene.world.comment("nvidia-owner", f"/reviewbot confirm {head}")
+    assert scene.gated() == "success"
 
 
-def test_nor_does_a_merge_that_undoes_what_main_did(scene):
+def test_a_merge_that_undoes_what_main_did_does_not_carry_over(scene):
     main = {**MAIN, MASTER: MAIN[MASTER] + OTHER_CONFIG}
     scene.start(main=main).sign()
     on_main = {MASTER: MAIN[MASTER] + OTHER_CONFIG.replace("v1.0.0", "v2.0.0"), AMD_NOTES: "New\n"}
     merge_main(scene, on_main, merged={})
     assert scene.gated() == "pending"
-    assert "also affects `other-fp8-b200-sglang`" in scene.verdict()
+    assert "`other-fp8-b200-sglang`" in scene.verdict().partition("since the sign-off")[2]
     assert f"- `{AMD_NOTES}`" in scene.verdict()
 
 
@@ -159,7 +165,7 @@ def test_with_nothing_to_date_it_a_signoff_awaits_confirmation(scene):
     scene.world.pulls[7].pushes.clear()
     scene.world.runs.clear()
     assert scene.gated() == "pending"
-    assert "could not be told" in scene.verdict()
+    assert "cannot be dated" in scene.verdict()
 
 
 def test_a_commit_that_github_no_longer_has_awaits_confirmation(scene):
@@ -187,5 +193,46 @@ def test_nothing_is_published_when_the_head_moves_during_a_run(scene):
 
     scene.github.fail("/jobs", push_first, times=1)
     ran = scene.gate()
-    assert (ran.code, scene.world.statuses, scene.world.verdicts()) == (0, [], [])
+    assert (ran.code, scene.state, scene.world.verdicts()) == (0, None, [])
+    assert [status["state"] for status in scene.world.statuses] == ["pending"]
     assert "moved during this run" in ran.err
+
+
+@pytest.mark.parametrize("way_back", ["forward", "forced", "forced, with no run", "none"])
+def test_a_push_that_cannot_be_dated_needs_a_confirmation(scene, way_back):
+    hidden = scene.start({**bump(), NOTES: "Hidden\n"}, source="vendor/bench").world.head()
+    scene.github.fail("/activity", refusal(404, "Not Found"))
+    if way_back != "none":
+        scene.world.push({NOTES: "Shown\n"}, starts_run=False)
+    scene.sign()
+    if way_back == "forward":
+        scene.world.push({NOTES: "Hidden\n"})
+    elif way_back != "none":
+        scene.world.move(hidden, starts_run=way_back == "forced")
+    assert scene.gated() == ("success" if way_back == "none" else "pending")
+
+
+@pytest.mark.parametrize(
+    ("added", "state"),
+    [
+        ("Reviewed commit: {head}", "success"),
+        ("Looked again at {short}.", "success"),
+        ("Sweep: {web}/actions/runs/{new_run}", "success"),
+        ("Sweep: {web}/actions/runs/{old_run}", "pending"),
+        ("Reviewed commit: {signed}", "pending"),
+        ("<!-- {head} -->", "pending"),
+        ("Fixed a typo.", "pending"),
+    ],
+)
+def test_an_edit_renews_the_signoff_only_if_it_points_to_the_head(scene, added, state):
+    signoff, signed, old_run = scene.start().sign(), scene.world.head(), scene.swept.id
+    head = retune(scene)
+    names = {"head": head, "short": head[:7], "signed": signed, "web": scene.github.web}
+    text = added.format(**names, old_run=old_run, new_run=scene.swept.id)
+    scene.world.edit(signoff, f"{SIGNOFF}\n{text}")
+    assert scene.gated() == state
+
+    scene.replace(RECIPE, "0.9", "0.95")
+    scene.sweep()
+    scene.world.edit(signoff, f"{signoff.body}\nAnother typo.")
+    assert scene.gated() == "pending"

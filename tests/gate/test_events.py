@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from reviewbot.gate.publish import CONTEXT
+from reviewbot.gate.status import CONTEXT
+from tests.gate.events import dispatch, finished
 from tests.gate.scene import CODEOWNERS, FAULTY_SIGNOFF, MAIN, POLICY, SIGNOFF, bump
 from tests.support.github.world import REPOSITORY
 from tests.support.repo import MASTER, RECIPE
@@ -13,15 +14,6 @@ from tests.support.runs import FORK_SWEEP, fork_title
 FORK = "vendor/bench"
 QUEUED = "9" * 40
 QUEUE_BRANCH = f"gh-readonly-queue/main/pr-7-{'8' * 40}"
-
-
-def finished(event, commit, branch="tune-7", source=REPOSITORY, title=""):
-    run = {"event": event, "head_sha": commit, "head_branch": branch, "display_title": title}
-    return "workflow_run", {"workflow_run": {**run, "head_repository": {"full_name": source}}}
-
-
-def dispatch(number):
-    return "workflow_dispatch", {"inputs": {"pr-number": number}}
 
 
 def test_every_event_leads_to_the_same_outcome_in_any_order(scene):
@@ -92,13 +84,14 @@ def test_events_about_no_open_pull_request_do_nothing(scene):
     assert (scene.world.statuses, scene.world.verdicts()) == ([], [])
 
 
-def test_drafts_and_closed_pull_requests_are_judged_only_when_dispatched(scene):
-    scene.start(draft=True).sign()
-    assert (scene.gated(), scene.world.verdicts()) == ("pending", [])
-    scene.world.pulls[7].state = "closed"
+def test_a_draft_is_judged_but_stays_pending_and_a_closed_one_gets_no_status(scene):
+    signoff = scene.start(draft=True).sign()
+    assert (scene.gated(), scene.description) == ("pending", "A draft. Verified")
+    scene.world.pulls[7].state, statuses = "closed", list(scene.world.statuses)
+    scene.world.edit(signoff, FAULTY_SIGNOFF)
     assert scene.gate(*dispatch(7)).code == 0
-    assert "Verdict: PASS" in scene.verdict()
-    assert scene.state == "pending"
+    assert scene.headline.startswith("Rejected")
+    assert scene.world.statuses == statuses
 
 
 def test_a_side_branch_lends_neither_its_policy_nor_its_status(scene):
@@ -116,7 +109,7 @@ def test_a_side_branch_lends_neither_its_policy_nor_its_status(scene):
     [
         (dispatch("7; true"), "must be a number"),
         (dispatch("8"), "there is no pull request example/bench#8"),
-        (("push", {}), "concerns no pull request"),
+        (("release", {}), "concerns no pull request"),
         (("issue_comment", {"issue": 7}), "not as GitHub sends it"),
         (finished("merge_group", QUEUED, "main"), "not a branch of the merge queue"),
     ],
@@ -157,8 +150,8 @@ def test_text_from_the_pull_request_stays_text(scene):
 
     prose = re.sub(r"(`+).*?\1|\\.|<https://[\w./#-]+>", "", scene.verdict().partition("\n")[2])
     assert "everyone" in prose
-    assert re.findall(r"@\w[\w-]*", prose) == ["@nvidia-owner"]
-    assert set(re.findall(r"</?(\w+)", prose)) == {"details", "summary"}
+    assert set(re.findall(r"@\w[\w-]*", prose)) <= {"@nvidia-owner"}
+    assert set(re.findall(r"</?(\w+)", prose)) == {"details", "summary", "br", "sub"}
     assert "%250A" in gated.out
     for line in gated.out.splitlines():
         assert re.match(
@@ -169,19 +162,13 @@ def test_text_from_the_pull_request_stays_text(scene):
     assert not re.search(r"\x1b|##\[", log + gated.out + scene.verdict())
 
 
-def test_a_verdict_too_long_for_github_loses_detail_but_no_row(scene):
+def test_a_verdict_too_long_for_github_loses_detail_but_no_step(scene):
     scene.start().sign()
-    scene.gate()
-    rows = re.findall(r"Check \d+ \([\w-]+\)", scene.verdict())
     variables = "".join(f"        SETTING_{n}: {'x' * 500}\n" for n in range(400))
     head = scene.replace(RECIPE, "      env:\n", f"      env:\n{variables}")
     assert scene.gated() == "pending"
-    assert f"/reviewbot confirm {head}" in scene.verdict()
-
-    scene.world.comment("nvidia-owner", f"/reviewbot confirm {head}")
-    assert scene.gated() == "failure"
-    assert "Details were cut" in scene.verdict()
-    assert sorted(re.findall(r"Check \d+ \([\w-]+\)", scene.verdict())) == sorted(rows)
+    for said in (f"/reviewbot confirm {head}", "is stale", "was cut to fit"):
+        assert said in scene.verdict()
 
 
 def test_an_apps_comment_is_found_again_once_the_policy_names_it(scene):
@@ -197,7 +184,7 @@ def test_an_app_posts_once_even_when_the_policy_that_names_it_is_broken(scene):
     scene.start().world.commit("main", {POLICY: "gate: {logins: ['gatekeeper[bot]']}\nchecks: 3"})
     scene.world.viewer = "gatekeeper[bot]"
     assert [scene.gated(), scene.gated()] == ["failure", "failure"]
-    assert "Not verified" in scene.verdict()
+    assert "No check could run" in scene.verdict()
 
 
 def test_nothing_said_against_one_branch_holds_against_another(scene):

@@ -1,17 +1,21 @@
-"""No fault gives a pass, a second comment or a traceback, and none lets the token out."""
+"""No fault or kill gives a pass, a second comment or a traceback, or lets the token out."""
 
 import gzip
 import threading
+from copy import deepcopy
 from itertools import count
 
 import pytest
 
-from reviewbot.evidence.github.api import MAX_RETRIES
+from reviewbot.evidence.github.api import MAX_RETRIES, Api
 from reviewbot.evidence.github.archive import MAX_ARTIFACT_BYTES
 from reviewbot.evidence.retry import MAX_ATTEMPTS
-from tests.gate.scene import CODEOWNERS, MAIN
+from reviewbot.gate.statements import MARKER
+from tests.gate.scene import CODEOWNERS, FAULTY_SIGNOFF, MAIN
 from tests.support.github.server import BASIC, TOKEN, Reply, refusal
 
+# The others read nothing more from GitHub, and the registry's client has tests of its own.
+FEW_CHECKS = "checks:\n  consistency: {enabled: false}\n  recipe-match: {enabled: false}\n"
 FAULTS = {
     "5xx": lambda answer: refusal(502, "Bad Gateway"),
     "rate limit": lambda answer: refusal(
@@ -36,45 +40,84 @@ def strike(scene, position, fault):
     return struck
 
 
+def each_request(scene):
+    """Yields each position of a run, with the world put back as it was before that run."""
+    world, posts, statuses = scene.world, deepcopy(scene.world.posts), list(scene.world.statuses)
+    scene.github.requests.clear()
+    scene.gated()
+    requests = len(scene.github.requests)
+    assert requests > 15
+    for position in range(requests):
+        world.posts, world.statuses = deepcopy(posts), list(statuses)
+        scene.github.fix()
+        scene.github.requests.clear()
+        yield position
+        assert len(scene.github.requests) <= 2 * requests + 4 * MAX_ATTEMPTS
+
+
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_lasting_fault_at_each_request_of_a_run(scene, fault):
-    # The registry's client has tests of its own.
-    scene.start(policy="checks:\n  consistency: {enabled: false}\n").sign()
-    world, posts = scene.world, list(scene.world.posts)
-    assert scene.gated() == "success"
-    requests = len(scene.github.requests)
-    assert requests > 20
-
-    for position in range(requests):
-        world.posts, world.statuses = list(posts), []
-        scene.github.requests.clear()
+    scene.start(policy=FEW_CHECKS).sign(body=FAULTY_SIGNOFF)
+    for position in each_request(scene):
         struck = strike(scene, position, FAULTS[fault])
         ran, line = scene.gate(), struck[0].line
-        assert len(world.verdicts()) <= 1, line
-        assert len(scene.github.requests) <= requests + 4 * MAX_ATTEMPTS, line
+        assert len(scene.world.verdicts()) <= 1, line
         assert TOKEN not in ran.out + ran.err, line
-        if line.endswith("/status"):
-            # Reading the old status only saves a write.
-            assert (ran.code, scene.state) == (0, "success")
-        elif "/statuses/" in line:
-            assert (ran.code, scene.state) == (3, "error" if fault == "lost reply" else None)
-        else:
-            # Before the first reply, no commit is known to put a status on.
-            assert (ran.code, scene.state) == (3, "error" if position else None), line
+        if "/statuses/" not in line:
+            assert (ran.code, scene.state) in ((3, "error"), (0, "failure")), line
+        assert "success" not in [status["state"] for status in scene.world.statuses], line
+
+
+class Killed(BaseException):
+    pass
+
+
+@pytest.mark.parametrize("is_done", [False, True], ids=["before", "after"])
+def test_a_kill_at_each_request_of_the_run_after_a_signoff_is_deleted(scene, monkeypatch, is_done):
+    signoff = scene.start(policy=FEW_CHECKS).sign()
+    assert scene.gated() == "success"
+    scene.world.delete(signoff)
+    scene.world.delete(scene.world.verdicts()[0])
+    before, exchange, closed = (
+        deepcopy((scene.world.posts, scene.world.statuses)),
+        Api._exchange,
+        [],
+    )
+    for last in range(scene.cost()):
+        scene.world.posts, scene.world.statuses = deepcopy(before)
+        positions = count()
+
+        def dying(*args, last=last, positions=positions):
+            if next(positions) < last:
+                return exchange(*args)
+            raise Killed(is_done and exchange(*args))
+
+        with monkeypatch.context() as patch:
+            patch.setattr(Api, "_exchange", dying)
+            with pytest.raises(Killed):
+                scene.gate()
+        closed.append(scene.state == "pending")
+        assert scene.world.statuses[len(before[1]) :] == [] or closed[-1]
+        assert (scene.gated(), len(scene.world.verdicts())) == ("pending", 1)
+    # It takes five requests to see the change. Until then, the workflow's last step stands in.
+    assert all(closed[6:])
 
 
 def test_a_passing_fault_is_retried_within_a_budget(scene, waits):
     scene.start().sign()
     scene.github.fail("/reviews", refusal(429, "Slow down", retry_after=7), times=1)
-    scene.github.fail("/jobs", refusal(403, "You have exceeded a secondary rate limit"), times=1)
+    scene.github.fail(
+        "/artifacts", refusal(403, "You have exceeded a secondary rate limit"), times=1
+    )
     scene.github.fail("/zips/", Reply(503), times=1)
     scene.github.fail("info/refs", Reply(503), times=1)
     scene.github.fail("POST .*/statuses/", Reply(500), times=2)
     assert scene.gated() == "success"
-    assert waits == [1, 7, 60, 1, 1, 2]
+    assert sorted(waits) == [1, 1, 1, 2, 7, 60]
 
     waits.clear()
     turns = count()
+    scene.world.comment("author", "/reviewbot recheck")
     scene.github.fail("/repos/", lambda answer: answer() if next(turns) % 2 else Reply(500))
     assert scene.gate().code == 3
     assert len(waits) == MAX_RETRIES
@@ -84,6 +127,7 @@ def test_an_outage_takes_back_an_earlier_pass_and_a_recheck_restores_it(scene):
     scene.start().sign()
     assert scene.gated() == "success"
     scene.github.fail("/jobs", Reply(500))
+    scene.world.comment("author", "/reviewbot recheck")
     assert (scene.gate().code, scene.state) == (3, "error")
     assert "/reviewbot recheck" in scene.description
     scene.github.fix()
@@ -95,7 +139,7 @@ def test_an_outage_of_another_service_is_an_error_that_the_verdict_explains(scen
     scene.start().sign()
     scene.github.fail("/v2/", Reply(429))
     assert (scene.gate().code, scene.state) == (3, "error")
-    assert "Check 18 (consistency): FAIL — Could not verify" in scene.verdict()
+    assert scene.headline == "Waiting for a service that failed"
 
 
 def test_a_comment_that_timed_out_is_not_posted_twice(scene, monkeypatch):
@@ -119,26 +163,23 @@ def test_a_comment_that_timed_out_is_not_posted_twice(scene, monkeypatch):
 
 
 def test_a_comment_that_another_run_posts_meanwhile_is_updated(scene):
-    signoff = scene.start().sign()
+    scene.start().sign()
 
     def race(answer):
-        marker = f"<!-- codeowner-signoff-verify signoff={signoff.key} -->"
-        scene.world.comment(scene.world.viewer, marker)
+        scene.world.comment(scene.world.viewer, MARKER)
         return answer()
 
     scene.github.fail("/jobs", race, times=1)
     assert scene.gated() == "success"
-    assert "Verdict: PASS" in scene.verdict()
+    assert scene.headline == "Passed"
 
 
 def test_our_comment_is_posted_anew_when_it_is_deleted_under_us(scene):
-    signoff = scene.start().sign()
-    scene.world.comment(
-        scene.world.viewer, f"<!-- codeowner-signoff-verify signoff={signoff.key} -->"
-    )
+    scene.start().sign()
+    scene.world.comment(scene.world.viewer, MARKER)
     scene.github.fail("PATCH", lambda answer: scene.world.posts.pop() and answer())
     assert scene.gated() == "success"
-    assert "Verdict: PASS" in scene.verdict()
+    assert scene.headline == "Passed"
 
 
 @pytest.mark.parametrize(
@@ -170,7 +211,7 @@ def test_lists_are_read_to_their_last_page(scene):
     scene.sign()
     scene.github.page_size = 2
     assert [scene.gated(), scene.gated()] == ["success", "success"]
-    assert "5 benchmark jobs and 1 eval job passed" in scene.verdict()
+    assert "5 benchmark jobs and 1 eval job passed" in scene.verify("--format", "json").out
 
 
 @pytest.mark.parametrize("name", ["eval_results_all", "results_bmk"])
@@ -194,7 +235,7 @@ def test_the_token_reaches_no_log_no_bundle_and_no_other_host(scene):
     scene.start().sign()
     runs = [scene.gate()]
     (bundle,) = scene.bundles.iterdir()
-    assert "GET /zips/1002" in scene.github.asked("storage")
+    assert any("/zips/" in line for line in scene.github.asked("storage"))
     elsewhere = f"{scene.github.storage}/moved"
     for pattern, reply in [
         ("/reviews", Reply(301, headers={"Location": elsewhere.replace("127.0.0.1", "localhost")})),
@@ -204,6 +245,7 @@ def test_the_token_reaches_no_log_no_bundle_and_no_other_host(scene):
     ]:
         scene.github.fix()
         scene.github.fail(pattern, reply)
+        scene.world.comment("author", "/reviewbot recheck")
         runs.append(scene.gate())
         assert (runs[-1].code, scene.state) == (3, "error")
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from reviewbot.gate.statements import MARKER
 from reviewbot.signoff.comment import OPENING
 from tests.gate.scene import (
     AMD_NOTES,
@@ -16,31 +17,30 @@ from tests.gate.scene import (
 from tests.support.github.world import BOT
 from tests.support.repo import CHANGELOG, RECIPE, submitting
 
-PASS, REJECTED = "**Verdict: PASS**", "**REJECTED**"
-
 
 @pytest.mark.parametrize("kind", ["issuecomment", "pullrequestreview", "discussion_r"])
 def test_each_kind_of_comment_can_sign_off_and_deleting_it_withdraws_the_pass(scene, kind):
     signoff = scene.start().sign(kind=kind)
     assert scene.gated() == "success"
-    assert PASS in scene.verdict(signoff)
+    assert scene.headline == "Passed"
     assert scene.world.status()["target_url"].endswith(scene.world.verdicts()[0].key)
 
     scene.world.delete(signoff)
     assert scene.gated() == "pending"
-    assert "Withdrawn" in scene.verdict(signoff)
-    assert "PASS" not in scene.verdict(signoff)
+    assert scene.headline == "Waiting for a signer"
 
 
 def test_the_one_comment_is_updated_in_place_and_only_when_it_changes(scene):
     signoff = scene.start().sign(body=FAULTY_SIGNOFF)
     assert (scene.gated(), scene.description) == ("failure", "Rejected by checklist")
-    assert REJECTED in scene.verdict()
+    assert scene.headline.startswith("Rejected")
 
     scene.world.edit(signoff, SIGNOFF)
     assert [scene.gated(), scene.gated()] == ["success", "success"]
-    assert PASS in scene.verdict()
-    assert len(scene.world.verdicts()[0].revisions) == len(scene.world.statuses) == 2
+    assert scene.headline == "Passed"
+    assert len(scene.world.verdicts()[0].revisions) == 2
+    states = [status["state"] for status in scene.world.statuses]
+    assert states == ["pending", "failure", "pending", "success"]
 
 
 def test_look_alikes_are_no_signoffs(scene):
@@ -54,7 +54,7 @@ def test_look_alikes_are_no_signoffs(scene):
     unsubmitted = scene.sign(kind="pullrequestreview", state="PENDING")
     scene.sign(kind="discussion_r", review=unsubmitted.id)
     assert (scene.gated(), scene.description) == ("pending", "Awaiting a CODEOWNER's sign-off")
-    assert scene.world.verdicts() == []
+    assert "`stranger` does not count: they have no write access" in scene.verdict()
 
 
 def test_a_fenced_form_with_a_remark_is_the_signoff_of_whoever_it_names(scene):
@@ -66,16 +66,15 @@ def test_a_fenced_form_with_a_remark_is_the_signoff_of_whoever_it_names(scene):
 
 
 def test_an_imitation_of_our_marker_changes_nothing(scene):
-    signoff = scene.start().sign(body=FAULTY_SIGNOFF)
-    forged = f"<!-- codeowner-signoff-verify signoff={signoff.key} -->\n## {PASS}"
-    imitations = [scene.world.comment(login, forged) for login in ("author", "other[bot]")]
+    scene.start().sign(body=FAULTY_SIGNOFF)
+    forged = f"{MARKER}\n### ✅ Passed"
+    imitations = [scene.world.comment(login, forged) for login in ("stranger", "other[bot]")]
     assert scene.gated() == "failure"
-    assert REJECTED in scene.verdict(signoff)
     assert [len(post.revisions) for post in imitations] == [1, 1]
 
     scene.world.edit(scene.world.verdicts()[0], forged, "author")
     assert scene.gated() == "failure"
-    assert REJECTED in scene.verdict(signoff)
+    assert scene.headline.startswith("Rejected")
 
 
 def test_an_edit_by_anyone_else_voids_it_for_good(scene):
@@ -85,22 +84,22 @@ def test_an_edit_by_anyone_else_voids_it_for_good(scene):
     for number in range(3):
         scene.world.edit(signoff, f"{SIGNOFF}- Note {number}")
     assert scene.gated() == "pending"
-    assert "`author` edited this sign-off, so it is void" in scene.verdict(signoff)
+    assert "is void, since `author` edited it" in scene.verdict()
 
-    fresh = scene.sign()
+    scene.sign()
     assert scene.gated() == "success"
-    assert PASS in scene.verdict(fresh)
-    assert "has since posted another sign-off" in scene.verdict(signoff)
+    assert scene.headline == "Passed"
+    assert "void" not in scene.verdict()
 
 
 @pytest.mark.parametrize("is_inline", [False, True])
 def test_dismissing_the_review_withdraws_the_pass(scene, is_inline):
     review = scene.start().sign(body="" if is_inline else SIGNOFF, kind="pullrequestreview")
-    signoff = scene.sign(kind="discussion_r", review=review.id) if is_inline else review
+    scene.sign(kind="discussion_r", review=review.id) if is_inline else review
     assert scene.gated() == "success"
     review.state = "DISMISSED"
     assert scene.gated() == "pending"
-    assert "was dismissed" in scene.verdict(signoff)
+    assert "was dismissed" in scene.verdict()
 
 
 def test_only_the_newest_signoff_of_a_signer_counts(scene):
@@ -113,24 +112,23 @@ def test_someone_who_owns_nothing_neither_opens_nor_shuts_the_gate(scene):
     scene.start().sign("writer")
     assert (scene.gated(), scene.description) == ("failure", "Rejected by codeowner")
     scene.sign()
-    late = scene.sign("author")
+    scene.sign("author")
     assert scene.gated() == "success"
-    assert REJECTED in scene.verdict(late)
+    assert "The sign-off by `author` does not pass `codeowner`" in scene.verdict()
 
 
 def test_both_vendors_files_take_one_sound_signoff_from_each(scene):
-    nvidia = scene.start({**bump(), AMD_NOTES: "Changed\n"}).sign()
+    scene.start({**bump(), AMD_NOTES: "Changed\n"}).sign()
     assert scene.gated() == "failure"
-    assert "`amd-owner`" in scene.verdict(nvidia)
+    assert "`amd-owner`" in scene.verdict()
 
     amd = scene.sign("amd-owner", FAULTY_SIGNOFF)
     assert (scene.gated(), scene.description) == ("failure", "Rejected by checklist")
-    assert REJECTED in scene.verdict(nvidia)
+    assert scene.headline.startswith("Rejected")
 
     scene.world.edit(amd, SIGNOFF)
     assert scene.gated() == "success"
-    assert PASS in scene.verdict(nvidia)
-    assert PASS in scene.verdict(amd)
+    assert scene.headline == "Passed"
 
     head = scene.replace(AMD_NOTES, "Changed", "Changed again")
     scene.world.comment("amd-owner", f"/reviewbot confirm {head}")
@@ -147,7 +145,7 @@ def test_a_team_counts_only_when_it_shows_an_active_member(scene, members, state
     scene.start(main={**MAIN, CODEOWNERS: "* @example/vendor\n"}).sign("writer")
     scene.world.teams = {"example/vendor": members} if members else {}
     assert scene.gated() == state, scene.verdict()
-    assert ("Could not verify" in scene.verdict()) == (members is None)
+    assert ("could not be verified" in scene.verdict()) == (members is None)
 
 
 @pytest.mark.parametrize("owner", ["@SemiAnalysisAI/core", "@admin"])
@@ -174,18 +172,18 @@ def test_where_no_signoff_is_needed_a_changed_launch_is_still_judged(scene):
     )
     scene.start({RECIPE: MAIN[RECIPE].replace("mem-fraction-static: 0.85", skipping)})
     assert scene.gated() == "failure"
-    assert "❌ Check 8 (architecture)" in scene.verdict()
+    assert "architecture" in scene.description
 
     entry = {CHANGELOG: submitting(MAIN)[CHANGELOG]}
     scene.world.push({RECIPE: MAIN[RECIPE].replace("0.85", "0.9"), **entry})
     scene.sweep()
     assert scene.gated() == "success"
-    assert "SKIPPED" not in scene.verdict()
+    assert "Skipped" not in scene.verdict()
     assert "preview" not in scene.verdict()
 
     scene.world.push({RECIPE: MAIN[RECIPE], CHANGELOG: MAIN[CHANGELOG], "README.md": "Hello\n"})
     assert scene.gated() == "success"
-    assert "Withdrawn" in scene.verdict()
+    assert "No sign-off is needed" in scene.verdict()
 
 
 def test_a_pull_request_cannot_rewrite_the_rules_that_judge_it(scene):
@@ -197,5 +195,5 @@ def test_a_pull_request_cannot_rewrite_the_rules_that_judge_it(scene):
 def test_the_policy_can_make_a_check_advisory(scene):
     scene.start(policy="checks:\n  checklist: {advisory: true}\n").sign(body=FAULTY_SIGNOFF)
     assert (scene.gated(), scene.description) == ("success", "Verified, with warnings")
-    assert "⚠️ Check 5 (checklist): WARN" in scene.verdict()
+    assert scene.headline == "Passed, with 1 warning"
     assert scene.world.verdicts()[0].author == BOT

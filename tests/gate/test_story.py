@@ -1,7 +1,6 @@
 """An image bump that is rejected for its draft, and passes once the facts have caught up."""
 
 import json
-import re
 
 from tests.gate.scene import FORM, MAIN
 from tests.support.cookbook import VLLM, VLLM_FILES, VLLM_LINK, VLLM_RECIPE, publish, source_options
@@ -54,14 +53,14 @@ def test_the_same_comment_turns_from_rejected_to_pass(scene, tmp_path):
     }
     signoff = scene.start(changes, SPECULATIVE, "extends: strict\n").sign(body=SIGNOFF)
     assert scene.gated() == "failure"
-    assert re.findall(r"❌ Check (\d+)", scene.verdict()) == ["3", "13"]
+    assert scene.description == "Rejected by recipe-match and draft-precision"
     (comment,) = scene.world.verdicts()
 
     recipe = VLLM_FILES[VLLM_RECIPE].replace("example/Demo-Eagle3", DRAFT)
     commit(cookbooks[VLLM].folder, {VLLM_RECIPE: recipe}, when="2026-11-20T10:00:00Z")
-    assert (scene.gated(), scene.description) == ("failure", "Rejected by draft-precision")
+    assert (scene.rechecked(), scene.description) == ("failure", "Rejected by draft-precision")
 
     scene.world.edit(signoff, SIGNOFF + EVIDENCE)
     assert scene.gated() == "success"
     assert scene.world.verdicts() == [comment]
-    assert "**Verdict: PASS**" in comment.body
+    assert scene.headline == "Passed"

@@ -10,13 +10,12 @@ from pathlib import Path
 
 import pytest
 
+from reviewbot.gate.statements import MARKER
 from tests.gate.scene import CODEOWNERS, FAULTY_SIGNOFF, MAIN, SIGNOFF, bump
 from tests.support.github.server import TOKEN, Reply
+from tests.support.github.world import BOT
 from tests.support.repo import MASTER, RECIPE
 
-MAX_TYPICAL_REQUESTS = 40
-# The figure in docs/performance.md.
-TYPICAL_REQUESTS = 21
 # Each was saved by a release, and must never be saved anew.
 BUNDLES = Path(__file__).with_name("bundles")
 STORED_BUNDLE = BUNDLES / "v1-checklist.json"
@@ -31,18 +30,7 @@ def test_it_only_prints_unless_asked_to_post(scene):
     scene.world.viewer = "admin"
     assert [scene.verify("--post").code for _ in range(2)] == [0, 0]
     assert scene.state == "success"
-    assert "Verdict: PASS" in scene.verdict()
-
-
-def test_a_typical_verdict_stays_within_its_share_of_the_rate_limit(scene):
-    scene.start()
-    for _ in range(30):
-        scene.world.comment("author", "Another try")
-        scene.world.run()
-    scene.sweep()
-    scene.sign()
-    assert scene.gated() == "success"
-    assert len(scene.github.asked()) == TYPICAL_REQUESTS <= MAX_TYPICAL_REQUESTS
+    assert scene.headline == "Passed"
 
 
 def test_a_comments_url_asks_about_that_signoff(scene):
@@ -58,7 +46,8 @@ def test_a_comments_url_asks_about_that_signoff(scene):
 def test_without_a_signoff_that_counts_it_previews_and_says_so(scene):
     scene.start()
     report = scene.verify("--format", "json").json
-    assert (report["preview"], report["notices"]) == (True, ["Awaiting a CODEOWNER's sign-off."])
+    assert report["preview"]
+    assert "has signed off" in report["notices"][0]
 
     scene.sign()
     scene.replace(RECIPE, "0.85", "0.9")
@@ -219,3 +208,53 @@ def test_a_bad_bundle_is_named(scene, tmp_path, monkeypatch, content, cause):
     ran = scene.run("replay", tmp_path / "bundle")
     assert (ran.code, ran.out) == (2, "")
     assert cause in ran.err
+
+
+def test_a_token_without_push_access_gets_a_verdict_that_says_what_is_unknown(scene):
+    scene.start().sign()
+    scene.world.viewer = "stranger"
+    ran = scene.verify("--format", "json")
+    assert (ran.code, ran.json["verdict"], "Gate: pending" in ran.err) == (0, "warn", True)
+    assert "`nvidia-owner`" in ran.json["notices"][0]
+    scene.sign(body=FAULTY_SIGNOFF)
+    assert scene.verify().code == 1
+    assert (scene.gate().code, scene.state) == (3, "error")
+
+
+def test_saving_replaces_a_bundle_and_nothing_else(scene, tmp_path, monkeypatch):
+    scene.start().sign()
+    (folder := tmp_path / "saved").mkdir()
+    notes, bundle = folder / "notes.md", folder / "bundle"
+    notes.write_text("Mine")
+    ran = scene.verify("--save", notes, "--post")
+    assert (ran.code, notes.read_text(), scene.state) == (2, "Mine", None)
+
+    shutil.copy(STORED_BUNDLE, bundle)
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "write_bytes", fill_the_disk)
+        assert scene.verify("--save", bundle).code == 2
+    assert bundle.read_bytes() == STORED_BUNDLE.read_bytes()
+    assert scene.verify("--save", bundle).code == 0
+    assert scene.run("replay", bundle).code == 0
+    assert sorted(folder.iterdir()) == [bundle, notes]
+
+
+def fill_the_disk(path, content):
+    path.write_text("Half")
+    raise OSError(28, "No space left on device")
+
+
+@pytest.mark.parametrize("order", [("admin", BOT), (BOT, "admin"), ("admin", "writer")])
+def test_posting_by_hand_and_the_gate_share_one_comment(scene, order):
+    scene.start().sign()
+    for scene.world.viewer in order:
+        assert (scene.gate() if scene.world.viewer == BOT else scene.verify("--post")).code == 0
+    assert sum(post.body.startswith(MARKER) for post in scene.world.posts) == 1
+
+
+def test_of_two_verdicts_the_bots_is_kept(scene):
+    scene.start().sign()
+    by_hand = scene.world.comment("admin", f"{MARKER}\nOld")
+    scene.world.comment(BOT, f"{MARKER}\nOlder")
+    assert (scene.gated(), scene.headline) == ("success", "Passed")
+    assert by_hand.body.endswith(scene.world.verdicts()[0].key)

@@ -29,7 +29,8 @@ def job_name(point, *, evaluates=False, priority="1.050"):
         group = f"{nodes}eval"
     else:
         group = f"{nodes or 'single-node '}{point.fields['isl'] // 1024}k1k"
-    name = f"{group} / ({point.runner}, {priority}) / p{priority} |  {point.model_prefix} {point.precision} {point.runner} {point.label}"
+    label = f"{point.model_prefix} {point.precision} {point.runner}  {point.label}"
+    name = f"{group} / ({point.runner}, {priority}) / p{priority} | {label}"
     return f"{name} | eval-only" if evaluates else name
 
 

@@ -94,7 +94,7 @@ def pulls(call):
         [
             shapes.listed_pull(call.world, each, call.web)
             for each in call.world.pulls.values()
-            if call.query["state"] in ("all", each.state)
+            if call.query.get("state", "open") in ("all", each.state)
             and call.matches(head=f"{each.source.split('/')[0]}:{each.branch}")
         ]
     )

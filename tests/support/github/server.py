@@ -175,7 +175,7 @@ class StandIn:
         return reply
 
     def _git(self, request):
-        if not request.path.startswith(f"/{REPOSITORY}.git/"):
+        if not request.path.startswith((f"/{REPOSITORY}.git/", f"/{REPOSITORY}/")):
             return Reply(404)
         if request.headers.get("authorization") != f"Basic {BASIC}":
             return Reply(401, headers={"WWW-Authenticate": 'Basic realm="GitHub"'})

@@ -111,7 +111,10 @@ def pull(world, state, web):
         "author_association": "CONTRIBUTOR",
         "state": state.state,
         "draft": state.draft,
-        "labels": [{**label, "name": name, "archived_by": None} for name in state.labels],
+        "labels": [
+            {**label, "name": name, "archived_at": None, "archived_by": user("admin")}
+            for name in state.labels
+        ],
         "head": side(state.branch, state.source),
         "base": side(state.base, REPOSITORY),
         "changed_files": len(changed_files(world, state)),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from reviewbot.text import decode_saved
+from reviewbot.text import abridged, decode_saved
 from tests.support.patches import EDIT, WAIVER, outcome, result_of
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
@@ -37,3 +37,17 @@ def test_valid_utf8_is_never_taken_for_anything_else(text):
 def test_a_waiver_is_read_in_any_encoding(encoding):
     saved = f"# Waiver – José\n{WAIVER}".replace("\n", "\r\n").encode(encoding)
     assert outcome(result_of(EDIT, files={"docs/waiver/42.md": saved})) == "hold"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("a  short\ntext", "a short text"),
+        ("it edits `/opt/engine/core.py` twice", "it edits …"),
+        ("`pip install engine-kernels`", "`pip install` …"),
+        ("/opt/engine/python/core.py", "/opt/engine/python/core.py"),
+        ("x" * 900, "x" * 500 + " …"),
+    ],
+)
+def test_text_is_abridged_between_words(text, expected):
+    assert abridged(text, 20) == expected

@@ -70,9 +70,10 @@ def with_origins(result: Result, facts: Facts, run: Callable[[Facts], Result]) -
 
 
 def _is_worth_asking(finding: Finding, result: Result, facts: Facts) -> bool:
-    if finding.origin or finding.inherited or finding.outage or not finding.status.is_problem:
+    if finding.origin or finding.inherited or not finding.status.is_problem:
         return False
-    if (finding.actor or result.actor) is not Actor.AUTHOR:
+    # These lie in a service, another repository or the sign-off, and so on neither branch.
+    if finding.outage or finding.external or (finding.actor or result.actor) is not Actor.AUTHOR:
         return False
     # An audit says nothing of a file that no point uses, so its silence proves little.
     is_grave = finding.status is Status.FAIL or finding.needs_maintainer

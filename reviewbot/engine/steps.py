@@ -2,20 +2,20 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
-from reviewbot.engine.finding import Actor, Finding, ask_maintainer
+from reviewbot.engine.finding import Actor, Finding, Origin, ask_maintainer
 from reviewbot.engine.verdict import Result, Verdict
 from reviewbot.location import Location
 from reviewbot.text import listed, sentence
 
-__all__ = ["Actor", "Problem", "Step", "problems_of", "steps_of", "warnings_of"]
+__all__ = ["Actor", "Problem", "Step", "in_order", "problems_of", "steps_of", "warnings_of"]
 
 
-class Problem(NamedTuple):
+@dataclass(frozen=True)
+class Problem:
     """Findings of one check that read alike, as one with all their points and links."""
 
-    result: Result
+    result: Result = field(hash=False, repr=False)
     finding: Finding
     places: tuple[Location, ...]
 
@@ -36,15 +36,19 @@ class Step:
 
 
 def steps_of(verdict: Verdict) -> tuple[Step, ...]:
-    """Those that reject come first."""
-    steps = [_step(each, verdict) for each in problems_of(verdict.results) if _needs_step(each)]
-    return tuple(sorted([*steps, *_stranded(verdict)], key=lambda step: not step.rejects))
+    steps = (_step(each, verdict) for each in problems_of(verdict.results) if _needs_step(each))
+    return in_order([*steps, *_stranded(verdict)])
+
+
+def in_order(steps: Iterable[Step]) -> tuple[Step, ...]:
+    """What rejects comes first, and within that what the pull request may have brought."""
+    return tuple(sorted(steps, key=lambda step: (not step.rejects, _is_old(step.problem))))
 
 
 def warnings_of(verdict: Verdict) -> tuple[Problem, ...]:
-    """What neither blocks nor is held, worst first, and what is new before what is inherited."""
+    """What neither blocks nor is held, worst first, and what is new before what is old."""
     found = (each for each in problems_of(verdict.results) if not _needs_step(each))
-    return tuple(sorted(found, key=lambda one: (one.finding.status.rank, one.finding.inherited)))
+    return tuple(sorted(found, key=lambda one: (one.finding.status.rank, _is_old(one))))
 
 
 def problems_of(results: Iterable[Result]) -> Iterator[Problem]:
@@ -61,15 +65,20 @@ def problems_of(results: Iterable[Result]) -> Iterator[Problem]:
             yield Problem(result, replace(group[0], points=points, links=links), places)
 
 
+def _is_old(problem: Problem | None) -> bool:
+    return problem is not None and problem.finding.origin not in (None, Origin.NEW)
+
+
 def _needs_step(problem: Problem) -> bool:
     return problem.finding.needs_maintainer or problem.result.is_blocked_by(problem.finding)
 
 
 def _step(problem: Problem, verdict: Verdict) -> Step:
-    result, finding, _ = problem
+    result, finding = problem.result, problem.finding
     actor, action = result.actor_of(finding), finding.fix
     if actor is Actor.MAINTAINER and "/reviewbot accept" not in action:
         action = f"{sentence(action)} {ask_maintainer(result.id)}".strip()
+    action = action or ask_maintainer(result.id, "Remove the cause")
     logins = (verdict.signer,) if actor is Actor.SIGNER and verdict.signer else ()
     rejects = result.is_blocked_by(finding) and not verdict.is_outage
     return Step(finding.message, actor, action, logins, rejects, problem)

@@ -38,10 +38,7 @@ class Result:
         return self.blocks and finding.status in (Status.FAIL, Status.UNVERIFIED)
 
     def actor_of(self, finding: Finding) -> Actor:
-        """A hold is a maintainer's, and so is what blocks and has no fix."""
-        if finding.needs_maintainer or (self.is_blocked_by(finding) and not finding.fix):
-            return Actor.MAINTAINER
-        return finding.actor or self.actor
+        return Actor.MAINTAINER if finding.needs_maintainer else finding.actor or self.actor
 
     @property
     def codes(self) -> list[str]:

@@ -105,15 +105,14 @@ class _Comment:
         verdict, most = self.verdict, self.detail.rows
         rows = by_action(all_steps(verdict, further))
         shown = [step for row in rows[:most] for step in row[: self.detail.causes]]
-        numbers = {step: f"**{n}.** " if shown[1:] else "" for n, step in enumerate(shown, 1)}
+        numbers = {step: number for number, step in enumerate(shown, 1) if shown[1:]}
         yield _heading(verdict, further)
         if rows:
             cells = [self._row(row, numbers) for row in rows[:most]]
             yield _table([("What blocks", "Who acts", "Next step"), *cells])
             yield _more(len(rows) - most, "step")
         yield from (f"> {self._text(note)}" for note in (*notes, *verdict.notices)[:most])
-        evidence = (self._evidence(step.problem, n) for step, n in numbers.items() if step.problem)
-        yield _folded("Points and evidence", evidence)
+        yield _folded("Points and evidence", self._evidence(shown, numbers))
         warnings = warnings_of(verdict)
         said = [*map(self._warning, warnings[:most]), _more(len(warnings) - most, "warning")]
         yield _folded(f"⚠️ {counted(len(warnings), 'warning')}", said)
@@ -121,16 +120,17 @@ class _Comment:
             changes = changes_list(verdict.changes, self.blob_url, self.detail.changes)
             yield _folded("What this pull request changes", [changes])
         yield markdown(passed_line(verdict))
-        yield markdown(abridged(skipped_line(verdict, further), _FULL.characters))
-        yield f"<sub>Assessed commit: {code(verdict.head)}. {markdown(limits_line(verdict))}</sub>"
+        skipped = markdown(abridged(skipped_line(verdict, further), _FULL.characters))
+        assessed = f"Assessed commit: {code(verdict.head)}. {markdown(limits_line(verdict))}"
+        yield from (f"<sub>{line.strip()}</sub>" for line in (skipped, assessed) if line)
 
     def _text(self, text: str, in_table: bool = False) -> str:
         return markdown(abridged(text, self.detail.characters), in_table)
 
-    def _row(self, row: Sequence[Step], numbers: dict[Step, str]) -> tuple[str, str, str]:
+    def _row(self, row: Sequence[Step], numbers: dict[Step, int]) -> tuple[str, str, str]:
         first, most = row[0], self.detail.causes
         causes = [
-            numbers[step]
+            _numbered([step], numbers)
             + self._text(step.cause, in_table=True)
             + (self._byline(step.problem, in_table=True) if step.problem else "")
             for step in row[:most]
@@ -153,27 +153,41 @@ class _Comment:
     def _warning(self, problem: Problem) -> str:
         fix = f"<br>**Fix:** {self._text(problem.finding.fix)}" if problem.finding.fix else ""
         said = self._text(problem.finding.message) + fix + self._byline(problem)
-        return _item([said, *self._particulars(problem)])
+        about = " ".join(filter(None, [self._points(problem), self._sources(problem)]))
+        return _item(filter(None, [said, about, self._comparison(problem)]))
 
-    def _evidence(self, problem: Problem, number: str) -> str:
-        particulars = list(self._particulars(problem))
-        if particulars and particulars[0].startswith("|"):
-            particulars.insert(0, "")
-        return number + "\n\n".join(particulars) if particulars else ""
+    def _evidence(self, steps: Sequence[Step], numbers: dict[Step, int]) -> Iterator[str]:
+        problems = {step: step.problem for step in steps if step.problem}
+        by_points: dict[str, list[Step]] = {}
+        for step, problem in problems.items():
+            by_points.setdefault(self._points(problem), []).append(step)
+        yield from (_numbered(same, numbers) + said for said, same in by_points.items() if said)
+        for step, problem in problems.items():
+            sources, comparison = self._sources(problem), self._comparison(problem)
+            if sources or comparison:
+                yield from ((_numbered([step], numbers) + sources).strip(), comparison)
 
-    def _particulars(self, problem: Problem) -> Iterator[str]:
-        finding, said = problem.finding, []
-        if finding.points:
-            said.append(f"For {self._text(touched(finding.points))}.")
-        if others := problem.places[_MOST_PLACES - 1 :] if problem.places[_MOST_PLACES:] else ():
-            places = (_place(where, self.blob_url) for where in others)
-            said.append(f"Also at {listed(places, self.detail.causes + 1)}.")
-        if links := [link(self._text(one.text), one.url) for one in finding.links[:_MOST_LINKS]]:
-            said.append(f"See {', '.join(links)}.")
-        if said:
-            yield " ".join(said)
-        if rows := finding.table[: self.detail.rows + 1]:
-            yield _table([[self._text(cell, in_table=True) for cell in row] for row in rows])
+    def _points(self, problem: Problem) -> str:
+        points = problem.finding.points
+        return f"For {self._text(touched(points))}." if points else ""
+
+    def _sources(self, problem: Problem) -> str:
+        """The places that its byline has no room for, and its links."""
+        others = problem.places[_MOST_PLACES - 1 :] if problem.places[_MOST_PLACES:] else ()
+        places = listed((_place(where, self.blob_url) for where in others), self.detail.causes + 1)
+        links = problem.finding.links[:_MOST_LINKS]
+        pages = ", ".join(link(self._text(one.text), one.url) for one in links)
+        return " ".join(filter(None, [places and f"Also at {places}.", pages and f"See {pages}."]))
+
+    def _comparison(self, problem: Problem) -> str:
+        rows = problem.finding.table[: self.detail.rows + 1]
+        cells = [[self._text(cell, in_table=True) for cell in row] for row in rows]
+        return _table(cells) if cells else ""
+
+
+def _numbered(steps: Sequence[Step], numbers: dict[Step, int]) -> str:
+    """Nothing where the table has a single cause."""
+    return f"**{', '.join(str(numbers[step]) for step in steps)}.** " if numbers else ""
 
 
 def _mention(login: str) -> str:
@@ -190,7 +204,7 @@ def _table(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *body))
 
 
-def _item(blocks: Sequence[str]) -> str:
+def _item(blocks: Iterable[str]) -> str:
     return "- " + re.sub(r"\n(?=.)", "\n  ", "\n\n".join(blocks))
 
 

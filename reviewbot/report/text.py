@@ -1,6 +1,6 @@
 """The verdict in a terminal: the outcome, what blocks, the warnings, and the rest in brief."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from click import style
 
@@ -37,17 +37,21 @@ _INDENT = " " * 5
 def verdict_text(verdict: Verdict, *, steps: Sequence[Step] = ()) -> str:
     """`steps` are what the gate needs beside the verdict's own."""
     outcome, words = headline(verdict, steps)
+    rows, warnings = by_action(all_steps(verdict, steps)), warnings_of(verdict)
+    blocking = (step.problem for row in rows for step in row if step.problem)
+    points = _points_of([*blocking, *warnings])
     lines = [style(words, fg=_COLOURS[outcome], bold=True)]
-    for row in by_action(all_steps(verdict, steps)):
-        lines += ["", *_row(row)]
+    for row in rows:
+        lines += ["", *_row(row, points)]
     for notice in verdict.notices:
         lines += ["", *wrapped(notice, "Note: ")]
-    for problem in warnings_of(verdict):
-        lines += ["", *_problem(problem, _LABELS[Status.WARN])]
+    for problem in warnings:
+        lines += ["", *_problem(problem, _LABELS[Status.WARN], points)]
     commit, _, dirty = verdict.head.partition("-")
     assessed = f"Assessed {commit[:9]}{' with uncommitted changes' if dirty else ''}."
-    lines += ["", *wrapped(passed_line(verdict)), *wrapped(skipped_line(verdict, steps))]
-    lines += (style(line, dim=True) for line in wrapped(f"{assessed} {limits_line(verdict)}"))
+    lines += ["", *wrapped(passed_line(verdict))]
+    for small_print in (skipped_line(verdict, steps), f"{assessed} {limits_line(verdict)}"):
+        lines += (style(line, dim=True) for line in wrapped(small_print))
     return page(lines)
 
 
@@ -56,9 +60,19 @@ def results_text(results: Sequence[Result]) -> str:
     quiet = [result for result in results if not result.status.is_problem]
     width = max((len(result.id) for result in quiet), default=0)
     lines = [line for result in quiet for line in _brief(result, width)]
-    for problem in problems_of(results):
-        lines += ["", *_problem(problem, _LABELS[problem.finding.status])]
+    points = _points_of(problems_of(results))
+    for problem in points:
+        lines += ["", *_problem(problem, _LABELS[problem.finding.status], points)]
     return page(lines)
+
+
+def _points_of(problems: Iterable[Problem]) -> dict[Problem, str]:
+    """What to say of each one's points, when they are printed in this order."""
+    said, last = {}, ""
+    for problem in problems:
+        text = touched(problem.finding.points).replace("`", "") if problem.finding.points else ""
+        said[problem], last = "the same points" if text and text == last else text, text
+    return said
 
 
 def _brief(result: Result, width: int) -> Iterator[str]:
@@ -67,13 +81,13 @@ def _brief(result: Result, width: int) -> Iterator[str]:
     return _labelled(_LABELS[result.status], said, f"{result.id:{width}}  ")
 
 
-def _row(row: Sequence[Step]) -> Iterator[str]:
+def _row(row: Sequence[Step], points: dict[Problem, str]) -> Iterator[str]:
     """Causes that one action settles, and then that action."""
     first = row[0]
     for step in row:
         yield from _labelled(_LABELS[Status.FAIL] if step.rejects else _WAIT, step.cause)
         if step.problem:
-            yield from _particulars(step.problem)
+            yield from _particulars(step.problem, points[step.problem])
     who = " ".join([first.actor, *(f"@{login.removeprefix('@')}" for login in first.logins)])
     yield from (
         style(line, bold=True)
@@ -81,9 +95,9 @@ def _row(row: Sequence[Step]) -> Iterator[str]:
     )
 
 
-def _problem(problem: Problem, label: tuple[str, str]) -> Iterator[str]:
+def _problem(problem: Problem, label: tuple[str, str], points: dict[Problem, str]) -> Iterator[str]:
     yield from _labelled(label, problem.finding.message)
-    yield from _particulars(problem)
+    yield from _particulars(problem, points[problem])
     yield from _field("fix", problem.finding.fix)
 
 
@@ -94,14 +108,14 @@ def _labelled(label: tuple[str, str], text: str, column: str = "") -> Iterator[s
     yield from (style(word, fg=colour, bold=True) + first[len(word) :], *rest)
 
 
-def _particulars(problem: Problem) -> Iterator[str]:
+def _particulars(problem: Problem, points: str) -> Iterator[str]:
     finding = problem.finding
     remarks = ", ".join(remarks_on(problem)).replace("`", "")
     yield from (style(line, dim=True) for line in wrapped(f"[{remarks}]", _INDENT))
     yield from table(finding.table, _INDENT + "  ")
     for where in problem.places:
         yield f"{_INDENT}at:  {printable(str(where))}"
-    yield from _field("for", touched(finding.points).replace("`", "") if finding.points else "")
+    yield from _field("for", points)
     for link in finding.links:
         yield from _field("see", f"{link.url} ({link.text})")
 

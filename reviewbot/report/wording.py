@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.engine.finding import Origin, Status
-from reviewbot.engine.steps import Actor, Problem, Step, steps_of, warnings_of
+from reviewbot.engine.steps import Actor, Problem, Step, in_order, steps_of, warnings_of
 from reviewbot.engine.verdict import Result, Verdict
 from reviewbot.launch.describe import points_text
 from reviewbot.text import abridged, counted, listed
@@ -24,9 +24,9 @@ class Outcome(Enum):
     PASSED = auto()
 
 
-def all_steps(verdict: Verdict, further: Sequence[Step]) -> list[Step]:
-    """The verdict's own and the gate's, of which those that reject come first."""
-    return sorted(dict.fromkeys([*steps_of(verdict), *further]), key=lambda one: not one.rejects)
+def all_steps(verdict: Verdict, further: Sequence[Step]) -> tuple[Step, ...]:
+    """The verdict's own and the gate's."""
+    return in_order(dict.fromkeys([*steps_of(verdict), *further]))
 
 
 def by_action(steps: Iterable[Step]) -> list[list[Step]]:
@@ -56,7 +56,7 @@ def _people(steps: Sequence[Step]) -> str:
 
 def remarks_on(problem: Problem) -> Iterator[str]:
     """Its check, and what its message does not tell."""
-    result, finding, _ = problem
+    result, finding = problem.result, problem.finding
     yield f"`{result.id}`"
     if finding.status is Status.UNVERIFIED:
         yield "could not be verified"

@@ -6,9 +6,10 @@ from tests.support.cli import run
 def test_the_example_is_rejected_then_waived_then_passes(capsys):
     ran = run(capsys, "demo")
     assert ran.code == 0
-    assert re.findall(r"(?m)^(\w+) at [0-9a-f]{9}:", ran.out) == ["REJECTED", "WARN", "PASS"]
-    failed = re.findall(r"(?m)^(?:FAIL|UNVERIFIED) \d+ ([\w-]+):", ran.out)
-    assert failed == ["recipe-match", "upstream-images", "engine-patches"]
+    outcomes = re.findall(r"(?m)^(Rejected|Waiting for a maintainer|Passed so far)", ran.out)
+    assert outcomes == ["Rejected", "Waiting for a maintainer", "Passed so far"]
+    brought = re.findall(r"\[([\w-]+), new in this pull request\]", ran.out)
+    assert brought == ["recipe-match", "upstream-images", "engine-patches", "engine-patches"]
     assert "Blackwell only" in ran.out
 
 

@@ -106,7 +106,7 @@ def test_points_with_one_cause_are_one_finding(verdict_of):
 def test_a_reached_config_is_only_warned_of_an_old_fault(verdict_of):
     head = {**PROJECT, SHARED: PROJECT[SHARED] + "environment: {SHARED: '1'}\n"}
     (result,) = verdict_of(each_launch, head=head).results
-    assert (result.status, result.summary[:10]) == ("warn", "Already so")
+    assert (result.status, result.findings[0].origin) == ("warn", "target")
 
 
 @pytest.mark.parametrize("path", [MASTER, RECIPE])

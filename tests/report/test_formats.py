@@ -5,122 +5,12 @@ from dataclasses import replace
 import click
 import pytest
 
-from reviewbot.engine.finding import Finding, Link, Status
-from reviewbot.engine.verdict import Result, Verdict, concluded
-from reviewbot.facts.scope import launch_changes
+from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.steps import Actor, Step
 from reviewbot.location import Location
 from reviewbot.report.formats import render
-from reviewbot.report.markdown import verdict_comment
-from tests.support.repo import PROJECT, RECIPE, edited, facts_of
-
-FACTS = facts_of(PROJECT, edited(PROJECT, RECIPE, "0.85", "0.9"))
-FAILURE = Finding(
-    Status.FAIL,
-    "The cache is `fp8`.",
-    "Remove it.",
-    Location("a b.yaml", 7),
-    FACTS.head.points,
-    table=(("Setting", "This PR"), ("`kv`", "`fp8`")),
-    links=(Link("recipe", "https://example.com/r"),),
-)
-
-
-def result(number, *findings, **fields):
-    blank = Result(f"check-{number}", number, f"Title {number}", Status.PASS, "", **fields)
-    return concluded(blank, findings, "Fine.")
-
-
-VERDICT = Verdict(
-    base="b" * 40,
-    head="a" * 40,
-    results=(result(0), result(1, Finding(Status.WARN, "Hm.")), result(3, FAILURE)),
-    not_covered="code quality",
-    signer="nvidia-owner",
-    changes=launch_changes(FACTS),
-)
-
-
-def test_the_terminal_report():
-    assert click.unstyle(render(VERDICT, "text")) == (
-        """\
-PASS  0 check-0  Fine.
-
-WARN 1 check-1: Title 1
-  - Hm.
-
-FAIL 3 check-3: Title 3
-  - The cache is `fp8`.
-      Setting  This PR
-      kv       fp8
-    at:   a b.yaml:7
-    for:  2 points of demo-fp8-b200-sglang (tp8 c4,8)
-    see:  https://example.com/r (recipe)
-    fix:  Remove it.
-
-REJECTED at aaaaaaaaa: 1 failed, 1 warned, 1 passed.
-No check covers: code quality.
-"""
-    )
-
-
-def test_the_comment():
-    assert verdict_comment(VERDICT, "issuecomment-1", "https://example.com/blob") == (
-        f"""\
-<!-- codeowner-signoff-verify signoff=issuecomment-1 -->
-## ❌❌❌ **REJECTED** ❌❌❌
-
-@nvidia-owner: this sign-off cannot be accepted as things stand.
-
-❌ Check 3 (check-3): FAIL — The cache is `fp8`.
-
-| Setting | This PR |
-| --- | --- |
-| `kv` | `fp8` |
-
-- At [`a b.yaml:7`](https://example.com/blob/a%20b.yaml#L7)
-- For 2 points of `demo-fp8-b200-sglang` (tp8 c4,8)
-- See [recipe](https://example.com/r)
-- **Fix:** Remove it.
-
-⚠️ Check 1 (check-1): WARN — Hm.
-
-<details>
-<summary>Passed and not applicable checks</summary>
-
-✅ Check 0 (check-0): PASS — Fine.
-
-</details>
-
-<details>
-<summary>What this pull request changes</summary>
-
-- `demo-fp8-b200-sglang`
-  - argument `--mem-fraction-static`: `0.85` → `0.9` \
-([`{RECIPE}:12`](https://example.com/blob/{RECIPE}#L12))
-
-</details>
-
-Assessed commit: `{"a" * 40}`.
-
-No check covers: code quality.
-"""
-    )
-
-
-@pytest.mark.parametrize(("advisory", "row"), [(False, "FAIL"), (True, "WARN")])
-def test_an_unverified_row_says_so(advisory, row):
-    unverified = result(2, Finding(Status.UNVERIFIED, "It expired."), advisory=advisory)
-    comment = verdict_comment(replace(VERDICT, results=(unverified,)))
-    assert f"{row} — Could not verify. It expired." in comment
-
-
-@pytest.mark.parametrize("letter", ["x", "\x00", "😀", "<"])
-def test_a_long_verdict_loses_detail_but_no_row(letter):
-    many = [replace(FAILURE, message=f"{n} {letter * 5000}") for n in range(60)]
-    comment = verdict_comment(replace(VERDICT, results=tuple(result(n, *many) for n in range(19))))
-    assert len(comment.encode("utf-16-le")) // 2 < 65_536
-    assert re.findall(r"(?m)^❌ Check (\d+)", comment) == [str(n) for n in range(19)]
-    assert "Details were cut" in comment
+from reviewbot.report.text import verdict_text
+from tests.report.samples import FAILURE, VERDICT, result
 
 
 @pytest.mark.parametrize("format_name", ["text", "markdown", "json", "sarif"])
@@ -143,6 +33,8 @@ def test_json_has_the_fields_of_the_contract():
         "line": 7,
         "configs": ["demo-fp8-b200-sglang"],
         "needs_maintainer": False,
+        "actor": "author",
+        "origin": "new",
     }
     assert top.items() <= report.items()
     assert check.items() <= report["checks"][2].items()
@@ -167,6 +59,27 @@ def test_sarif_places_each_problem_and_survives_a_moved_line():
 
 
 @pytest.mark.parametrize("format_name", ["text", "markdown"])
-def test_a_cause_that_stops_several_checks_is_spelled_out_once(format_name):
-    report = render(replace(VERDICT, results=(result(3, FAILURE), result(8, FAILURE))), format_name)
-    assert (report.count("The cache is"), report.count("Remove it.")) == (2, 1)
+def test_what_reads_alike_is_said_once_with_every_place(format_name):
+    twins = [replace(FAILURE, where=Location(f"{n}.yaml", 7)) for n in range(6)]
+    other = replace(FAILURE, message="The cache is small.", table=(), links=())
+    report = render(replace(VERDICT, results=(result(3, *twins, other),)), format_name)
+    once = ["The cache is `fp8`", "Remove it.", "2 points", "example.com/r"]
+    once += [str(twin.where) for twin in twins]
+    assert [report.count(words) for words in once] == [1] * len(once)
+
+
+@pytest.mark.parametrize("format_name", ["text", "markdown"])
+def test_a_local_run_gives_each_reason_for_skipping_once(format_name):
+    skipped = [replace(result(n), status=Status.SKIPPED, summary="No network.") for n in (1, 2)]
+    in_part = result(3, Finding(Status.SKIPPED, "No network."))
+    report = render(replace(VERDICT, results=(*skipped, in_part)), format_name)
+    assert "This is a preview. Skipped: check-1, check-2, part of check-3 (no network)." in report
+    assert report.lower().count("no network") == 1
+
+
+def test_the_terminal_has_colour_and_the_gates_steps():
+    step = Step("Nobody has signed.", Actor.SIGNER, "Sign off.", ("owner",))
+    report = verdict_text(VERDICT, steps=[step])
+    assert report.startswith(click.style("Rejected: the author must act", fg="red", bold=True))
+    assert re.findall(r"(?m)^[A-Z]{4}\b", click.unstyle(report)) == ["FAIL", "WAIT", "WARN"]
+    assert "signer @owner: Sign off." in report

@@ -5,6 +5,7 @@ out, it is run once more, as an audit of the same configs before the change.
 """
 
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -43,12 +44,16 @@ def with_origins(result: Result, facts: Facts, run: Callable[[Facts], Result]) -
     @cache
     def audit(is_at_target: bool, is_signed: bool) -> _Audit:
         tree = facts.target_tree if is_at_target else facts.base_tree
-        try:
+        found, lacking = _Audit(), facts.outside.ledger.lacking
+        lacked = set(lacking)
+        with suppress(ReviewbotError):
             # A config that the change removes may have been renamed.
             gone = facts.base.configs.keys() - facts.head.configs.keys()
-            return _audit(facts, tree, configs | gone, is_signed, run)
-        except ReviewbotError:
-            return _Audit()
+            found = _audit(facts, tree, configs | gone, is_signed, run)
+        # A bundle is no less whole for lacking a file that only this audit reads.
+        is_read = lacking == lacked
+        lacking &= lacked
+        return found if is_read else _Audit()
 
     def origin(finding: Finding) -> Origin | None:
         is_signed, is_behind = (

@@ -8,18 +8,9 @@ from reviewbot.engine.finding import Status
 from reviewbot.engine.steps import Problem, Step, problems_of, warnings_of
 from reviewbot.engine.verdict import Result, Verdict
 from reviewbot.escape import printable
+from reviewbot.report import wording
 from reviewbot.report.terminal import page, table, wrapped
-from reviewbot.report.wording import (
-    Outcome,
-    all_steps,
-    by_action,
-    headline,
-    limits_line,
-    passed_line,
-    remarks_on,
-    skipped_line,
-    touched,
-)
+from reviewbot.report.wording import Outcome
 
 _COLOURS = {Outcome.REJECTED: "red", Outcome.WAITING: "magenta", Outcome.PASSED: "green"}
 _LABELS = {
@@ -36,8 +27,8 @@ _INDENT = " " * 5
 
 def verdict_text(verdict: Verdict, *, steps: Sequence[Step] = ()) -> str:
     """`steps` are what the gate needs beside the verdict's own."""
-    outcome, words = headline(verdict, steps)
-    rows, warnings = by_action(all_steps(verdict, steps)), warnings_of(verdict)
+    outcome, words = wording.headline(verdict, steps)
+    rows, warnings = wording.by_action(wording.all_steps(verdict, steps)), warnings_of(verdict)
     blocking = (step.problem for row in rows for step in row if step.problem)
     points = _points_of([*blocking, *warnings])
     lines = [style(words, fg=_COLOURS[outcome], bold=True)]
@@ -49,8 +40,11 @@ def verdict_text(verdict: Verdict, *, steps: Sequence[Step] = ()) -> str:
         lines += ["", *_problem(problem, _LABELS[Status.WARN], points)]
     commit, _, dirty = verdict.head.partition("-")
     assessed = f"Assessed {commit[:9]}{' with uncommitted changes' if dirty else ''}."
-    lines += ["", *wrapped(passed_line(verdict))]
-    for small_print in (skipped_line(verdict, steps), f"{assessed} {limits_line(verdict)}"):
+    lines += ["", *wrapped(wording.passed_line(verdict))]
+    for small_print in (
+        wording.skipped_line(verdict, steps),
+        f"{assessed} {wording.limits_line(verdict)}",
+    ):
         lines += (style(line, dim=True) for line in wrapped(small_print))
     return page(lines)
 
@@ -70,7 +64,11 @@ def _points_of(problems: Iterable[Problem]) -> dict[Problem, str]:
     """What to say of each one's points, when they are printed in this order."""
     said, last = {}, ""
     for problem in problems:
-        text = touched(problem.finding.points).replace("`", "") if problem.finding.points else ""
+        text = (
+            wording.touched(problem.finding.points).replace("`", "")
+            if problem.finding.points
+            else ""
+        )
         said[problem], last = "the same points" if text and text == last else text, text
     return said
 
@@ -110,7 +108,7 @@ def _labelled(label: tuple[str, str], text: str, column: str = "") -> Iterator[s
 
 def _particulars(problem: Problem, points: str) -> Iterator[str]:
     finding = problem.finding
-    remarks = ", ".join(remarks_on(problem)).replace("`", "")
+    remarks = ", ".join(wording.remarks_on(problem)).replace("`", "")
     yield from (style(line, dim=True) for line in wrapped(f"[{remarks}]", _INDENT))
     yield from table(finding.table, _INDENT + "  ")
     for where in problem.places:

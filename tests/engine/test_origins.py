@@ -6,20 +6,11 @@ import pytest
 
 from reviewbot.engine import origins
 from reviewbot.engine.run import run_checks
+from reviewbot.evidence.ledger import Ledger
 from reviewbot.evidence.outside import Outside
 from tests.support import cookbook, patches
 from tests.support.patches import EDIT, ENGINE, SETUP
-from tests.support.repo import (
-    CHANGELOG,
-    CONFIG,
-    MASTER,
-    PROJECT,
-    RECIPE,
-    edited,
-    facts_of,
-    judge,
-    submitting,
-)
+from tests.support.repo import CONFIG, MASTER, PROJECT, RECIPE, edited, facts_of, judge, submitting
 
 SHARED = "configs/srt-recipes/agentic.yaml"
 PATCHED = patches.project(EDIT)
@@ -108,7 +99,9 @@ def test_a_patch(base, script, expected):
 
 
 def test_a_fault_of_the_changelog_entry_is_new():
-    head = edited(submitting(PROJECT), CHANGELOG, "XXX", "https://example.invalid/pull/1")
+    head = edited(
+        submitting(PROJECT), "perf-changelog.yaml", "XXX", "https://example.invalid/pull/1"
+    )
     assert origin(PROJECT, head, code="changelog-link") == "new"
 
 
@@ -131,6 +124,16 @@ def test_nobody_is_asked_about_the_earlier_configs(hub):
     assert {path.split("/")[2] for path, _ in hub.requests} == {"New"}
     assert not any("Old" in question for question in outside.ledger.answers)
     assert not outside.ledger.lacking
+
+
+def test_a_bundle_need_not_hold_what_only_the_audit_reads():
+    facts = facts_of(PROJECT, submitting(SLOW), target=streaming(80))
+    ledger, blobs = Ledger(sealed=True), facts.target_tree.blobs
+    absent = facts.target_tree.blob_id(RECIPE)
+    blobs.read = lambda blob: ledger.ask(blob, bytes, bytes) if blob == absent else blobs[blob]
+    outside = Outside(offline=True, ledger=ledger)
+    (result,) = run_checks(replace(facts, outside=outside), ["consistency"]).results
+    assert ([one.origin for one in result.findings], ledger.lacking) == ([None], set())
 
 
 def test_too_many_points_are_not_audited(monkeypatch):

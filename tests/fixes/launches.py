@@ -325,6 +325,7 @@ PATCHES = [
         [script(EDIT), write("docs/waiver/7.md", WAIVER), sign()],
         "Link `…` in the",
         lambda path: sign(f"Waiver: {path}"),
+        actor="signer",
         is_held=True,
     ),
     Case(

@@ -79,7 +79,8 @@ def test_each_code_has_a_case_or_never_blocks(check):
     module = SHIPPED_CHECKS[check].load()
     tried = {case.code for case in CASES} | UNREACHABLE
     untried = {code for code in module.CODES if f"{check}/{code}" not in tried}
-    assert untried == set(NEVER_BLOCK.get(check, "").split())
+    advice = "Add a `Case` for a code that can block, and list any other in `NEVER_BLOCK`."
+    assert untried == set(NEVER_BLOCK.get(check, "").split()), advice
 
 
 @pytest.mark.parametrize("check", NEVER_BLOCK)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reviewbot.engine.finding import Finding, Status, fail, graded
+from reviewbot.engine.finding import Actor, Finding, Status, fail, graded
 from reviewbot.facts.checklist import answers, item_applies
 from reviewbot.facts.core import Facts
 from reviewbot.facts.owners import expects_signoff
@@ -14,6 +14,7 @@ from reviewbot.signoff.comment import OPENING, is_signoff
 from reviewbot.text import shortened
 
 TITLE = "Checklist"
+ACTOR = Actor.SIGNER
 NOT_APPLICABLE = "No sign-off is needed."
 PASSED = "Every item of the current checklist is ticked."
 CODES = ("no-signoff", "missing", "unticked", "explained", "reworded", "disclaimed")

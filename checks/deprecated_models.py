@@ -58,7 +58,8 @@ def _deprecated(facts: Facts, item: Affected, it: ModelUse) -> Iterator[Finding]
     )
     subject = f"`{it.prefix}` {it.precision} {it.scenario}"
     if drafting and plain:
-        yield _failure(item, subject, drafting, "Remove these points.")
+        fix = "Remove these points. A deleted config needs a changelog entry with `retired: true`."
+        yield _failure(item, subject, drafting, fix)
     elif rule := drafting or plain:
         # Only one arm is deprecated, and the launch tells which this is. Its label may not.
         launch = drafting_launch(item.head)

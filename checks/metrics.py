@@ -24,8 +24,8 @@ CODES = ("not-collected", "not-published", "left-to-default", "needs-recent-dyna
 
 _RELEASE = re.compile(r"ai[-_]dynamo(?:\[[\w,]*\])?==(\d{1,4})\.(\d{1,4})")
 _FIX = (
-    "Set `publish_metrics: true` on a recent Dynamo release, or "
-    "`publish_events_and_metrics: true` on any."
+    "Under the recipe's `engine`, set `publish_events_and_metrics: true`. "
+    "On a recent Dynamo release, `publish_metrics: true` will do."
 )
 
 

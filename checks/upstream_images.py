@@ -27,7 +27,8 @@ PASSED = "The images and the order of engines are as the rule asks."
 CODES = ("foreign-image", "unknown-publisher", "unknown-image", "engine-order")
 
 _EXCEPTION = (
-    "If upstream cannot run this yet, add `Exception upstream-images: <reason>` to the details."
+    "If upstream cannot run this yet, the signer adds `Exception upstream-images: <reason>` "
+    "to the sign-off's details."
 )
 
 
@@ -72,7 +73,7 @@ def _foreign_images(policy: ImageRules, resolution: Resolution) -> Iterator[Find
             message = (
                 f"`{image}` is not from {names} on Docker Hub, as `{point.framework}` must be."
             )
-            fix = f"Use an upstream image. {_EXCEPTION}"
+            fix = f"Use an image from {names}. {_EXCEPTION}"
             yield from _on_hardware(policy, point, "foreign-image", image, message, fix, where)
 
 

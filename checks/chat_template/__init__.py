@@ -85,6 +85,9 @@ def _raw(facts: Facts, resolution: Resolution, client: Process, is_certain: bool
         fix = f"Pass `{policy.flags[0]}` to the client."
     elif client.argv[0] == "sa-bench":
         fix = "Set `benchmark.use_chat_template: true`."
+    elif "srt-recipe-dir" in resolution.point.entry:
+        # The launcher refuses a recipe of this layout that sets the variable.
+        fix = f"Use the shared block's `benchmark.command`, or pass `{policy.flags[0]}` to yours."
     else:
         fix = f"Set `{policy.variable}: 'true'` in `benchmark.env`."
     if not is_certain:

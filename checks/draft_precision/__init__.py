@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from reviewbot.engine.finding import Finding, Status, fail, graded, hold, unverified, warn
+from reviewbot.engine.finding import Actor, Finding, Status, fail, graded, hold, unverified, warn
 from reviewbot.engine.launches import any_launch, judge_launches
 from reviewbot.engine.settings import breach_findings, doubt_findings
 from reviewbot.errors import Skipped
@@ -190,7 +190,8 @@ def _storage(facts: Facts, draft: StoredDraft) -> Finding:
     fits_another = any(stated & stored_formats(other) for other in others)
     message += f", but the sign-off says “{shortened(statements(facts)['stored'])}”"
     fix = "Correct `Stored precision:`, and check the effective precision again."
-    return (warn if fits_another else fail)("wrong-statement", name, message, fix, where, points)
+    grade = warn if fits_another else fail
+    return grade("wrong-statement", name, message, fix, where, points, actor=Actor.SIGNER)
 
 
 def _evidence(facts: Facts) -> Iterator[Finding]:
@@ -199,7 +200,9 @@ def _evidence(facts: Facts) -> Iterator[Finding]:
     if missing and policy.missing_evidence != "pass":
         message = f"The sign-off's details do not state {listed(missing)}."
         fix = "Add a line for each. `reviewbot draft` fills in what can be read."
-        yield graded(policy.missing_evidence, "missing-statement", "", message, fix)
+        yield graded(
+            policy.missing_evidence, "missing-statement", "", message, fix, actor=Actor.SIGNER
+        )
     stored, effective = stated_formats(facts, "stored"), stated_formats(facts, "effective")
     unexplained = effective - formats_in(said.get("handling", ""))
     if stored and fewest_bits(unexplained, 32) < fewest_bits(stored) and not effective & stored:
@@ -208,4 +211,4 @@ def _evidence(facts: Facts) -> Iterator[Finding]:
             f"{listed(sorted(effective))}, but not that the image converts it by default. {_RULE}"
         )
         fix = "Name the conversion under `Default handling:`."
-        yield warn("unexplained-conversion", "", message, fix)
+        yield warn("unexplained-conversion", "", message, fix, actor=Actor.SIGNER)

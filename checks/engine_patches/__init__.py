@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from reviewbot.engine.finding import Finding, Status, ask_maintainer, graded, warn
+from reviewbot.engine.finding import Actor, Finding, Status, ask_maintainer, graded, warn
 from reviewbot.engine.launches import judge_launches
 from reviewbot.escape import code, link
 from reviewbot.facts.core import Facts
@@ -37,7 +37,7 @@ _MOST_NAMED = 4
 _MOST_ROWS = 40
 _ACCEPT = ask_maintainer("engine-patches")
 _GRADES = {
-    Impact.PATCH: (Status.FAIL, "patches the serving stack", "Run the image as shipped"),
+    Impact.PATCH: (Status.FAIL, "patches the serving stack", "Remove this change"),
     Impact.UNREADABLE: (
         Status.UNVERIFIED,
         "may patch the serving stack in a way that cannot be read",
@@ -100,6 +100,8 @@ def _judged(patcher: Patcher, facts: Facts) -> Iterator[Finding]:
     edits = "\n".join(sorted({one.edit for one in patcher.alterations}))
     table = _by_line(found) if len(found) > _MOST_NAMED else ()
     finding = graded(status, code, edits, message, fix, found[0].where, patcher.points, table=table)
+    if waiver and code == "faulty-waiver" and not (waiver.missing or is_misnamed(waiver, facts)):
+        finding = replace(finding, actor=Actor.SIGNER)
     yield replace(finding, needs_maintainer=is_held, inherited=patcher.inherited)
     if waiver and code == "waived" and not facts.signoff and not facts.audit:
         yield Finding(Status.SKIPPED, f"The sign-off will have to link `{waiver.path}`.")

@@ -6,7 +6,7 @@ from contextlib import suppress
 from reviewbot.benchmarks.point import Point
 from reviewbot.cookbook import wording
 from reviewbot.cookbook.match import Match
-from reviewbot.engine.finding import Finding, Link, Status, fail, graded
+from reviewbot.engine.finding import Actor, Finding, Link, Status, fail, graded
 from reviewbot.engine.launches import judge_launches
 from reviewbot.engine.settings import doubt_findings
 from reviewbot.errors import Skipped, Unreadable
@@ -77,7 +77,8 @@ def _no_link(facts: Facts, point: Point) -> Finding:
     message = f"The sign-off has no link to a {cookbook.title} for `{point.model}`.{misses}"
     fix = f"Link the model's page, or a merged pull request to {cookbook.repository}."
     where = point.entry.where
-    return fail("no-link", point.model, message, _right_link(facts, point) or fix, where)
+    fix = _right_link(facts, point) or fix
+    return fail("no-link", point.model, message, fix, where, actor=Actor.SIGNER)
 
 
 def _right_link(facts: Facts, point: Point, linked_already: str = "") -> str:

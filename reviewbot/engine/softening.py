@@ -11,9 +11,8 @@ from reviewbot.text import sentence, shortened
 def softened(finding: Finding, check: str, settings: CheckPolicy, facts: Facts) -> Finding:
     """For being inherited, for an exception that the sign-off claims, or as mere advice."""
     if finding.inherited and finding.status.is_problem:
-        before = "" if facts.audit else "Already so before this pull request: "
         fix = finding.fix.removeprefix(ask_maintainer(COVERAGE)).strip()
-        return _warning(finding, before + finding.message, fix)
+        return _warning(finding, finding.message, fix)
     if reason := _exception(finding, check, facts):
         claim = f"The sign-off claims an exception: “{shortened(reason, 400)}”"
         message = f"{sentence(finding.message)} {claim}"

@@ -10,6 +10,7 @@ from reviewbot.facts.scope import new_entries
 from reviewbot.text import listed
 
 _OWNER = "consistency"
+_NAME_THEM = "Name them in a new changelog entry, which `reviewbot changelog` writes."
 _IF_IT_MATTERS = "Name them in a changelog entry if their results could change."
 
 
@@ -18,7 +19,7 @@ def unswept_changes(facts: Facts) -> Iterator[Finding]:
     grades, owner = facts.policy.consistency.changelog.unnamed, facts.policy.checks.get(_OWNER)
     in_force = owner and owner.enabled and not (owner.starts and facts.as_of < owner.starts)
     wording = {
-        "submitted": (grades.submitted, "change", "Name them in a new changelog entry."),
+        "submitted": (grades.submitted, "change", _NAME_THEM),
         "reached": (grades.reached, "change through a shared file", _IF_IT_MATTERS),
         "uncertain": (grades.uncertain, "may change", _IF_IT_MATTERS),
     }

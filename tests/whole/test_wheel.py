@@ -67,9 +67,9 @@ def test_the_wheel_runs_the_demo_and_a_check(home, tmp_path):
     assert succeed(python, "-c", where, **options).count(str(packages)) == 2
 
     reviewbot = home / "bin/reviewbot"
-    assert "\nPASS at" in succeed(reviewbot, "demo", "--keep", "example", **options)
+    assert "\nPassed so far" in succeed(reviewbot, "demo", "--keep", "example", **options)
     check = ("check", "--repo", "example/repo", "--only", "golden-al", "--policy", "strict")
-    assert "golden 2.8" in succeed(reviewbot, *check, "--offline", **options)
+    assert "Passed: golden-al" in succeed(reviewbot, *check, "--offline", **options)
     packaged = {p.relative_to(packages) for p in packages.glob("reviewbot/**/*") if p.is_file()}
     written = {p.relative_to(ROOT) for p in ROOT.glob("reviewbot/**/*") if p.is_file()}
     assert {path for path in written if path.suffix != ".pyc"} <= packaged

@@ -13,7 +13,7 @@ from reviewbot.launch.model import Resolution
 from reviewbot.paths import is_under, is_url, last_part
 from reviewbot.patterns import fits
 from reviewbot.policy.model import Policy
-from reviewbot.text import shortened
+from reviewbot.text import abridged
 from reviewbot.unknown import OPEN, PART, expressions, is_known, spelled
 
 _MARKERS = (".lock", ".log", ".done")
@@ -64,7 +64,7 @@ def rewrites(
     """Each effect that may change the weights, and what it does. Fetching them is no change."""
     changes = [e for e in effects if e.place != "client" and not is_removal(e)]
     for effect in changes:
-        path = f"`{shortened(spelled(effect.target), 120)}`"
+        path = f"`{abridged(spelled(effect.target), 120)}`"
         if effect.kind == "download" and _replaces(effect, checkpoint):
             yield effect, f"downloads {path} over"
         elif effect.kind == "touch" and checkpoint.holds(effect.target):

@@ -18,7 +18,7 @@ from reviewbot.launch.container import Container, is_removal
 from reviewbot.launch.model import Launch, Resolution
 from reviewbot.markup import urls_in
 from reviewbot.paths import is_under, is_url, last_part
-from reviewbot.text import listed, shortened
+from reviewbot.text import abridged, listed
 from reviewbot.unknown import OPEN, PART, expressions, spelled
 
 _COPIERS = ("cp", "mv", "install", "rsync", "scp", "curl", "wget", "tar", "unzip", "ln")
@@ -170,4 +170,4 @@ def _shown(text: str) -> str:
     """An unknown that is the whole of `text` is shown by its expression, which says more."""
     whole = PART.fullmatch(text)
     shown = expressions(text)[0].removeprefix(" or ") if whole else spelled(text)
-    return shortened(shown, 160).replace("`", "'")
+    return abridged(shown.replace("`", "'"), 160)

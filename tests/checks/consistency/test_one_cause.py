@@ -32,8 +32,7 @@ def test_a_misindented_master_file():
 
 def test_a_check_that_only_points_to_the_cause_says_so_in_text():
     text = verdict_text(verdict(WORLD, MISINDENTED, CONFIG, ["engine-patches", "consistency"]))
-    below_heading = text.partition("Engine patches")[2].splitlines()[1]
-    assert below_heading == "  Not judged in full, for a cause under `consistency`."
+    assert "Judged only in part, for a cause above: engine-patches." in text
 
 
 def test_an_unknown_framework_changes_no_settings():

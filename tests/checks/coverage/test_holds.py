@@ -33,7 +33,7 @@ def policy_with(text):
 def test_a_key_that_the_base_has_is_one_warning_which_doctor_lists():
     (warning,) = problems(verdict(PLUGGED, edited(PLUGGED, MASTER, "[4, 8]", "[4, 8, 16]"), CONFIG))
     assert (warning.needs_maintainer, len(warning.points)) == (False, 3)
-    assert "Already so" in warning.message
+    assert warning.origin == "target"
     results = {each.id: each for each in diagnose(facts_of(PLUGGED, PLUGGED, audit=True), None)}
     assert "`plugins`" in results["coverage"].summary
 

@@ -2,16 +2,26 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+import shutil
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from reviewbot.errors import InputError
-from reviewbot.evidence.blobs import blob_id_of
-from reviewbot.evidence.git import GitError, GitRepository
-from reviewbot.evidence.tree import MAX_FILE_BYTES, SYMLINK, Blobs, Entry, Tree
+from reviewbot.evidence.git import GitError, GitRepository, git
+from reviewbot.evidence.tree import MAX_FILE_BYTES, SUBMODULE, Blobs, Entry, Tree
 
 DIRTY = "-dirty"
+
+# No command of the clone's configuration runs, and no shared index is written into the clone.
+_SETTINGS = (
+    *("-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=false"),
+    *("-c", "core.splitIndex=false", "-c", "core.safecrlf=false"),
+)
+_EMPTY = "REVIEWBOT_EMPTY"
+_TOO_LARGE = "f" * 40
 
 
 def default_branch(repository: GitRepository) -> str:
@@ -44,42 +54,78 @@ def top_folder(repository: GitRepository) -> Path | None:
 
 
 def working_tree(repository: GitRepository) -> Tree:
-    """HEAD with staged, unstaged and untracked changes. Its commit then ends in `-dirty`."""
+    """What `git add --all` would commit. If that is not HEAD, its commit ends in `-dirty`."""
     head = repository.tree(repository.resolve("HEAD"))
     top = top_folder(repository)
     if top is None:
         return head
-    status = repository.output(
-        *("-c", "core.fsmonitor=false", "status", "--porcelain", "-z"),
-        *("--no-renames", "--untracked-files=all", "--ignore-submodules=all"),
-    )
-    entries = dict(head.entries)
-    contents: dict[str, bytes | None] = {}
-    converts = repository.run("config", "--default", "false", "core.autocrlf") != "false"
-    for record in status.split(b"\0")[:-1]:
-        path, file = record[3:].decode(errors="backslashreplace"), top / os.fsdecode(record[3:])
-        if file.is_symlink() or file.is_file():
-            entries[path], content = _entry(file, converts)
-            contents[entries[path].id] = content
-        else:
-            entries.pop(path, None)
+    # Git would copy these whole, and they may be a model's weights. Nothing can read them anyway.
+    huge = [path for path in _listed(top, "--others", "--exclude-standard") if _is_huge(top / path)]
+    with TemporaryDirectory(prefix="reviewbot-") as folder:
+        scratch = _with_own_index(top, Path(folder))
+        try:
+            entries = dict(scratch.tree(_staged(scratch, huge)).entries)
+        except GitError as error:
+            raise InputError(f"git cannot add the working tree: {error.reason}") from None
+        new = {entry for _, entry in entries.items() - head.entries.items()}
+        contents = {entry.id: scratch.read(entry.id) for entry in new if entry.mode != SUBMODULE}
+    for name in map(os.fsencode, huge):
+        entries[name.decode(errors="backslashreplace")] = Entry("100644", _TOO_LARGE)
     if entries == head.entries:
         return head
-    blobs = _Edited(contents, repository)
+    blobs = _Edited(contents | {_TOO_LARGE: None}, repository)
     return replace(head, commit=head.commit + DIRTY, entries=entries, blobs=blobs)
 
 
-def _entry(file: Path, converts_line_ends: bool) -> tuple[Entry, bytes | None]:
-    if file.is_symlink():
-        mode, content = SYMLINK, os.fsencode(file.readlink())
-    else:
-        mode = "100755" if os.access(file, os.X_OK) else "100644"
-        with file.open("rb") as stream:
-            content = stream.read(MAX_FILE_BYTES + 1)
-    fits = len(content) <= MAX_FILE_BYTES
-    if converts_line_ends:
-        content = content.replace(b"\r\n", b"\n")
-    return Entry(mode, blob_id_of(content)), content if fits else None
+def untracked_among(repository: GitRepository, paths: Set[str]) -> list[str]:
+    """Those of `paths` that are files on disk but not in the index, ignored or not."""
+    top = top_folder(repository)
+    if top is None or not paths:
+        return []
+    # Only their top folders are searched, since an ignored environment holds many files.
+    folders = {path.partition("/")[0] for path in paths} & {each.name for each in top.iterdir()}
+    within = [f":(literal){folder}" for folder in folders]
+    return [path for path in _listed(top, "--others", "--", *within) if path in paths]
+
+
+def _listed(top: Path, *args: str) -> list[str]:
+    listing = git("-C", str(top), *_SETTINGS, "ls-files", "-z", *args)
+    return os.fsdecode(listing).split("\0")[:-1]
+
+
+def _is_huge(file: Path) -> bool:
+    return file.lstat().st_size > MAX_FILE_BYTES
+
+
+def _with_own_index(top: Path, folder: Path) -> GitRepository:
+    """The same clone, except that what git writes goes to `folder`."""
+    index, objects = (
+        top / os.fsdecode(git("-C", str(top), "rev-parse", "--git-path", name)[:-1])
+        for name in ("index", "objects")
+    )
+    if index.exists():
+        # With its time, by which git tells which files to look at again.
+        shutil.copy2(index, folder / "index")
+    (folder / "info").mkdir()
+    (folder / "info/alternates").write_bytes(bytes(objects))
+    env = {"GIT_INDEX_FILE": str(folder / "index"), "GIT_OBJECT_DIRECTORY": str(folder)}
+    return GitRepository(top, env | {_EMPTY: ""})
+
+
+def _staged(scratch: GitRepository, left_out: list[str]) -> str:
+    """Add everything but `left_out`, and return the tree's id."""
+    keys = os.fsdecode(scratch.output("config", "-z", "--list", "--name-only")).split("\0")
+    # Unlike `-c`, this takes a filter whose name holds `=`.
+    filters = [f"--config-env={key}={_EMPTY}" for key in keys if key.startswith("filter.")]
+    run = partial(scratch.run, *_SETTINGS, *filters)
+    # `add` runs `git status` in each submodule, under the submodule's own settings.
+    staged = _listed(Path(scratch.folder), "--stage")
+    submodules = [line.partition("\t")[2] for line in staged if line.startswith(SUBMODULE)]
+    pathspecs = [".", *(f":(exclude,literal){path}" for path in (*submodules, *left_out))]
+    # With `--ignore-errors`, git still fails, but its last words name the file.
+    run("add", "--all", "--sparse", "--ignore-errors", "--", *pathspecs)
+    run("update-index", "--remove", "--ignore-skip-worktree-entries", "--", *submodules)
+    return run("write-tree", "--missing-ok")
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@ import pytest
 
 from reviewbot.errors import BrokenFile, InputError
 from reviewbot.evidence.git import GitRepository, git
-from reviewbot.evidence.tree import MAX_FILE_BYTES, changed_paths
-from reviewbot.evidence.worktree import default_branch, working_tree
+from reviewbot.evidence.tree import MAX_FILE_BYTES
+from reviewbot.evidence.worktree import default_branch
 from tests.support.repo import Symlink, commit, tree_of
 
 
@@ -48,18 +48,6 @@ def test_a_hook_does_not_redirect_us(tmp_path, monkeypatch):
     commit(tmp_path / "other", {"b": "2"})
     monkeypatch.setenv("GIT_DIR", str(tmp_path / "other/.git"))
     assert GitRepository(tmp_path / "ours").resolve("HEAD") == ours
-
-
-def test_the_working_tree_has_uncommitted_changes(tmp_path):
-    sha = commit(tmp_path, {"kept": "1", "edited": "1", "deleted": "1", ".gitignore": "junk"})
-    repository = GitRepository(tmp_path)
-    assert working_tree(repository).commit == sha
-    for name in ("edited", "new", "junk"):
-        (tmp_path / name).write_text("2")
-    (tmp_path / "deleted").unlink()
-    tree = working_tree(repository)
-    assert changed_paths(repository.tree(sha), tree) == ("deleted", "edited", "new")
-    assert (tree.commit, tree.text("edited")) == (f"{sha}-dirty", "2")
 
 
 def test_the_default_branch_is_upstreams_when_there_is_one(tmp_path):

@@ -48,6 +48,12 @@ def code(text: str, in_table: bool = False) -> str:
     return f"{fence} {text} {fence}" if "`" in text else f"{fence}{text}{fence}"
 
 
+def fenced(text: str) -> str:
+    """`text` as one code block, whatever it holds."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return "\n".join([f"{fence}text", *map(printable, text.split("\n")), fence])
+
+
 def link(label: str, url: str) -> str:
     """A link whose label is already Markdown. Anything but a web address is dropped."""
     if not url.startswith(("https://", "http://")):

@@ -1,12 +1,13 @@
 """The entries that a pull request adds to the performance changelog."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from fnmatch import fnmatchcase
 
 from reviewbot.benchmarks.project import Project
-from reviewbot.errors import BrokenFile
+from reviewbot.errors import BrokenFile, InputError
 from reviewbot.evidence.tree import strict_text
 from reviewbot.location import Location
 from reviewbot.yamlfile import YamlList, YamlMap, parse_yaml
@@ -39,6 +40,16 @@ def key_matches(pattern: str, config: str) -> bool:
     if "*" not in pattern:
         return pattern == config
     return fnmatchcase(config, pattern.replace("[", "[[]").replace("?", "[?]"))
+
+
+def matching(keys: Sequence[str], configs: Collection[str]) -> list[str]:
+    """The configs that a user's keys choose. A key that fits none is a mistake."""
+    for key in keys:
+        if not any(key_matches(key, config) for config in configs):
+            near = get_close_matches(key, configs, n=1)
+            hint = f" Did you mean `{near[0]}`?" if near else ""
+            raise InputError(f"no config `{key}`.{hint}")
+    return [config for config in configs if any(key_matches(key, config) for key in keys)]
 
 
 def is_switched_on(entry: YamlMap, key: str) -> bool:

@@ -1,23 +1,23 @@
 """`reviewbot explain`."""
 
-from collections.abc import Collection, Sequence
-from difflib import get_close_matches
+from collections.abc import Sequence
 from typing import Any
 
 import click
 
-from reviewbot.benchmarks.changelog import key_matches
+from reviewbot.benchmarks.changelog import matching
 from reviewbot.benchmarks.master import BrokenConfig
 from reviewbot.cli import local, options, output
+from reviewbot.cli.untracked import name_untracked
 from reviewbot.errors import InputError
 from reviewbot.escape import without_commands
 from reviewbot.facts.core import Facts
 from reviewbot.facts.files import untraced_files
 from reviewbot.facts.scope import launch_changes
-from reviewbot.launch.diff import compare
-from reviewbot.report.json import SCHEMA, change_data, dumped
-from reviewbot.report.launches import changes_text, launches_text, resolution_data
-from reviewbot.report.markdown import changes_list
+from reviewbot.launch.diff import ConfigChange, compare
+from reviewbot.report.changes import changes_list, changes_text
+from reviewbot.report.json import SCHEMA, Json, change_data, dumped
+from reviewbot.report.launches import launches_text, resolution_data
 
 
 @click.command("explain")
@@ -41,17 +41,21 @@ def command(
     if not (base or head):
         if format_name == "markdown":
             raise click.UsageError("--format markdown needs --base or --head")
-        report = _launches(local.commit_facts(ref=ref, **rest), keys, point, format_name)
+        facts = local.commit_facts(ref=ref, **rest)
+        report = _launches(facts, keys, point, format_name)
     elif ref or point:
         raise click.UsageError("--ref and --point do not go with --base or --head")
     else:
-        report = _changes(local.local_facts(base=base, head=head, **rest), keys, format_name)
+        facts = local.local_facts(base=base, head=head, **rest)
+        report = _changes(facts, keys, format_name)
+    if not (ref or head):
+        name_untracked(facts, rest["repo"])
     click.echo(report, nl=False)
 
 
 def _launches(facts: Facts, keys: Sequence[str], words: str | None, format_name: str) -> str:
     snapshot = facts.head
-    configs = _matching(keys, snapshot.configs) if keys else list(snapshot.configs)
+    configs = matching(keys, snapshot.configs) if keys else list(snapshot.configs)
     problems = [
         problem
         for problem in snapshot.problems
@@ -82,7 +86,7 @@ def _launches(facts: Facts, keys: Sequence[str], words: str | None, format_name:
 def _changes(facts: Facts, keys: Sequence[str], format_name: str) -> str:
     if keys:
         known = dict.fromkeys([*facts.head.configs, *facts.base.configs])
-        changes = compare(facts.base, facts.head, _matching(keys, known))
+        changes = compare(facts.base, facts.head, matching(keys, known))
     else:
         changes = launch_changes(facts)
     untraced = list(untraced_files(facts))
@@ -93,14 +97,15 @@ def _changes(facts: Facts, keys: Sequence[str], format_name: str) -> str:
     if format_name == "markdown":
         return without_commands(changes_list(changes) or "No launch changes.") + "\n"
     commits = {"base": facts.base_tree.commit, "head": facts.head_tree.commit}
-    listing = list(map(change_data, changes))
+    listing = list(map(_change_data, changes))
     return dumped({"schema": SCHEMA, **commits, "changes": listing, "untraced": untraced})
 
 
-def _matching(keys: Sequence[str], configs: Collection[str]) -> list[str]:
-    for key in keys:
-        if not any(key_matches(key, config) for config in configs):
-            near = get_close_matches(key, configs, n=1)
-            hint = f" Did you mean `{near[0]}`?" if near else ""
-            raise InputError(f"no config `{key}`.{hint}")
-    return [config for config in configs if any(key_matches(key, config) for key in keys)]
+def _change_data(change: ConfigChange) -> Json:
+    """`added` and `removed` also hold the runs that only have another label or key."""
+    relabelled = [
+        {"config": step.then.point.config, "before": step.then.label, "after": step.now.label}
+        for step in change.steps
+        if step.then and step.now in change.added
+    ]
+    return change_data(change) | {"relabelled": relabelled}

@@ -36,17 +36,17 @@ def difference_text(difference: Difference) -> str:
         return f"{subject} added" + (f": {_quoted(after)}" if after else "")
     if after is None:
         return f"{subject} removed" + (f" (was {_quoted(before)})" if before else "")
-    before, after = _from_first_difference(spelled(before), spelled(after))
+    before, after = from_first_difference(spelled(before), spelled(after), _VALUE_WIDTH)
     return f"{subject}: {_quoted(before)} → {_quoted(after)}"
 
 
-def _from_first_difference(before: str, after: str) -> tuple[str, str]:
+def from_first_difference(before: str, after: str, width: int) -> tuple[str, str]:
     """Long values that start alike would look the same when cut short."""
-    if max(len(before), len(after)) <= _VALUE_WIDTH:
+    if max(len(before), len(after)) <= width:
         return before, after
     pairs = enumerate(zip(before, after, strict=False))
     same = next((index for index, (a, b) in pairs if a != b), min(len(before), len(after)))
-    start = max(0, same - _VALUE_WIDTH // 4)
+    start = max(0, same - width // 4)
     return ("…" + before[start:], "…" + after[start:]) if start else (before, after)
 
 

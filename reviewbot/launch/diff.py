@@ -1,22 +1,26 @@
 """What changes between two commits: points added, removed and launched differently."""
 
 import re
-from collections.abc import Hashable, Iterable, Sequence, Set
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence, Set
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from reviewbot.benchmarks.expand import WORKER_BLOCKS
 from reviewbot.benchmarks.point import Point
+from reviewbot.errors import Skipped
 from reviewbot.evidence.tree import changed_paths
 from reviewbot.launch.differences import Difference, differences, launch_differences, point_values
+from reviewbot.launch.model import Resolution
 from reviewbot.launch.reach import reachable, touched_paths
 from reviewbot.launch.snapshot import Snapshot
 from reviewbot.launch.unlisted import is_inert
 from reviewbot.policy.coverage import CoveragePolicy, Place
 
-_SHAPE = ("num-worker", "tp", "pp", "ep", "dcp-size", "pcp-size", "dp-attn", "gpus")
-_WORKLOAD = ("isl", "osl", "kv-offloading", "spec", "set")
+SHAPE_KEYS = ("num-worker", "tp", "pp", "ep", "dcp-size", "pcp-size", "dp-attn", "gpus")
+_WORKLOAD = ("isl", "osl", "spec", "set")
 _PLACES: dict[str, tuple[Place, ...]] = {
     "point": ("entry", "scenario", "row"),
     "recipe": ("recipe",),
@@ -44,6 +48,16 @@ class Changed:
 
 
 @dataclass(frozen=True)
+class Step:
+    """A run of the head, and the run of the base that a reader would take it to continue."""
+
+    now: PointRun
+    then: PointRun | None
+    resolution: Resolution
+    differences: tuple[Difference, ...]
+
+
+@dataclass(frozen=True)
 class ConfigChange:
     config: str
     added: tuple[PointRun, ...]
@@ -51,6 +65,8 @@ class ConfigChange:
     changed: tuple[Changed, ...]
     # Each head point that continues a base point, with that base point.
     kept: tuple[tuple[Point, Point], ...]
+    # For reports. To the rules, a run under another label or key is one removed and one added.
+    steps: tuple[Step, ...] = field(default=(), compare=False, repr=False)
 
 
 def compare(
@@ -65,7 +81,8 @@ def compare(
         configs = list(configs)
         suspects = {point for config in configs for point in after.points_of(config)}
     touched = touched_paths(before, after, changed)
-    comparison = _Comparison(before, after, frozenset(changed), touched, suspects)
+    gone = [config for config in before.configs if config not in after.configs]
+    comparison = _Comparison(before, after, frozenset(changed), touched, suspects, gone)
     found = map(comparison.of_config, configs)
     return tuple(change for change in found if change.added or change.removed or change.changed)
 
@@ -77,6 +94,8 @@ class _Comparison:
     changed: Set[str]
     touched: Set[str]
     suspects: Set[Point]
+    # The keys that are gone, and that no new one has been found to continue.
+    gone: list[str]
 
     def of_config(self, config: str) -> ConfigChange:
         old, new = self.before.points_of(config), self.after.points_of(config)
@@ -84,15 +103,53 @@ class _Comparison:
         # Most suspects turn out to read nothing that changed.
         if is_same and _same_home(old, new) and not any(map(self.reads_change, old, new)):
             return ConfigChange(config, (), (), (), ())
-        pairs, removed, added = _paired(_runs(old), _runs(new))
+        pairs, removed, added = _paired(_runs(old), _runs(new), _SAME_LABEL)
         kept = tuple(dict.fromkeys((now.point, then.point) for then, now in pairs))
+        found = {(now, then): self.of_point(then, now) for now, then in kept}
         grouped: dict[Difference, dict[Point, None]] = {}
-        for now, then in kept:
-            for difference in self.of_point(then, now):
-                if not _is_inert(difference, self.after.project.policy.coverage):
-                    grouped.setdefault(difference, {})[now] = None
+        for (now, _), each in found.items():
+            for difference in each:
+                grouped.setdefault(difference, {})[now] = None
         changed = tuple(Changed(key, tuple(points)) for key, points in grouped.items())
-        return ConfigChange(config, tuple(added), tuple(removed), changed, kept)
+        change = ConfigChange(config, tuple(added), tuple(removed), changed, kept)
+        # A bundle holds only the files that the release which saved it read.
+        with suppress(Skipped):
+            if added or removed or changed:
+                return replace(change, steps=self.steps(change, pairs, found))
+        return change
+
+    def steps(
+        self,
+        change: ConfigChange,
+        pairs: list[tuple[PointRun, PointRun]],
+        found: dict[tuple[Point, Point], list[Difference]],
+    ) -> tuple[Step, ...]:
+        points = self.after.points_of(change.config)
+        is_new = change.config not in self.before.configs
+        left = self.under_former_key(points) if is_new else list(change.removed)
+        relabelled, _, _ = _paired(left, list(change.added), (*_SAME_LABEL, *_OTHER_LABEL))
+        for now, then in dict.fromkeys((now.point, then.point) for then, now in relabelled):
+            found[now, then] = self.of_resolved(then, now)
+        earlier = {now: then for then, now in (*pairs, *relabelled)}
+        steps = []
+        for run in _runs(points):
+            was = earlier.get(run)
+            each = tuple(found[run.point, was.point]) if was else ()
+            steps.append(Step(run, was, self.after.resolve(run.point), each))
+        return tuple(steps)
+
+    def under_former_key(self, points: Sequence[Point]) -> list[PointRun]:
+        """The runs of the deleted config that has most in common with this new one, if any has."""
+        shared: Counter[str] = Counter()
+        for config in self.gone:
+            old = self.before.points_of(config)
+            if old and points and _subject(old[0]) == _subject(points[0]):
+                for key in (_exact_key, _hardware_key):
+                    shared[config] += len(_paired(_runs(old), _runs(points), [key])[0])
+        for config, _ in (+shared).most_common(1):
+            self.gone.remove(config)
+            return _runs(self.before.points_of(config))
+        return []
 
     @cached_property
     def has_deletions(self) -> bool:
@@ -113,14 +170,20 @@ class _Comparison:
             and not self.reads_change(then, now)
         ):
             return []
+        return self.of_resolved(then, now)
+
+    def of_resolved(self, then: Point, now: Point) -> list[Difference]:
         old, new = self.before.resolve(then), self.after.resolve(now)
         if then.concurrencies == now.concurrencies:
-            return _without_echoes(differences(old, new, self.changed))
-        # A job with another list of concurrencies has another client, and that is no change for
-        # the ones that stay. A server sized by the list is one.
-        alike = self.after.resolve(replace(now, fields={**now.fields, "conc": then.fields["conc"]}))
-        sized = [found for found in launch_differences(old, new) if found.kind == "argument"]
-        return _without_echoes([*differences(old, alike, self.changed), *sized])
+            found = differences(old, new, self.changed)
+        else:
+            # A job with another list of concurrencies has another client, and that is no change
+            # for the ones that stay. A server sized by the list is one.
+            alike = replace(now, fields={**now.fields, "conc": then.fields["conc"]})
+            found = differences(old, self.after.resolve(alike), self.changed)
+            found += [each for each in launch_differences(old, new) if each.kind == "argument"]
+        policy = self.after.project.policy.coverage
+        return [each for each in _without_echoes(found) if not _is_inert(each, policy)]
 
 
 def _same_home(old: Sequence[Point], new: Sequence[Point]) -> bool:
@@ -160,11 +223,11 @@ def _runs(points: Iterable[Point]) -> list[PointRun]:
 
 
 def _paired(
-    old: list[PointRun], new: list[PointRun]
+    old: list[PointRun], new: list[PointRun], keys: Iterable[Callable[[PointRun], Hashable]]
 ) -> tuple[list[tuple[PointRun, PointRun]], list[PointRun], list[PointRun]]:
     """Pairs, then what is left of each side. Rows of one shape are told apart by their recipes."""
     pairs: list[tuple[PointRun, PointRun]] = []
-    for key in (_exact_key, _recipe_key, _arm_key, _shape_key):
+    for key in keys:
         waiting: dict[Hashable, list[PointRun]] = {}
         for run in old:
             waiting.setdefault(key(run), []).append(run)
@@ -196,7 +259,28 @@ def _arm_key(run: PointRun) -> Hashable:
 
 def _shape_key(run: PointRun) -> Hashable:
     fields = run.point.fields
-    blocks = [fields, *(fields.get(name) or {} for name in WORKER_BLOCKS)]
-    shape = [block.get(key) for block in blocks for key in _SHAPE]
     backend = (fields.get("kv-offload-backend") or {}).get("name")
-    return run.point.scenario, run.conc, repr([*shape, *map(fields.get, _WORKLOAD), backend])
+    return _hardware_key(run), repr([fields.get("kv-offloading"), backend])
+
+
+def _hardware_key(run: PointRun) -> Hashable:
+    fields = run.point.fields
+    blocks = [fields, *(fields.get(name) or {} for name in WORKER_BLOCKS)]
+    return _workload_key(run), repr([block.get(key) for block in blocks for key in SHAPE_KEYS])
+
+
+def _workload_key(run: PointRun) -> Hashable:
+    return run.point.scenario, run.conc, repr(list(map(run.point.fields.get, _WORKLOAD)))
+
+
+def _source_key(run: PointRun) -> Hashable:
+    """A row that keeps its recipe is the same row, whatever its label says of the hardware."""
+    return _workload_key(run), str(run.point.fields.get("srt-recipe") or id(run.point))
+
+
+def _subject(point: Point) -> Hashable:
+    return point.model_prefix, point.sku, point.engine
+
+
+_SAME_LABEL = (_exact_key, _recipe_key, _arm_key, _shape_key)
+_OTHER_LABEL = (_hardware_key, _source_key)

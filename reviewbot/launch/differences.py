@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.launch.model import Launch, Process, Resolution
@@ -41,6 +41,14 @@ class Difference:
     role: str = ""
 
 
+class Key(NamedTuple):
+    """Which setting a `Difference` is of."""
+
+    kind: Kind
+    role: str
+    name: str
+
+
 Values = dict[str, tuple[str, Location | None]]
 # A variable's name, with its value before and after.
 _Change = tuple[str, str | None, str | None]
@@ -56,6 +64,30 @@ def point_values(point: Point) -> Values:
         if value and key not in (*point.fields, "scenarios", "seq-len-configs"):
             values |= _flattened(str(key), value, point.entry.at(key))
     return values
+
+
+def settings(resolution: Resolution) -> dict[Key, str]:
+    """What a point runs under its most common launcher, by the names that differences have."""
+    parts: list[tuple[Kind, str, Values]] = [("point", "", point_values(resolution.point))]
+    firsts: dict[str, Launch] = {}
+    for launch in resolution.launches:
+        firsts.setdefault("" if launch.role == "agg" else launch.role, launch)
+    for role, launch in firsts.items():
+        parts += [("argument", role, _arguments(launch)), ("variable", role, _variables(launch))]
+        parts.append(("file", role, _files(launch)))
+    for program, processes in _by_program(resolution.sidecars).items():
+        first, *others = {process.argv: process for process in processes}.values()
+        parts.append(("sidecar", "", _sidecar(program, first)))
+        for number, process in enumerate(others, 2):
+            parts.append(("sidecar", "", _sidecar(f"{program} ({number})", process)))
+    served = tuple(effect for effect in resolution.effects if effect.place == "server")
+    parts.append(("recipe", "", _recipe(resolution)))
+    parts.append(("effect", "", _effects(replace(resolution, effects=served))))
+    return {
+        Key(kind, role, name): value
+        for kind, role, values in parts
+        for name, (value, _) in values.items()
+    }
 
 
 def differences(before: Resolution, after: Resolution, changed: Set[str]) -> list[Difference]:

@@ -1,19 +1,18 @@
 """Resolved launches, as JSON and for a terminal."""
 
+import re
 import shlex
 from collections.abc import Iterator, Sequence
 
 from click import style
 
 from reviewbot.escape import printable
-from reviewbot.launch.describe import difference_text, points_text, runs_text
-from reviewbot.launch.diff import ConfigChange
 from reviewbot.launch.model import Launch, Resolution
 from reviewbot.launch.speculation import Speculation, speculation_of
 from reviewbot.policy.model import Policy
 from reviewbot.report.json import Json, place_data
-from reviewbot.report.terminal import page, wrapped
-from reviewbot.text import counted, shortened
+from reviewbot.report.terminal import page
+from reviewbot.text import shortened
 from reviewbot.unknown import spelled
 
 
@@ -61,13 +60,13 @@ def _speculation_data(speculation: Speculation) -> Json:
 
 
 def launches_text(resolutions: Sequence[Resolution], policy: Policy) -> str:
-    """A shell script: the commands can be pasted, and all else is a comment."""
+    """A shell script: the commands can be pasted, and all else is a note that does nothing."""
     return page(line for each in resolutions for line in (*_resolution_lines(each, policy), ""))
 
 
 def _resolution_lines(resolution: Resolution, policy: Policy) -> Iterator[str]:
     point = resolution.point
-    yield style(printable(f"# {point.config} {point.label} ({point.scenario})"), bold=True)
+    yield style(_note(f"{point.config} {point.label} ({point.scenario})"), bold=True)
     notes = [":".join(filter(None, [resolution.source, resolution.variant]))]
     if speculation := speculation_of(resolution, policy):
         known = {k: v for k, v in _speculation_data(speculation).items() if v is not None}
@@ -88,6 +87,8 @@ def _resolution_lines(resolution: Resolution, policy: Policy) -> Iterator[str]:
     for (role, *lines), launch in commands.items():
         under = f", under {launch.launcher}" if launch.launcher else ""
         yield _comment(f"{role} server in {spelled(launch.image)} ({launch.where}{under})")
+        if not _is_installed(launch):
+            yield _comment("pasting does not start it, since the repository may hold its program")
         for name, text in sorted(launch.files.items()):
             yield _comment(f"{spelled(name)}:")
             yield from (_comment(f"  {line}") for line in spelled(text).splitlines())
@@ -95,43 +96,38 @@ def _resolution_lines(resolution: Resolution, policy: Policy) -> Iterator[str]:
 
 
 def _comment(text: str) -> str:
-    return style(f"#   {printable(text)}", dim=True)
+    return style(_note(f"  {text}"), dim=True)
+
+
+def _note(text: str) -> str:
+    """An interactive zsh has no comments, and would expand what follows a `#`."""
+    return f": {_quoted(printable(text))}"
 
 
 def _command(launch: Launch) -> list[str]:
-    lines = [_quoted(name) + "=" + _quoted(launch.env[name]) for name in sorted(launch.env)]
+    # A shell that sets a variable itself runs an odd name, and evaluates some values.
+    variables = [_quoted(f"{name}={launch.env[name]}") for name in sorted(launch.env)]
+    lines = ["env --" if _is_installed(launch) else ":", *(f"  {each}" for each in variables)]
     for index, word in enumerate(launch.argv):
         if not index or word.startswith("--"):
-            lines.append(("  " if index else "") + _quoted(word))
+            lines.append(("    " if index else "  ") + _quoted(word))
         else:
             lines[-1] += f" {_quoted(word)}"
     return [f"{line} \\" for line in lines[:-1]] + lines[-1:]
 
 
+def _is_installed(launch: Launch) -> bool:
+    """A relative path leads into the checkout, and `env` takes a word with `=` for a variable."""
+    return bool(launch.argv and re.fullmatch(r"\w[\w.+-]*|/[^=]+", launch.argv[0]))
+
+
 def _quoted(word: str) -> str:
     word = spelled(word)
+    if re.search(r"(?:^|[:=])=", word) and shlex.quote(word) == word:
+        # zsh puts a program's path in place of `=name`.
+        return f"'{word}'"
     if word.isprintable() and "##[" not in word and not word.startswith("::"):
         return shlex.quote(word)
     raw = word.encode(errors="replace")
-    plain = frozenset(range(32, 127)) - frozenset(b"\\'#")
+    plain = frozenset(range(32, 127)) - frozenset(b"\\'#!")
     return "$'" + "".join(chr(byte) if byte in plain else f"\\x{byte:02x}" for byte in raw) + "'"
-
-
-def changes_text(changes: Sequence[ConfigChange]) -> str:
-    if not changes:
-        return "No launch changes.\n"
-    return page(line for change in changes for line in (*_change_lines(change), ""))
-
-
-def _change_lines(change: ConfigChange) -> Iterator[str]:
-    yield style(printable(change.config), bold=True)
-    for sign, colour, runs in (("+", "green", change.added), ("-", "red", change.removed)):
-        if runs:
-            text = f"{counted(len(runs), 'point')}: {runs_text(runs)}"
-            yield from (style(line, fg=colour) for line in wrapped(text, f"  {sign} "))
-    everywhere = {point for point, _ in change.kept}
-    for each in change.changed:
-        yield from wrapped(difference_text(each.difference).replace("`", ""), "  ~ ")
-        whom = "every kept point" if set(each.points) == everywhere else points_text(each.points)
-        at = f"{each.difference.where}, " if each.difference.where else ""
-        yield from (style(line, dim=True) for line in wrapped(f"{at}for {whom}", "      "))

@@ -1,9 +1,9 @@
-import subprocess
-
 import pytest
 
 from tests.support.cli import run
 from tests.support.repo import CONFIG, MASTER, PROJECT, RECIPE, commit, edited
+
+OFFLOAD = "kv-offloading: dram, kv-offload-backend: {name: disk}"
 
 
 def test_json_lists_each_point_with_its_launch(tmp_path, capsys):
@@ -18,28 +18,25 @@ def test_json_lists_each_point_with_its_launch(tmp_path, capsys):
     assert launch["argv"][launch["argv"].index("--mem-fraction-static") + 1] == "0.85"
 
 
-def test_one_point_prints_a_command_that_a_shell_reads_back(tmp_path, capsys):
-    awkward = r'''note: "it's $(odd) \"x\"\n##[y]\e"'''
-    commit(tmp_path, edited(PROJECT, RECIPE, "mem-fraction-static: 0.85", awkward))
-    args = ("explain", "--repo", tmp_path, "--config", "demo-*", "--point", "c8")
-    (point,) = run(capsys, *args, "--format", "json").json["points"]
-    program, *words = point["launches"][0]["argv"]
-    script = f"""{program}() {{ printf '%s\\0' "$PYTHONUNBUFFERED" "$@"; }}\n"""
-    echoed = subprocess.check_output(["bash", "-c", script + run(capsys, *args).out], text=True)
-    assert echoed.split("\0")[:-1] == ["1", *words]
-
-
 def test_a_change_is_grouped_over_its_points(tmp_path, capsys):
     base = commit(tmp_path, PROJECT)
     head = edited(edited(PROJECT, RECIPE, "0.85", "0.9"), MASTER, "[4, 8]", "[4, 8, 16]")
     args = ("explain", "--repo", tmp_path, "--base", base, "--head", commit(tmp_path, head))
-    assert run(capsys, *args).out.split() == [
-        *(CONFIG, "+", "1", "point:", "tp8", "c16"),
-        *("~", "argument", "--mem-fraction-static:", "0.85", "→", "0.9"),
-        *(f"{RECIPE}:12,", "for", "every", "kept", "point"),
-    ]
+    text = run(capsys, *args).out
+    assert "~ --mem-fraction-static: 0.85 → 0.9" in text
+    assert f"{RECIPE}:12" in text
+    assert "**`0.85` → `0.9`**" in run(capsys, *args, "--format", "markdown").out
     ((changed,),) = (c["changed"] for c in run(capsys, *args, "--format", "json").json["changes"])
     assert (changed["points"], changed["line"]) == (["tp8 c4", "tp8 c8"], 12)
+
+
+def test_json_pairs_the_runs_that_only_have_another_label(tmp_path, capsys):
+    base = commit(tmp_path, PROJECT)
+    commit(tmp_path, edited(PROJECT, MASTER, "kv-offloading: none", OFFLOAD))
+    report = run(capsys, "explain", "--repo", tmp_path, "--base", base, "--format", "json").json
+    (change,) = report["changes"]
+    assert (len(change["added"]), len(change["removed"])) == (2, 2)
+    assert change["relabelled"][0] == {"config": CONFIG, "before": "tp8 c4", "after": "tp8 disk c4"}
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from reviewbot.cli import local, options, output
+from reviewbot.cli.untracked import name_untracked
 from reviewbot.engine.run import run_checks
 
 
@@ -18,4 +19,8 @@ def command(only: list[str] | None, format_name: str, **change: Any) -> None:
     The rules come from the tip of --base, and the change runs from the merge base to --head. In a
     bare clone, --pr N without --head judges refs/pull/N/head.
     """
-    output.finish(run_checks(local.local_facts(**change), only), format_name)
+    facts = local.local_facts(**change)
+    verdict = run_checks(facts, only)
+    if change["head"] is None:
+        name_untracked(facts, change["repo"])
+    output.finish(verdict, format_name)

@@ -1,5 +1,6 @@
 """What a pull request answers for."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -72,6 +73,11 @@ def submitted_points(facts: Facts) -> tuple[Point, ...]:
         if point.config in edited
         or any(entry.names(point.config, point.scenario) for entry in entries)
     )
+
+
+def audit_only(facts: Facts, configs: Collection[str]) -> None:
+    """Before any check runs, leave the other configs out of an audit."""
+    facts.memo[submitted_points] = tuple(p for p in facts.head.points if p.config in configs)
 
 
 @change_fact

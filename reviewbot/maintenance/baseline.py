@@ -1,7 +1,7 @@
 """Leaving out of an audit what an earlier one already reported."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from reviewbot.engine.finding import Cause, Finding, Status
@@ -91,12 +91,14 @@ def only_new(verdict: Verdict, baseline: Baseline) -> Verdict:
             for key in _keys(check.id, old.status, cause):
                 known.setdefault(key, set()).update(old.configs)
     results = [_new_in(result, known) for result in verdict.results]
+    notices = tuple(notice for notice in verdict.notices if notice not in baseline.notices)
+    return with_results(replace(verdict, notices=notices), results, "Nothing new.")
+
+
+def with_results(verdict: Verdict, results: Sequence[Result], passed: str) -> Verdict:
+    """For results that have lost findings: no check waits for a cause that is gone."""
     left = {finding.cause for result in results for finding in result.findings}
-    return replace(
-        verdict,
-        results=tuple(_deferring_to(result, left) for result in results),
-        notices=tuple(notice for notice in verdict.notices if notice not in baseline.notices),
-    )
+    return replace(verdict, results=tuple(_deferring_to(each, left, passed) for each in results))
 
 
 def _keys(check: str, status: Status, cause: Cause) -> list[Key]:
@@ -104,11 +106,11 @@ def _keys(check: str, status: Status, cause: Cause) -> list[Key]:
     return [(check, status, cause._replace(subject=one)) for one in cause.subject.split("\n")]
 
 
-def _deferring_to(result: Result, causes: set[Cause]) -> Result:
+def _deferring_to(result: Result, causes: set[Cause], passed: str) -> Result:
     deferred = tuple(each for each in result.deferred if each.cause in causes)
     if deferred == result.deferred:
         return result
-    return concluded(replace(result, deferred=deferred), result.findings, "Nothing new.")
+    return concluded(replace(result, deferred=deferred), result.findings, passed)
 
 
 def _new_in(result: Result, known: Known) -> Result:

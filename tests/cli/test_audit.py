@@ -34,6 +34,48 @@ def test_a_baseline_hides_what_is_known_until_it_spreads(audit, tmp_path):
     assert (spread.code, spread.json["checks"][0]["findings"][0]["configs"]) == (1, ["another"])
 
 
+OTHER = "configs/other-master.yaml"
+TWO_VENDORS = REJECTED | {
+    OTHER: REJECTED[MASTER].replace(CONFIG, "another"),
+    ".github/CODEOWNERS": f"* @org/core\n{MASTER} @first\n{OTHER} @second @org/rivals\n",
+    ".github/reviewbot.yaml": "extends: inferencex\nowners: {teams: {org/rivals: [third]}}\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("args", "configs"),
+    [
+        ([], [CONFIG, "another"]),
+        (["--config", "ano*"], ["another"]),
+        (["--owner", "@First"], [CONFIG]),
+        (["--owner", "org/rivals"], ["another"]),
+        (["--owner", "third"], ["another"]),
+    ],
+)
+def test_an_audit_is_narrowed_by_config_or_owner(audit, args, configs):
+    (finding,) = audit(TWO_VENDORS, *args).json["checks"][0]["findings"]
+    assert sorted(finding["configs"]) == sorted(configs)
+
+
+@pytest.mark.parametrize(
+    "args", [["--config", "none"], ["--owner", "nobody"], ["--owner", "first", "--config", "ano*"]]
+)
+def test_a_choice_of_no_config_is_exit_2_and_no_pass(audit, args):
+    assert audit(TWO_VENDORS, *args).code == 2
+
+
+def test_a_broken_config_fails_only_the_audits_that_choose_it(audit):
+    files = MAIN | {MASTER: MAIN[MASTER] + "broken: {image: x}\n"}
+    assert audit(files, "--only", "consistency", "--config", CONFIG).code == 0
+    assert audit(files, "--only", "consistency", "--config", "broken").code == 1
+
+
+def test_a_narrow_audit_calls_no_waiver_needless(audit):
+    files = MAIN | {"docs/waiver/7.md": "A waiver for `other.sh`.\n"}
+    assert audit(files).json["verdict"] == "warn"
+    assert audit(files, "--config", CONFIG).json["verdict"] == "pass"
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [

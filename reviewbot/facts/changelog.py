@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from reviewbot.benchmarks.changelog import ChangelogEntry, key_matches
-from reviewbot.benchmarks.point import Point
+from reviewbot.benchmarks.point import VIDEO, Point
 from reviewbot.facts.core import Facts, change_fact
 from reviewbot.facts.edits import only_comments_changed
 from reviewbot.facts.harness import is_harness
@@ -41,21 +41,35 @@ def unnamed_points(facts: Facts) -> dict[Change, list[Point]]:
     return found
 
 
+def lost_points(facts: Facts) -> list[Point]:
+    """The merge base's points that are gone, unless their config only moved to a new key."""
+    moved = _renamed_configs(facts).values()
+    runs = (run for change in launch_changes(facts) for run in change.removed)
+    return list(dict.fromkeys(run.point for run in runs if run.point.config not in moved))
+
+
 def unnamed_losses(facts: Facts) -> dict[Loss, list[Point]]:
-    """The merge base's points that are gone, although no new entry tells of it."""
-    entries, moved = new_entries(facts), _renamed_configs(facts).values()
+    """The lost points that no new entry tells of."""
+    entries = new_entries(facts)
     unnamed = {(p.config, p.scenario) for p in unnamed_points(facts).get("submitted", ())}
     found: dict[Loss, list[Point]] = {}
-    for change in launch_changes(facts):
-        config = change.config
-        if config in moved or any(entry.retires(config) for entry in entries):
-            continue
-        left = {point.scenario for point in facts.head.points_of(config)}
-        for point in dict.fromkeys(run.point for run in change.removed):
-            if not naming(entries, point) and (config, point.scenario) not in unnamed:
-                loss: Loss = "points" if point.scenario in left else "scenario"
-                found.setdefault(loss if left else "config", []).append(point)
+    for point in lost_points(facts):
+        is_told = naming(entries, point) or any(entry.retires(point.config) for entry in entries)
+        if not is_told and (point.config, point.scenario) not in unnamed:
+            left = {each.scenario for each in facts.head.points_of(point.config)}
+            loss: Loss = "points" if point.scenario in left else "scenario"
+            found.setdefault(loss if left else "config", []).append(point)
     return found
+
+
+def only_adds_points(facts: Facts) -> bool:
+    """Whether all that changes is that curves of text generation get more points."""
+    curves = {(p.config, p.scenario) for p in facts.base.points if p.scenario != VIDEO}
+    return all(
+        not (change.removed or change.changed)
+        and all((change.config, run.point.scenario) in curves for run in change.added)
+        for change in launch_changes(facts)
+    )
 
 
 def configs_matching(pattern: str, configs: Iterable[str]) -> list[str]:

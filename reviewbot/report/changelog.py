@@ -113,7 +113,8 @@ def _introduction(facts: Facts, table: Table) -> Iterator[str]:
 
 
 def _subject(row: Row) -> str:
-    return f"{group_of(row.key)} `{name_of(row.key)}`".strip()
+    group = "the container's step" if row.key.kind == "effect" else group_of(row.key)
+    return f"{group} `{name_of(row.key)}`".strip()
 
 
 def _statement(row: Row, cell: Cell) -> str:
@@ -126,7 +127,7 @@ def _statement(row: Row, cell: Cell) -> str:
     if after is None:
         return f"Remove {subject}" + (f" (was {before})" if before else "")
     if cell == EDITED:
-        return f"Edit {subject}"
+        return f"Change {subject}"
     return f"Change {subject} from {before or 'no value'} to {after or 'no value'}"
 
 

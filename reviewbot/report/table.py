@@ -78,14 +78,17 @@ class Row:
 @dataclass(frozen=True)
 class Table:
     config: str
-    former_key: str | None
-    is_new: bool
     added: tuple[PointRun, ...]
     removed: tuple[PointRun, ...]
+    former_key: str | None
     columns: tuple[Column, ...]
     varying: tuple[Row, ...]
     # Each has one cell, which holds for all points.
     shared: tuple[Row, ...]
+
+    @property
+    def is_new(self) -> bool:
+        return bool(self.columns) and not self.removed and all(c.is_new for c in self.columns)
 
     @property
     def runs(self) -> list[PointRun]:
@@ -143,9 +146,8 @@ def _table(change: ConfigChange, removed: tuple[PointRun, ...]) -> Table:
         else:
             varying.append(row)
     added = tuple(step.now for step in change.steps if not step.then) if columns else change.added
-    is_new = bool(added) and not removed and all(column.is_new for column in columns)
-    points = (added, removed, tuple(columns))
-    return Table(change.config, _former_key(change), is_new, *points, (*varying,), (*shared,))
+    former = _former_key(change)
+    return Table(change.config, added, removed, former, (*columns,), (*varying,), (*shared,))
 
 
 def _in_order(steps: Sequence[Step]) -> list[Step]:

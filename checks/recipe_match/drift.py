@@ -9,7 +9,7 @@ from reviewbot.cookbook.library import Library
 from reviewbot.cookbook.model import Page
 from reviewbot.evidence.sources import source_at
 from reviewbot.evidence.sources_history import merged_at
-from reviewbot.evidence.worktree import DIRTY
+from reviewbot.evidence.tree import DIRTY
 from reviewbot.facts.core import Facts, change_fact
 
 _PULL_NUMBER = re.compile(r"/pull/(\d{1,9})\b")

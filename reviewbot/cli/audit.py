@@ -12,7 +12,7 @@ from reviewbot.cli.untracked import name_untracked
 from reviewbot.engine.run import run_checks
 from reviewbot.engine.verdict import Verdict
 from reviewbot.errors import InputError, ReviewbotError
-from reviewbot.evidence.worktree import DIRTY
+from reviewbot.evidence.tree import DIRTY
 from reviewbot.facts.core import Facts
 from reviewbot.facts.scope import audit_only
 from reviewbot.maintenance.baseline import only_new, read_baseline, with_codes

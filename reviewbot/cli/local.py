@@ -8,8 +8,8 @@ from reviewbot.cli.output import say
 from reviewbot.errors import InputError
 from reviewbot.evidence.git import GitRepository
 from reviewbot.evidence.outside import Outside
-from reviewbot.evidence.tree import Tree
-from reviewbot.evidence.worktree import DIRTY, default_branch, working_tree
+from reviewbot.evidence.tree import DIRTY, Tree
+from reviewbot.evidence.worktree import default_branch, working_tree
 from reviewbot.facts.core import Facts, SignoffText
 from reviewbot.facts.merge import as_merged
 from reviewbot.policy.load import load_policy

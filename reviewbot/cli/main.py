@@ -1,7 +1,6 @@
 """The `reviewbot` command: finds the subcommand, and turns every failure into an exit code."""
 
 import gc
-import io
 import os
 import sys
 from collections.abc import Sequence
@@ -10,6 +9,7 @@ from typing import NoReturn, cast
 
 import click
 
+from reviewbot.cli.streams import reopened
 from reviewbot.errors import ReviewbotError, ServiceError
 from reviewbot.escape import printable, without_commands
 
@@ -23,6 +23,7 @@ _COMMANDS = {
     "check": "Judge a change in a local clone.",
     "verify": "Judge a pull request on GitHub.",
     "explain": "Show what benchmark points launch, or how a change alters that.",
+    "changelog": "Write the changelog entry for a change.",
     "draft": "Write a sign-off with what was verified filled in.",
     "waiver": "Start a waiver for the engine patches of a change.",
     "replay": "Judge a saved evidence bundle again, offline.",
@@ -87,10 +88,7 @@ def _complain(message: str) -> None:
 
 
 def run() -> NoReturn:
-    # A report is the same bytes in every locale.
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.stdout, sys.stderr = (each and reopened(each) for each in (sys.stdout, sys.stderr))
     # A run builds many small objects and frees few, so frequent collections find nothing.
     gc.set_threshold(20_000, 200, 10)
     code = main()

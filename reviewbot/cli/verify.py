@@ -90,4 +90,4 @@ def conclude(ruling: Ruling, format_name: str) -> NoReturn:
     for note in ruling.notes:
         output.say(note)
     output.say(f"Gate: {ruling.state}. {ruling.description}.")
-    output.finish(ruling.shown, format_name)
+    output.finish(ruling.shown, format_name, ruling.steps)

@@ -3,17 +3,15 @@
 import os
 import re
 import shutil
-from collections.abc import Iterable, Mapping, Set
-from dataclasses import dataclass, replace
+from collections.abc import Set
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from reviewbot.errors import InputError
 from reviewbot.evidence.git import GitError, GitRepository, git
-from reviewbot.evidence.tree import MAX_FILE_BYTES, SUBMODULE, Blobs, Entry, Tree
-
-DIRTY = "-dirty"
+from reviewbot.evidence.tree import DIRTY, MAX_FILE_BYTES, SUBMODULE, Entry, Overlay, Tree
 
 # No command of the clone's configuration runs, and no shared index is written into the clone.
 _SETTINGS = (
@@ -73,7 +71,7 @@ def working_tree(repository: GitRepository) -> Tree:
         entries[name.decode(errors="backslashreplace")] = Entry("100644", _TOO_LARGE)
     if entries == head.entries:
         return head
-    blobs = _Edited(contents | {_TOO_LARGE: None}, repository)
+    blobs = Overlay(contents | {_TOO_LARGE: None}, repository)
     return replace(head, commit=head.commit + DIRTY, entries=entries, blobs=blobs)
 
 
@@ -126,15 +124,3 @@ def _staged(scratch: GitRepository, left_out: list[str]) -> str:
     run("add", "--all", "--sparse", "--ignore-errors", "--", *pathspecs)
     run("update-index", "--remove", "--ignore-skip-worktree-entries", "--", *submodules)
     return run("write-tree", "--missing-ok")
-
-
-@dataclass(frozen=True)
-class _Edited:
-    contents: Mapping[str, bytes | None]
-    committed: Blobs
-
-    def read(self, blob: str) -> bytes | None:
-        return self.contents[blob] if blob in self.contents else self.committed.read(blob)
-
-    def prefetch(self, blobs: Iterable[str]) -> None:
-        self.committed.prefetch(blob for blob in blobs if blob not in self.contents)

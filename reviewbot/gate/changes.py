@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from reviewbot.errors import InputError, ServiceError, Unreadable
 from reviewbot.evidence.bundle import Request
-from reviewbot.evidence.github.api import PAGE_SIZE, Api
+from reviewbot.evidence.github.api import Api, TooLong
 from reviewbot.evidence.github.glance import glance_at_comments
 from reviewbot.evidence.github.port import Comment, Pull, Run
 from reviewbot.evidence.github.reads import newest_runs, read_run
@@ -18,12 +18,10 @@ from reviewbot.facts.core import Facts
 from reviewbot.gate.carry import own_configs
 from reviewbot.gate.facts import facts_at, facts_of, policy_of
 from reviewbot.gate.run import Gate
-from reviewbot.gate.stamp import digest_of, stamp_of, state_of
+from reviewbot.gate.stamp import digest_of, stamp_of, state_of, sweeps_among
 from reviewbot.gate.statements import is_marked
 from reviewbot.launch.diff import compare
 from reviewbot.policy.load import shipped_policy
-from reviewbot.evidence.github.api import TooLong
-from reviewbot.gate.stamp import sweeps_among
 
 
 class Seen(NamedTuple):

@@ -1,17 +1,17 @@
 """The text of the gate's one comment."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from reviewbot.engine.steps import Step, steps_of
 from reviewbot.engine.verdict import Verdict
-from reviewbot.escape import code, markdown
+from reviewbot.escape import code, fenced, markdown
 from reviewbot.evidence.github.port import Pull
 from reviewbot.gate.carry import ChangesSinceSignoff
 from reviewbot.gate.ruling import Ruling
 from reviewbot.gate.statements import MARKER
-from reviewbot.report.markdown import changes_list, folded, verdict_comment
+from reviewbot.report.changes import changes_list
+from reviewbot.report.markdown import folded, verdict_comment
 from reviewbot.text import counted, shortened
 
 MAX_LISTED_FILES = 40
@@ -54,9 +54,8 @@ def as_told(ruling: Ruling, verdict: Verdict) -> tuple[Verdict, tuple[Step, ...]
 
 def _form(text: str) -> str:
     """Under our marker and in a fence, it is nobody's sign-off until they post a copy."""
-    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
     advice = "Copy this checklist, settle each open box, and post it as a comment of your own."
-    return text and f"{advice}\n\n{fence}markdown\n{text.rstrip()}\n{fence}"
+    return text and f"{advice}\n\n{fenced(text.rstrip())}"
 
 
 def _what_changed(drift: ChangesSinceSignoff, blob_url: str) -> Iterator[str]:

@@ -9,9 +9,8 @@ from urllib.parse import quote
 from reviewbot.engine.steps import Problem, Step, warnings_of
 from reviewbot.engine.verdict import Verdict
 from reviewbot.escape import code, link, markdown, without_commands
-from reviewbot.launch.describe import difference_text, points_text, runs_text
-from reviewbot.launch.diff import ConfigChange
 from reviewbot.location import Location
+from reviewbot.report.changes import changes_list
 from reviewbot.report.wording import (
     Outcome,
     all_steps,
@@ -112,12 +111,7 @@ class _Comment:
             yield _table([("What blocks", "Who acts", "Next step"), *cells])
             yield _more(len(rows) - most, "step")
         yield from (f"> {self._text(note)}" for note in (*notes, *verdict.notices)[:most])
-<<<<<<< HEAD
-        evidence = (self._evidence(step.problem, n) for step, n in numbers.items() if step.problem)
-        yield folded("Points and evidence", evidence)
-=======
-        yield _folded("Points and evidence", self._evidence(shown, numbers))
->>>>>>> h-verdict
+        yield folded("Points and evidence", self._evidence(shown, numbers))
         warnings = warnings_of(verdict)
         said = [*map(self._warning, warnings[:most]), _more(len(warnings) - most, "warning")]
         yield folded(f"⚠️ {counted(len(warnings), 'warning')}", said)
@@ -224,28 +218,3 @@ def _place(where: Location, blob_url: str | None, in_table: bool = False) -> str
         return label
     path = quote(where.path, errors="replace")
     return link(label, f"{blob_url.rstrip('/')}/{path}" + (f"#L{where.line}" if where.line else ""))
-
-
-def changes_list(
-    changes: tuple[ConfigChange, ...], blob_url: str | None = None, most: int | None = None
-) -> str:
-    """Launch changes as a nested list of at most `most` lines."""
-    lines = [line for change in changes for line in _change(change, blob_url)]
-    if most is not None and len(lines) > most:
-        rest = counted(len(lines) - most, "more line")
-        lines[most:] = [f"- And {rest}: see `reviewbot explain --base … --head …`."]
-    return "\n".join(lines)
-
-
-def _change(change: ConfigChange, blob_url: str | None) -> Iterator[str]:
-    yield f"- {code(change.config)}"
-    for verb, runs in (("Adds", change.added), ("Removes", change.removed)):
-        if runs:
-            yield f"  - {verb} {markdown(shortened(runs_text(runs), 600))}"
-    everywhere = {point for point, _ in change.kept}
-    for each in change.changed:
-        text = markdown(difference_text(each.difference))
-        if set(each.points) != everywhere:
-            text += f", for {markdown(shortened(points_text(each.points), 200))}"
-        where = each.difference.where
-        yield f"  - {text}" + (f" ({_place(where, blob_url)})" if where else "")

@@ -92,10 +92,22 @@ def test_a_run_that_skipped_a_job_does_not_hide_its_failure():
 
 
 def test_a_cancelled_run_blocks_only_until_it_has_been_started_over():
-    cancelled = [("agentic / p1 | c4", "cancelled"), EVAL]
+    cancelled = [("agentic / p1 | c8", "cancelled"), EVAL]
     assert tally([BENCHMARK, EVAL], cancelled).validates()
     assert not tally([BENCHMARK], cancelled).validates()
-    assert not tally([BENCHMARK, EVAL], [("agentic / p1 | c4", "failure")]).validates()
+    assert not tally([BENCHMARK, EVAL], [("agentic / p1 | c8", "failure")]).validates()
+
+
+def test_a_job_is_known_by_its_group_and_its_point():
+    failed = [("agentic / (b200, 1.050, ab12) / klaud | p1.050 |  demo  c4", "failure")]
+    assert tally(["agentic / (b200, 2.000, cd34) / p2.000 | demo c4", EVAL], failed).validates()
+    assert not tally(["agentic / (b200, 2.000, cd34) / p2.000 | demo c8", EVAL], failed).validates()
+
+
+@pytest.mark.parametrize(("other", "is_valid"), [("success", True), ("failure", False)])
+def test_rerunning_one_of_two_points_that_share_a_name_clears_only_one(other, is_valid):
+    first = [("agentic / (a) / p1 | c4", "failure", 1), ("agentic / (b) / p1 | c4", other, 1)]
+    assert tally([*first, ("agentic / (a) / p2 | c4", "success", 2), EVAL]).validates() == is_valid
 
 
 @pytest.mark.parametrize(

@@ -3,13 +3,13 @@ import pytest
 from reviewbot.evidence.github import access
 from reviewbot.evidence.outside import Outside
 from reviewbot.maintenance import doctor
+from reviewbot.maintenance.workflows import PLACEHOLDER, workflows
+from reviewbot.policy.load import shipped_policy
 from reviewbot.signoff.template import own_checklist_page
+from tests.support import ROOT
 from tests.support.cli import run
 from tests.support.example import MAIN
 from tests.support.repo import MASTER, commit, edited, facts_of
-from reviewbot.maintenance.workflows import PLACEHOLDER, workflows
-from reviewbot.policy.load import shipped_policy
-from tests.support import ROOT
 
 CHECKLIST = "docs/PR_REVIEW_CHECKLIST.md"
 HEALTHY = MAIN | {CHECKLIST: own_checklist_page(), "infx/evals/thresholds.yaml": "default: {}"}

@@ -1,13 +1,13 @@
 import json
+import shutil
 from importlib import metadata
 from types import SimpleNamespace
 
 import pytest
 
 from reviewbot.cli.main import main
-from reviewbot.policy.load import REPOSITORY_POLICY, load_policy, read_file, shipped_policy
 from reviewbot.maintenance.workflows import PLACEHOLDER
-import shutil
+from reviewbot.policy.load import REPOSITORY_POLICY, load_policy, read_file, shipped_policy
 from tests.support import ROOT
 from tests.support.repo import commit
 

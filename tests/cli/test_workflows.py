@@ -1,5 +1,6 @@
 """The action and the workflows that `reviewbot init` writes."""
 
+import json
 import os
 import re
 import shutil
@@ -16,7 +17,6 @@ from packaging.utils import canonicalize_name
 from reviewbot.cli.main import main
 from tests.support import ROOT
 from tests.support.runs import fork_title
-import json
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
 CI = str(ROOT / ".github/workflows/ci.yml")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from reviewbot.errors import ServiceError
 from reviewbot.evidence.outside import Outside
 from reviewbot.evidence.registry import Presence, parse_image, presence
 from reviewbot.evidence.sources import open_source
@@ -12,7 +13,6 @@ from reviewbot.policy.consistency import Registry
 from reviewbot.policy.load import shipped_policy
 from tests.support.github.server import BASIC, Reply
 from tests.support.github.world import REPOSITORY
-from reviewbot.errors import ServiceError
 
 SCRIPTS = {f"configs/{number}/setup.sh": f"echo {number}\n" for number in range(30)}
 

@@ -67,7 +67,7 @@ def test_all_overrides_every_check_but_is_no_signoff(scene):
 @pytest.mark.parametrize(
     ("on_main", "in_pull", "cause"),
     [
-        ({}, {MASTER: None, "moved/nvidia.yaml": MAIN[MASTER]}, "no master config found"),
+        ({}, {MASTER: None, "moved/nvidia.yaml": MAIN[MASTER]}, "No master config found"),
         ({POLICY: "version: 1\nchecks: 3\n"}, {}, POLICY),
         ({POLICY: "version: 1\nchecks: {absent: {number: 99}}\n"}, {}, "not installed"),
         ({CODEOWNERS: None}, {}, "CODEOWNERS"),

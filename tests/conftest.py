@@ -6,9 +6,32 @@ import pytest
 
 from reviewbot.engine import run
 from reviewbot.engine.finding import COMMON_CODES
+from reviewbot.policy import load
+from tests.support.dashboard import Dashboard
 from tests.support.hub import Hub
 
 SHIPPED_CHECKS = entry_points(group="reviewbot.checks")
+
+
+def pytest_configure(config):
+    """Before any policy is read, the one that all others extend is aimed at a stand-in."""
+    server = config.dashboard = Dashboard()
+    load._shipped(load.DEFAULT)["published"]["url"] = server.url
+    load.shipped_policy.cache_clear()
+    threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+    config.add_cleanup(server.server_close)
+    config.add_cleanup(server.shutdown)
+
+
+@pytest.fixture(autouse=True)
+def dashboard(pytestconfig, monkeypatch):
+    """The stand-in, with the demo project's results published."""
+    server = pytestconfig.dashboard
+    server.reset()
+    # A child process reads the policy afresh. Its https requests end here, and are refused.
+    monkeypatch.setenv("https_proxy", server.url)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    return server
 
 
 @pytest.fixture(autouse=True)
@@ -46,7 +69,6 @@ def waits(monkeypatch):
 def hub(monkeypatch):
     with Hub() as server:
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()

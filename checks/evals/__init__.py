@@ -1,9 +1,9 @@
-"""The sweep's evals ran on the submitted images, clear the bar, and agree with one another."""
+"""The sweep's evals ran on the submitted images, clear the bar, and trail no other score."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from reviewbot.benchmarks.point import Point
+from reviewbot.benchmarks.point import Point as Point
 from reviewbot.benchmarks.results import stack_of
 from reviewbot.engine.finding import (
     Finding,
@@ -15,24 +15,27 @@ from reviewbot.engine.finding import (
     unverified,
     warn,
 )
+from reviewbot.evidence.github.port import Run
 from reviewbot.facts.core import Facts
 from reviewbot.facts.runs.scope import llm_points, needs_sweep
 from reviewbot.facts.runs.sweeps import run_url, sweep, swept_snapshot
 from reviewbot.facts.scope import new_entries
 from reviewbot.text import counted, listed
 
-from .scores import Score, errors_below, scores
-from .thresholds import EvalRules, thresholds
+from .attempts import outdated_collector, scores
+from .cohort import against_published
+from .kernels import unevaluated_kernels
+from .scores import RERUN, Score, errors_below, points_of, trailing
+from .thresholds import thresholds
 
 TITLE = "Evals"
 NOT_APPLICABLE = "No point that has evals needs a sweep."
 PASSED = "The eval scores clear the bar."
 CODES = (
     "no-sweep", "no-evals", "other-image", "no-scores", "no-score", "below-bar", "below-best",
-    "no-standard-error", "zero-bar", "unscored",
+    "no-standard-error", "zero-bar", "unscored", "uncollected", "unevaluated-kernel",
+    "below-published", "no-published",
 )  # fmt: skip
-
-_RERUN = "Find the cause, then re-run the eval."
 
 
 def applies(facts: Facts) -> bool:
@@ -51,10 +54,16 @@ def judge(facts: Facts) -> Iterator[Finding]:
         yield warn("no-evals", "", message, fix, new_entries(facts)[0].where, needs_maintainer=True)
         return
     yield from _other_images(facts, passed.commit)
+    faulted = set()
     for run, found in scores(facts).items():
         links = (Link(f"run {run.id}", run_url(facts, run)),)
-        yield from (replace(finding, links=links) for finding in _one_run(facts, found))
-    yield from _unscored(facts, [score for found in scores(facts).values() for score in found])
+        for finding in (*_uncollected(facts, run), *_one_run(facts, found)):
+            faulted.add(finding.subject if finding.status is Status.FAIL else "")
+            yield replace(finding, links=links)
+    counting = [score for found in scores(facts).values() for score in found]
+    yield from _unscored(facts, counting)
+    yield from unevaluated_kernels(facts, counting)
+    yield from against_published(facts, [score for score in counting if score.name not in faulted])
 
 
 def _other_images(facts: Facts, commit: str) -> Iterator[Finding]:
@@ -69,6 +78,12 @@ def _other_images(facts: Facts, commit: str) -> Iterator[Finding]:
             yield fail("other-image", subject, message, fix, point.entry.at("image"), (point,))
 
 
+def _uncollected(facts: Facts, run: Run) -> Iterator[Finding]:
+    if collector := outdated_collector(facts, run):
+        message = "An eval ran again after the scores were collected, so its newest is not known"
+        yield unverified("uncollected", "", message, f"Re-run the job `{collector}`.")
+
+
 def _one_run(facts: Facts, found: Sequence[Score]) -> Iterator[Finding]:
     if not found:
         message = "The eval jobs succeeded, but the run holds no scores"
@@ -79,7 +94,7 @@ def _one_run(facts: Facts, found: Sequence[Score]) -> Iterator[Finding]:
     best = {(score.stack.model, score.task): score for score in rising}
     for score in found:
         if finding := _fault(facts, score, best[score.stack.model, score.task]):
-            yield replace(finding, points=_points(facts, score))
+            yield replace(finding, points=points_of(facts, score))
     if values := [score.value for score in rising if score.value is not None]:
         message = f"{counted(len(values), 'score')} read; the lowest is {values[0]:.4g}"
         yield Finding(Status.PASS, message)
@@ -87,22 +102,20 @@ def _one_run(facts: Facts, found: Sequence[Score]) -> Iterator[Finding]:
 
 def _fault(facts: Facts, score: Score, best: Score) -> Finding | None:
     if score.value is None:
-        return fail("no-score", _name(score), f"{_name(score)} produced no score", _RERUN)
-    scored = f"{_name(score)} scored {score.value:.4g}"
+        return fail("no-score", score.name, f"{score.name} produced no score", RERUN)
+    scored = f"{score.name} scored {score.value:.4g}"
     bar = thresholds(facts).bar(score.stack.model, score.task)
     if score.value < bar.value:
         message = f"{scored}, below the bar of {bar.value:g}"
-        return fail("below-bar", _name(score), message, _RERUN, bar.where)
+        return fail("below-bar", score.name, message, RERUN, bar.where)
     behind = errors_below(score, best)
-    trails = f"the run's best, {best.value:.4g} by {_setting(best)}"
+    trails = f"the run's best, {best.value:.4g} by {best.setting}"
     if behind is None:
         message = f"{scored}, below {trails}, and no standard error says whether that is chance"
         fix = "Have the eval report its number of samples."
-        return unverified("no-standard-error", _name(score), message, fix)
-    if behind > facts.policy.of(EvalRules).standard_errors:
-        fix = f"{_RERUN} If a re-run shows it was chance, link that after `Exception evals:`."
-        message = f"{scored}, {behind:.1f} standard errors below {trails}"
-        return fail("below-best", _name(score), message, fix, exceptable=True)
+        return unverified("no-standard-error", score.name, message, fix)
+    if finding := trailing(facts, "below-best", score, behind, trails):
+        return finding
     if bar.value == 0:
         message = f"The bar for `{score.task}` is 0, so clearing it proves nothing"
         fix = "Read the scores in the run's summary."
@@ -126,21 +139,3 @@ def _unscored(facts: Facts, found: Sequence[Score]) -> Iterator[Finding]:
             missing[0].where,
             missing,
         )
-
-
-def _points(facts: Facts, score: Score) -> tuple[Point, ...]:
-    return tuple(
-        point
-        for point in llm_points(facts)
-        if stack_of(point) == score.stack and score.concurrency in (None, *point.concurrencies)
-    )
-
-
-def _name(score: Score) -> str:
-    return f"`{score.task}` on {_setting(score)}"
-
-
-def _setting(score: Score) -> str:
-    return f"`{score.stack}`" + (
-        f" at concurrency {score.concurrency}" if score.concurrency else ""
-    )

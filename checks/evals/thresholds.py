@@ -1,30 +1,17 @@
 """The least eval score that the repository accepts for a model and task."""
 
 from dataclasses import dataclass
-from typing import Annotated, NamedTuple
-
-from pydantic import Field
+from typing import NamedTuple
 
 from reviewbot.benchmarks.project import Project
-from reviewbot.benchmarks.results import (
-    finite,
-)
+from reviewbot.benchmarks.results import finite
 from reviewbot.errors import BrokenFile, Unreadable
 from reviewbot.facts.core import Facts, change_fact
 from reviewbot.location import Location
-from reviewbot.policy.runs import ArtifactNames
-from reviewbot.policy.section import Section, Share
 from reviewbot.text import listed
 from reviewbot.yamlfile import YamlMap
 
-
-class EvalRules(Section):
-    """Where a sweep's scores are, and how low one may be."""
-
-    KEY = "runs"
-    eval_artifacts: ArtifactNames
-    fallback_threshold: Share
-    standard_errors: Annotated[float, Field(ge=0)]
+from .settings import EvalRules
 
 
 class Bar(NamedTuple):

@@ -1,91 +1,127 @@
-"""Each affected curve has enough points on its Pareto frontier."""
+"""Each affected curve has enough points on its Pareto frontier, and loses nothing published."""
 
 from collections.abc import Iterator
 
-from reviewbot.engine.finding import TRY_AGAIN, Finding, Link, Status, ask_maintainer, graded, warn
-from reviewbot.errors import ServiceError, Unreadable
+from reviewbot.benchmarks.chart import Chart
+from reviewbot.benchmarks.point import Point as Point
+from reviewbot.benchmarks.results import Curve
+from reviewbot.benchmarks.results import Measurement as Measurement
+from reviewbot.engine.finding import (
+    TRY_AGAIN,
+    Finding,
+    Status,
+    ask_maintainer,
+    graded,
+)
+from reviewbot.engine.finding import Link as Link
+from reviewbot.engine.finding import warn as warn
+from reviewbot.engine.published import no_published
+from reviewbot.errors import ServiceError, Skipped, Unreadable
 from reviewbot.escape import code
 from reviewbot.facts.core import Facts
-from reviewbot.facts.runs.scope import kinds_needed, needs_sweep
-from reviewbot.facts.runs.sweeps import run_url, sweep
-from reviewbot.facts.scope import new_entries
-from reviewbot.text import counted, listed
+from reviewbot.facts.published import published_curve
+from reviewbot.facts.runs.scope import github
+from reviewbot.facts.runs.sweeps import run_url as run_url
+from reviewbot.facts.runs.sweeps import sweep
+from reviewbot.policy.published import PublishedPolicy
+from reviewbot.text import counted as counted
+from reviewbot.text import listed as listed
 
-from .frontier import Coverage, FrontierRules, coverage
+from .changes import judge_changes
+from .counts import judge_counts, too_few_planned
+from .curves import (
+    Coverage,
+    by_curve,
+    coverage,
+    kept_rows,
+    swept_curves,
+)
+from .curves import FrontierRules as FrontierRules
+from .curves import appends as appends
+from .curves import extended_points as extended_points
+from .frontier import frontier
+from .frontier import is_plottable as is_plottable
+from .picture import chart_of
+from .removals import judge_removals, removed_slots
 
 TITLE = "Pareto coverage"
-NOT_APPLICABLE = "No curve is measured anew."
+NOT_APPLICABLE = "No curve is measured anew, or loses a point."
 PASSED = "Every affected curve has enough points on its frontier."
-CODES = ("short-frontier", "no-results")
+CODES = (
+    "few-points", "short-frontier", "no-results", "removed-frontier", "regression",
+    "frontier-loss", "no-published",
+)  # fmt: skip
 
 
 def applies(facts: Facts) -> bool:
-    return needs_sweep(facts) and "benchmark" in kinds_needed(facts)
+    if facts.audit:
+        raise Skipped("an audit has no sweep")
+    return bool(swept_curves(facts) or (_judges_changes(facts) and removed_slots(facts)))
 
 
 def judge(facts: Facts) -> Iterator[Finding]:
     # The check is advisory, so `unverified` alone would let the gate open.
     try:
-        if sweep(facts) is None:
+        if swept_curves(facts) and not (facts.github and sweep(facts)):
+            yield from too_few_planned(facts)
+            github(facts)
             raise Unreadable("no commit has passed a sweep")
-        curves = coverage(facts)
+        curves = {each.curve: each for each in _measured(facts)}
     except Unreadable as error:
-        outage = isinstance(error, ServiceError)
-        yield graded(
-            Status.UNVERIFIED if outage else Status.WARN,
-            "no-results",
-            "",
-            f"The frontier is unverifiable: {error}",
-            TRY_AGAIN if outage else ask_maintainer("pareto", "Sweep the head"),
-            needs_maintainer=True,
-            outage=outage,
-        )
+        yield _no_results(error)
         return
-    sound = []
-    for curve in curves:
-        if faults := list(_faults(facts, curve)):
-            run = curve.run
-            yield warn(
-                "short-frontier",
-                str(curve.curve),
-                f"`{curve.curve}` {listed(faults)}",
-                ask_maintainer("pareto", "Sweep more points that trade latency for throughput"),
-                curve.points[0].where,
-                curve.points,
-                needs_maintainer=True,
-                links=(Link(f"run {run.id}", run_url(facts, run)),) if run else (),
-            )
-        else:
-            sound.append(f"`{curve.curve}` {_count(facts, curve)}")
-    if sound:
-        yield Finding(Status.PASS, f"Points on the frontier: {listed(sound)}")
+    yield from judge_counts(facts, list(curves.values()))
+    if _judges_changes(facts):
+        for curve in dict.fromkeys([*curves, *removed_slots(facts)]):
+            yield from _against_published(facts, curve, curves.get(curve))
 
 
 def details(facts: Facts) -> Iterator[str]:
-    for curve in coverage(facts) if needs_sweep(facts) and sweep(facts) else ():
-        count = f"{curve.on_frontier} of {curve.measured} measured points"
+    for curve in _measured(facts):
+        rows = [*curve.rows, *kept_rows(facts, curve)]
+        count = f"{len(frontier(rows))} of {len(rows)} measured points"
         yield f"Pareto frontier of {code(str(curve.curve))}: {count}"
 
 
-def _faults(facts: Facts, curve: Coverage) -> Iterator[str]:
-    policy = facts.policy
-    if not curve.measured:
-        yield "is unverifiable: the sweep has no results for it"
+def charts(facts: Facts) -> list[Chart]:
+    drawn = (chart_of(facts, curve) for curve in _measured(facts) if curve.rows)
+    return [chart for chart in drawn if chart.dots]
+
+
+def _measured(facts: Facts) -> tuple[Coverage, ...]:
+    github(facts)
+    return coverage(facts) if swept_curves(facts) and sweep(facts) else ()
+
+
+def _judges_changes(facts: Facts) -> bool:
+    return facts.as_of >= facts.policy.of(PublishedPolicy).changes_from
+
+
+def _no_results(error: Unreadable) -> Finding:
+    outage = isinstance(error, ServiceError)
+    return graded(
+        Status.UNVERIFIED if outage else Status.WARN,
+        "no-results",
+        "",
+        f"The frontier is unverifiable: {error}",
+        TRY_AGAIN if outage else ask_maintainer("pareto", "Sweep the head"),
+        needs_maintainer=True,
+        outage=outage,
+    )
+
+
+def _against_published(facts: Facts, curve: Curve, swept: Coverage | None) -> Iterator[Finding]:
+    earlier = by_curve(facts.base.points).get(curve)
+    points = swept.points if swept else ()
+    try:
+        published = published_curve(facts, (points or earlier or ())[0])
+        if earlier and not published:
+            raise Unreadable("the dashboard has nothing for this curve, or not under this name")
+    except Unreadable as error:
+        # No rule about a new curve depends on them.
+        if earlier:
+            yield no_published(facts, "pareto", f"`{curve}`", error, points)
         return
-    if curve.on_frontier < policy.of(FrontierRules).frontier_points:
-        appends = any(entry.append_only for entry in new_entries(facts))
-        aside = " (published points are not read, so only the appended count)" if appends else ""
-        yield f"has {_count(facts, curve)} points on its frontier{aside}"
-    if curve.invalid:
-        yield f"has {counted(curve.invalid, 'result')} without a positive latency and throughput"
-    planned = policy.layout.agentic_duration
-    lengths = (row.duration for row in curve.rows if row.duration is not None)
-    if short := [
-        length for length in lengths if length < policy.of(FrontierRules).least_duration * planned
-    ]:
-        results = counted(len(short), "result")
-        yield f"has {results} cut short, to as little as {min(short):.0f} of {planned} seconds"
-
-
-def _count(facts: Facts, curve: Coverage) -> str:
-    return f"{curve.on_frontier}/{facts.policy.of(FrontierRules).frontier_points}"
+    yield from judge_removals(facts, curve, published, swept.rows if swept else ())
+    if swept and swept.rows:
+        yield from judge_changes(facts, swept, published, kept_rows(facts, swept))

@@ -1,29 +1,12 @@
-"""The Pareto frontier of a curve, as the dashboard draws it."""
+"""The Pareto frontiers of a curve, as the dashboard draws them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Annotated
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
-from pydantic import Field
+from reviewbot.benchmarks.results import Measurement
 
-from reviewbot.benchmarks.point import Point
-from reviewbot.benchmarks.results import Curve, Measurement, curve_of, read_measurement, rows_in
-from reviewbot.evidence.github.port import Run
-from reviewbot.facts.core import Facts, fact
-from reviewbot.facts.runs.artifacts import collected_artifacts, per_job_artifacts
-from reviewbot.facts.runs.scope import github, llm_points
-from reviewbot.facts.runs.sweeps import pin, sweep
-from reviewbot.policy.runs import ArtifactNames
-from reviewbot.policy.section import Section, Share
-
-
-class FrontierRules(Section):
-    """Where a sweep's results are, and how full a curve must be."""
-
-    KEY = "runs"
-    benchmark_artifacts: ArtifactNames
-    least_duration: Share
-    frontier_points: Annotated[int, Field(ge=1)]
+# Interactivity, then throughput.
+Corner = tuple[float, float]
 
 
 def is_plottable(row: Measurement) -> bool:
@@ -53,51 +36,18 @@ def _y(row: Measurement) -> float:
     return row.throughput or 0.0
 
 
-@dataclass(frozen=True)
-class Coverage:
-    """A curve that the pull request affects, and the results that one run has for it."""
-
-    curve: Curve
-    points: tuple[Point, ...]
-    run: Run | None = None
-    rows: tuple[Measurement, ...] = ()
-
-    @property
-    def measured(self) -> int:
-        return len(self.rows)
-
-    @property
-    def on_frontier(self) -> int:
-        return len(frontier(self.rows))
-
-    @property
-    def invalid(self) -> int:
-        return sum(not is_plottable(row) for row in self.rows)
+def corners(pairs: Iterable[tuple[float | None, float | None]]) -> list[Corner]:
+    """The pairs of positive numbers that no other matches in both, by rising interactivity."""
+    kept: list[Corner] = []
+    for x, y in sorted(((x, y) for x, y in pairs if x and y and x > 0 and y > 0), reverse=True):
+        if not kept or y > kept[-1][1]:
+            kept.append((x, y))
+    return kept[::-1]
 
 
-@fact
-def coverage(facts: Facts) -> tuple[Coverage, ...]:
-    """A curve never mixes runs. It is taken from the one to be published, else from the newest."""
-    curves: dict[Curve, list[Point]] = {}
-    for point in llm_points(facts):
-        curves.setdefault(curve_of(point), []).append(point)
-    passed, named = sweep(facts), pin(facts)
-    runs = passed.tally.runs("benchmark", "canary") if passed else ()
-    found: dict[Curve, Coverage] = {}
-    for run in sorted(runs, key=lambda run: named is None or run != named.run):
-        if len(found) == len(curves):
-            break
-        measured = _measurements(facts, run)
-        for curve, points in curves.items():
-            if rows := tuple(row for row in measured if row.curve == curve):
-                found.setdefault(curve, Coverage(curve, tuple(points), run, rows))
-    return tuple(found.get(curve) or Coverage(curve, tuple(its)) for curve, its in curves.items())
-
-
-def _measurements(facts: Facts, run: Run) -> list[Measurement]:
-    pull, names = github(facts), facts.policy.of(FrontierRules).benchmark_artifacts
-    return [
-        read_measurement(row)
-        for artifact in collected_artifacts(pull, run, names) or per_job_artifacts(pull, run, names)
-        for row in rows_in(pull.artifact_json(artifact), artifact.name)
-    ]
+def throughput_at(line: Sequence[Corner], interactivity: float) -> float | None:
+    """On the straight line between two corners. None beyond the ends."""
+    for (left, high), (right, low) in pairwise(line):
+        if left < interactivity < right:
+            return high + (low - high) * ((interactivity - left) / (right - left))
+    return dict(line).get(interactivity)

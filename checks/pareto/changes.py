@@ -1,7 +1,7 @@
 """What a sweep does to a published curve: to each point, and to its frontier."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from reviewbot.benchmarks.results import Measurement, slots_of
@@ -13,6 +13,7 @@ from reviewbot.text import counted, listed
 
 from .curves import Coverage, by_curve
 from .frontier import corners, throughput_at
+from .removals import removed_slots
 
 # Each field's name in a message, and whether more is better.
 _METRICS = {
@@ -45,8 +46,8 @@ class Shift:
     """The new frontier's throughput against the published one's, at equal interactivity."""
 
     text: str
-    # The lowest gain, as a share. It is negative for a loss.
-    worst: float = 0
+    # The lowest gain in throughput, or in the highest interactivity, as a share.
+    worst: float
 
 
 def frontier_shift(published: Sequence[Measurement], new: Sequence[Measurement]) -> Shift | None:
@@ -61,14 +62,12 @@ def frontier_shift(published: Sequence[Measurement], new: Sequence[Measurement])
     gains = [(round(after / before - 1, 9), x) for x, before, after in heights if before and after]
     reach = f"It reaches {now[-1][0]:,.0f} tokens/s per user (published: {then[-1][0]:,.0f})"
     reach += f" and {now[0][1]:,.0f} per GPU (published: {then[0][1]:,.0f})."
-    if not gains:
-        return Shift(f"The frontier shares no interactivity with the published one. {reach}")
     (worst, worst_at), (best, best_at) = min(gains), max(gains)
     span = f"{worst:+.1%}"
     if span != f"{best:+.1%}":
         span += f" (at {worst_at:,.0f} tokens/s per user) to {best:+.1%} (at {best_at:,.0f})"
     text = f"At equal interactivity, the frontier's throughput changes by {span}. {reach}"
-    return Shift(text, worst)
+    return Shift(text, min(worst, round(now[-1][0] / then[-1][0] - 1, 9)))
 
 
 def judge_changes(
@@ -87,16 +86,19 @@ def judge_changes(
         table = (header, *(_cells(row, change) for row, change in worse))
         where = (points or curve.points)[0].where
         yield warn("regression", str(curve.curve), message, _EXPLAIN, where, points, table=table)
+    shift = frontier_shift(published, [*curve.rows, *kept])
     if not compared and _is_measured_again(facts, curve):
         why = "the dashboard has no result for any of them"
-        yield no_published(facts, "pareto", f"The points of {name}", why, curve.points)
+        finding = no_published(facts, "pareto", f"The points of {name}", why, curve.points)
+        # Another config's sweep may have replaced them. Then the frontiers can still be compared.
+        yield replace(finding, fix="", needs_maintainer=False) if shift else finding
     elif compared:
         seen = {change.metric for _, found in compared for change in found}
         yield _summary(name, len(compared), [m for m in _METRICS if m not in seen], curve)
-    if shift := frontier_shift(published, [*curve.rows, *kept]):
+    if shift:
         message = f"{name}: {shift.text}"
-        # Points that are worse already tell of the loss.
-        if shift.worst < -limit and not worse:
+        # Points that are worse or removed already tell of the loss.
+        if shift.worst < -limit and not worse and curve.curve not in removed_slots(facts):
             where = curve.points[0].where
             yield warn("frontier-loss", str(curve.curve), message, _EXPLAIN, where, curve.points)
         else:

@@ -46,7 +46,12 @@ def corners(pairs: Iterable[tuple[float | None, float | None]]) -> list[Corner]:
 
 
 def throughput_at(line: Sequence[Corner], interactivity: float) -> float | None:
-    """On the straight line between two corners. None beyond the ends."""
+    """On the straight line between two corners, which is not extended.
+
+    The first corner also serves any lower interactivity. Nothing serves one beyond the last.
+    """
+    if line and interactivity < line[0][0]:
+        return line[0][1]
     for (left, high), (right, low) in pairwise(line):
         if left < interactivity < right:
             return high + (low - high) * ((interactivity - left) / (right - left))

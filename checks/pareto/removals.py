@@ -73,6 +73,4 @@ def _pair(row: Measurement) -> tuple[float | None, float | None]:
 
 
 def _covers(head: Sequence[Corner], row: Measurement) -> bool:
-    # Left of the first corner, that corner is better in both. The line is not extended.
-    reach = head and throughput_at(head, max(row.mean_interactivity or 0, head[0][0]))
-    return bool(reach and reach >= (row.throughput or 0))
+    return (throughput_at(head, row.mean_interactivity or 0) or 0) >= (row.throughput or 0)

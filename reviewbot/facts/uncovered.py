@@ -49,12 +49,12 @@ def uncovered_items(facts: Facts) -> Iterator[Uncovered]:
     form, policy = template(facts), facts.policy.checklist
     lines = form.text.split("\n")
     topics = {item: topic_of(item, policy) for item in form.items}
+    outer = [item for item in form.items if not lines[item.line - 1][:1].isspace()]
     for item, topic in topics.items():
         # A new item may well mention a recipe or a patch, so a topic speaks for one item only, and
         # for those that are nested.
-        rivals = [other for other in form.items if topics[other] is topic]
-        is_nested = lines[item.line - 1][:1].isspace() and item is not rivals[0]
-        if topic is None or not (is_nested or item is _closest(topic, rivals)):
+        rivals = [other for other in outer if topics[other] is topic]
+        if topic is None or (item in rivals and item is not _closest(topic, rivals)):
             yield Uncovered(item, f"“{shortened(_OPENING.sub('', item.text), 80)}”", True)
         elif not (topic.formal or checks_of(facts, item)):
             name = next(name for name, each in policy.topics.items() if each is topic)

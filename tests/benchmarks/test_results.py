@@ -1,7 +1,14 @@
 import pytest
 
 from reviewbot.benchmarks.point import AGENTIC, FIXED_LENGTH, Point
-from reviewbot.benchmarks.results import MAX_ROWS, curve_of, read_measurement, rows_in
+from reviewbot.benchmarks.results import (
+    MAX_ROWS,
+    curve_of,
+    read_measurement,
+    read_slot,
+    rows_in,
+    slots_of,
+)
 from reviewbot.errors import Unreadable
 from reviewbot_checks.pareto.frontier import frontier, is_plottable
 from tests.support.runs import benchmark_row
@@ -119,7 +126,7 @@ def test_too_many_rows_name_the_limit():
 def test_a_row_of_nonsense_belongs_to_no_curve():
     row = read_measurement({"hw": [], "conc": "²", "isl": {}, "request_metrics": 7})
     assert row.curve != curve_of(point(AGENTIC))
-    assert (row.concurrency, row.latency) == (None, None)
+    assert (row.slot.concurrency, row.latency) == (None, None)
 
 
 @pytest.mark.parametrize("lengths", [{}, {"isl": 8192}, {"osl": 1024}])
@@ -128,3 +135,51 @@ def test_another_scenario_need_not_state_its_lengths(lengths):
     row = benchmark_row(point(), 4) | {"isl": None, "osl": None} | lengths
     assert curve_of(its) == read_measurement(row).curve
     assert "None" not in f"{curve_of(its)} {its.shape}"
+
+
+def test_agentic_interactivity_prefers_the_whole_responses_time_between_tokens():
+    def speed(**times):
+        latency = {name: {"p90": value} for name, value in times.items()}
+        return measured(point(AGENTIC), request_metrics={"latency": latency}).interactivity
+
+    assert speed(full_response_itl=0.02, itl=0.01, intvty=100) == 50
+    assert (speed(itl=0.01), speed(intvty=80), speed(itl=0), speed()) == (100, 80, None, None)
+
+
+WORKER = {"num-worker": 2, "tp": 4, "ep": 4, "dp-attn": True}
+PREFILL = {
+    "prefill_num_workers": 2,
+    "prefill_tp": 4,
+    "prefill_ep": 4,
+    "prefill_dp_attention": "True",
+}
+DECODE = {"decode_num_workers": 1, "decode_tp": 8, "decode_ep": 1, "decode_dp_attention": False}
+
+
+@pytest.mark.parametrize(
+    ("fields", "row", "name"),
+    [
+        ({}, {"tp": "8", "ep": 1, "dp_attention": "false"}, "tp8 c4"),
+        ({}, {**DECODE, "decode_num_workers": 0, "offload_mode": "off"}, "tp8 c4"),
+        ({"kv_offloading": "dram"}, {"tp": 8, "kv_offloading": "dram"}, "tp8 offload c4"),
+        ({"kv_offloading": "dram"}, {**DECODE, "offload_mode": "on"}, "tp8 offload c4"),
+        (
+            {"prefill": WORKER, "decode": {"tp": 8}, "disagg": True},
+            {"is_multinode": True, **PREFILL, **DECODE},
+            "2×tp4/ep4/dpa+tp8 c4",
+        ),
+        (
+            {"worker": WORKER},
+            {"is_multinode": True, **PREFILL, "decode_num_workers": 0, "decode_tp": 0},
+            "2×tp4/ep4/dpa c4",
+        ),
+        (
+            {"worker": WORKER},
+            {"is_multinode": True, "disagg": False, **PREFILL, **DECODE},
+            "2×tp4/ep4/dpa c4",
+        ),
+    ],
+)
+def test_a_point_and_its_row_have_one_slot(fields, row, name):
+    (slot,) = slots_of(point(**fields))
+    assert (slot, str(slot)) == (read_slot({"conc": 4, **row}), name)

@@ -4,8 +4,8 @@ import pytest
 
 from reviewbot.evidence.github import archive
 from reviewbot.location import Location
-from tests.support.repo import MASTER, told
-from tests.support.runs import eval_row, zipped
+from tests.support.repo import MASTER, RECIPE, submitting, told
+from tests.support.runs import eval_row, jobs_of, zipped
 from tests.support.story import BARS, MAIN, Story, replacing, swept, writing
 
 
@@ -166,3 +166,100 @@ def test_malformed_scores_are_unverified(artifacts):
     story = Story()
     story.sweep(artifacts=artifacts)
     assert told(story.judge("evals")) == "unverified: unreadable"
+
+
+def at(hour):
+    return {"source": f"eval_demo_b200-lab_{hour}/results_2026-11-20T{hour}-00-00.5.json"}
+
+
+@pytest.mark.parametrize(
+    ("rows", "said"),
+    [
+        ([{"score": 0.5, **at(10)}, at(11)], "pass: "),
+        ([at(11), {"score": 0.5, **at(10)}], "pass: "),
+        ([{"score": None, **at(10)}, at(11)], "pass: "),
+        ([{"score": 0.99, **at(10)}, at(11)], "pass: "),
+        ([{"score": 0.5, **at(11)}, at(10)], "fail: below-bar"),
+        ([0.5, at(11)], "fail: below-bar"),
+        ([{"score": 0.5, **at(11)}, at(11)], "fail: below-bar"),
+        ([{"score": 0.5, "conc": 8, **at(10)}, at(11)], "fail: below-bar"),
+        ([{"score": 0.5, "tp": 4, **at(10)}, {"tp": 8, **at(11)}], "fail: below-bar"),
+        ([{"score": 0.5, "task": "gpqa", **at(10)}, at(11)], "fail: below-bar"),
+    ],
+)
+def test_the_newest_attempt_of_an_eval_counts_whether_better_or_worse(rows, said):
+    assert told(scored(*rows).judge("evals")) == said
+
+
+@pytest.mark.parametrize(("jobs", "said"), [("a", "pass: "), ("ab", "fail: below-bar")])
+def test_the_eval_of_a_twin_point_is_no_newer_attempt(jobs, said):
+    twin = "      - {tp: 8, dcp-size: 2, conc-list: [16], srt-recipe: agentic.yaml}\n"
+    story = Story(main=MAIN | {MASTER: MAIN[MASTER] + twin})
+    rows = [eval_row(story.points[-1], 0.5, **at(10)), eval_row(story.points[-1], **at(11))]
+    story.sweep(["agentic / a", *(f"agentic eval / {job}" for job in jobs)], scores=rows)
+    assert told(story.judge("evals")) == said
+
+
+def reports(scores):
+    setting = {"infmax_model_prefix": "demo", "hw": "b200", "precision": "fp8", "conc": 16}
+    files = {name: {"results": {"gsm8k": {"acc": score}}} for name, score in scores.items()}
+    return {"meta_env.json": {**setting, "framework": "sglang"}, **files}
+
+
+@pytest.mark.parametrize(("first", "last", "status"), [(0.5, 0.96, "pass"), (0.96, 0.5, "fail")])
+def test_a_later_upload_or_run_replaces_a_score(first, last, status):
+    story = Story()
+    uploads = {
+        "eval_b": reports({"results.json": first}),
+        "eval_a": reports({"results.json": last}),
+    }
+    story.sweep(artifacts=uploads)
+    assert story.judge("evals").status == status
+
+    story, (*_, low, high) = Story(), Story().points
+    jobs = ["agentic / a", "agentic eval / low", "agentic eval / high"]
+    story.sweep(jobs, scores=[eval_row(low), eval_row(high, first)])
+    story.sweep(jobs[-1:], scores=[eval_row(high, last)])
+    assert story.judge("evals").status == status
+
+
+def test_each_concurrency_of_one_job_counts():
+    names = (f"results_2026-11-20T{hour}-00-00_conc{c}.json" for hour, c in ((10, 8), (11, 16)))
+    story = Story()
+    story.sweep(artifacts={"eval_a": reports(dict(zip(names, (0.5, 0.96), strict=True)))})
+    (finding,) = (each for each in story.judge("evals").findings if each.status == "fail")
+    assert (finding.code, finding.points[0].label) == ("below-bar", "tp8 c8")
+
+
+@pytest.mark.parametrize(
+    ("again", "said"), [("success", "pass: "), ("failure", "unverified: uncollected")]
+)
+def test_scores_must_be_collected_after_the_last_attempt(again, said):
+    story, collector = Story(), "collect-evals / collect-evals"
+    second = ("agentic eval / a", "success", 2), (collector, again, 2)
+    story.sweep(jobs_of("agentic / a", "agentic eval / a", collector, *second))
+    assert told(story.judge("evals")) == said
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "evaluated", "said"),
+    [
+        ("", "moe-runner-backend: triton", 16, "warn: unevaluated-kernel"),
+        ("attention_backend: fa3", "attention_backend: fa4", 16, "warn: unevaluated-kernel"),
+        ("", "moe-runner-backend: triton", 32, "pass: "),
+        ("attention_backend: fa3", "attention-backend: fa3", 16, "pass: "),
+        ("", "moe-runner-backend: auto", 16, "pass: "),
+        ("", "max-running-requests: 32", 16, "pass: "),
+    ],
+)
+def test_a_new_kernel_needs_an_eval_that_ran_with_it(before, after, evaluated, said):
+    def recipe(flag):
+        return MAIN[RECIPE].replace("        mem-", f"        {flag}\n        mem-")
+
+    path = RECIPE.replace("agentic.yaml", "wide.yaml")
+    row = "      - {tp: 8, kv-offloading: none, conc-list: [32], srt-recipe: wide.yaml}\n"
+    main = MAIN | {MASTER: MAIN[MASTER] + row, path: recipe(before)}
+    story = Story(lambda files: submitting(files | {path: recipe(after)}), main)
+    story.sweep(scores=[eval_row(story.points[0], conc=evaluated)])
+    result = story.judge("evals")
+    assert (told(result), result.needs_maintainer) == (said, said != "pass: ")

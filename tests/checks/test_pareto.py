@@ -4,10 +4,9 @@ import pytest
 
 from reviewbot.errors import ServiceError
 from reviewbot.facts.runs.artifacts import MAX_ARTIFACTS_READ
-from reviewbot_checks.pareto.frontier import coverage
-from tests.support.repo import MASTER, edited, submitting
+from tests.support.repo import CONFIG, MASTER, PROJECT, edited, judge, submitting, told
 from tests.support.runs import benchmark_rows
-from tests.support.story import Story, swept
+from tests.support.story import MAIN, Story, bumped, swept
 
 ROWS = benchmark_rows(Story().points)
 
@@ -29,8 +28,7 @@ def test_five_points_on_the_frontier_pass():
     result = story.judge("pareto")
     assert result.status == "pass"
     assert result.summary == "Points on the frontier: `demo fp8 b200 sglang agentic` 5/5."
-    (curve,) = coverage(story.facts())
-    assert (curve.measured, curve.on_frontier, curve.invalid) == (5, 5, 0)
+    assert result.findings[-1].status == "skipped"
 
 
 @pytest.mark.parametrize(
@@ -52,12 +50,38 @@ def test_a_shortfall_awaits_a_maintainer(rows, said):
     assert said in result.summary
 
 
-def test_an_append_only_shortfall_says_what_was_not_counted():
-    story = Story(
-        lambda files: submitting(edited(files, MASTER, "16]", "16, 32]"), append_only=True)
-    )
-    story.sweep(rows=ROWS[:1])
-    assert "1/5 points on its frontier (published points" in story.judge("pareto").summary
+@pytest.mark.parametrize(
+    "failure", [{"benchmark_outcome": {"status": "failed"}}, {"num_requests_successful": 0}]
+)
+def test_the_row_of_a_failed_attempt_is_no_result(failure):
+    assert judged(rows=[*ROWS, with_metrics(ROWS[0], throughput=0) | failure]).status == "pass"
+    assert told(judged(rows=[*ROWS[:4], ROWS[4] | failure])) == "warn: short-frontier"
+
+
+@pytest.mark.parametrize(("recipe", "said"), [("a", "warn: short-frontier"), ("b", "pass: ")])
+def test_a_point_that_ran_twice_counts_once(recipe, said):
+    first, again = ROWS[3], with_metrics(ROWS[3], latency=8.1, throughput=301)
+    twice = [first | {"recipe_fingerprint": "a"}, again | {"recipe_fingerprint": recipe}]
+    assert told(judged(rows=[*ROWS[:3], *twice])) == said
+
+
+def test_too_few_points_warn_before_the_sweep():
+    local = judge("pareto", PROJECT, bumped(PROJECT))
+    assert (told(local), local.needs_maintainer) == ("warn: few-points", False)
+    assert judge("pareto", MAIN, bumped(MAIN)).status == "skipped"
+    assert Story(main=PROJECT).judge("pareto").codes == ["pareto/few-points", "pareto/no-results"]
+    assert told(swept(main=PROJECT).judge("pareto")) == "warn: short-frontier"
+
+
+@pytest.mark.parametrize(
+    ("append_only", "image", "status"),
+    [(True, "v1.0.0", "skipped"), (True, "v0.9.0", "warn"), (False, "v1.0.0", "warn")],
+)
+def test_other_configs_count_before_the_sweep_only_if_it_appends(append_only, image, status):
+    other = PROJECT[MASTER].replace(CONFIG, "other").replace("[4, 8]", "[32, 64]")
+    base = PROJECT | {MASTER: PROJECT[MASTER] + other.replace("v1.0.0", image)}
+    head = submitting(edited(base, MASTER, "[4, 8]", "[4, 8, 16]"), append_only=append_only)
+    assert judge("pareto", base, head).status == status
 
 
 def test_per_job_results_are_read_when_nothing_collected_them():

@@ -17,7 +17,11 @@ class Dashboard(ThreadingHTTPServer):
     def reset(self):
         # The model prefixes behind each display name.
         self.names = {"Demo": ["demo"]}
-        self.benchmarks = [published_point(conc) for conc in (1, 2, 4, 8, 16)]
+        self.benchmarks = [
+            published_point(conc, framework=engine)
+            for engine in ("sglang", "vllm")
+            for conc in (1, 2, 4, 8, 16)
+        ]
         self.evaluations = [published_score()]
         # Each (status, body, headers) answers one request in place of the route.
         self.faults, self.requests = [], []

@@ -91,6 +91,9 @@ def published_score(score=0.96, error=0.005, samples=1319, **changes):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def log_message(self, *_):
+        """Tests read standard error."""
+
     def do_GET(self):
         address, server = urlsplit(self.path), self.server
         query = dict(parse_qsl(address.query))
@@ -105,6 +108,3 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(body)
-
-    def log_message(self, *_):
-        pass

@@ -29,15 +29,8 @@ from reviewbot.text import listed as listed
 
 from .changes import judge_changes
 from .counts import judge_counts, too_few_planned
-from .curves import (
-    Coverage,
-    by_curve,
-    coverage,
-    kept_rows,
-    swept_curves,
-)
+from .curves import Coverage, appends, by_curve, coverage, kept_rows, swept_curves
 from .curves import FrontierRules as FrontierRules
-from .curves import appends as appends
 from .curves import extended_points as extended_points
 from .frontier import frontier
 from .frontier import is_plottable as is_plottable
@@ -124,4 +117,7 @@ def _against_published(facts: Facts, curve: Curve, swept: Coverage | None) -> It
         return
     yield from judge_removals(facts, curve, published, swept.rows if swept else ())
     if swept and swept.rows:
-        yield from judge_changes(facts, swept, published, kept_rows(facts, swept))
+        kept = kept_rows(facts, swept)
+        # Appended points with nothing to extend are already held.
+        if kept or not appends(facts, swept.points):
+            yield from judge_changes(facts, swept, published, kept)

@@ -52,7 +52,7 @@ def test_only_the_same_image_and_points_are_extended(dashboard, other):
     dashboard.benchmarks = [published_point(conc, **other) for conc in (1, 2, 4, 8, 16)]
     assert outcome(appended()) == HELD
     dashboard.benchmarks[:3] = map(published_point, (1, 2, 4))
-    assert outcome(appended()) == ("warn: short-frontier", True)
+    assert "pareto/short-frontier" in appended().judge("pareto").codes
 
 
 def test_offline_an_appended_curve_is_skipped_but_for_its_own_faults():
@@ -62,7 +62,8 @@ def test_offline_an_appended_curve_is_skipped_but_for_its_own_faults():
 
 def test_a_whole_sweep_does_not_count_published_points():
     story = OnlineStory()
-    assert outcome(story.measure(points=story.points[:4])) == ("warn: short-frontier", True)
+    story.measure(points=story.points[:4])
+    assert outcome(story) == ("warn: frontier-loss short-frontier", True)
 
 
 @pytest.mark.parametrize("fault", [(500, b"", {}), (200, b"{}", {}), (200, b"[]", {})])

@@ -19,6 +19,7 @@ from reviewbot.evidence.github.port import Run
 from reviewbot.facts.core import Facts
 from reviewbot.facts.runs.scope import llm_points, needs_sweep
 from reviewbot.facts.runs.sweeps import run_url, sweep, swept_snapshot
+from reviewbot.facts.runs.tested import checked_out
 from reviewbot.facts.scope import new_entries
 from reviewbot.text import counted, listed
 
@@ -53,7 +54,7 @@ def judge(facts: Facts) -> Iterator[Finding]:
         fix = ask_maintainer("evals")
         yield warn("no-evals", "", message, fix, new_entries(facts)[0].where, needs_maintainer=True)
         return
-    yield from _other_images(facts, passed.commit)
+    yield from _other_images(facts, checked_out(facts, passed.tally.runs("eval")[0]))
     faulted = set()
     for run, found in scores(facts).items():
         links = (Link(f"run {run.id}", run_url(facts, run)),)

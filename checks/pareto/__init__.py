@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 
 from reviewbot.benchmarks.chart import Chart
-from reviewbot.benchmarks.point import Point as Point
 from reviewbot.benchmarks.results import Curve
-from reviewbot.benchmarks.results import Measurement as Measurement
 from reviewbot.engine.finding import (
     TRY_AGAIN,
     Finding,
@@ -13,27 +11,19 @@ from reviewbot.engine.finding import (
     ask_maintainer,
     graded,
 )
-from reviewbot.engine.finding import Link as Link
-from reviewbot.engine.finding import warn as warn
 from reviewbot.engine.published import no_published
 from reviewbot.errors import ServiceError, Skipped, Unreadable
 from reviewbot.escape import code
 from reviewbot.facts.core import Facts
 from reviewbot.facts.published import published_curve
 from reviewbot.facts.runs.scope import github
-from reviewbot.facts.runs.sweeps import run_url as run_url
 from reviewbot.facts.runs.sweeps import sweep
 from reviewbot.policy.published import PublishedPolicy
-from reviewbot.text import counted as counted
-from reviewbot.text import listed as listed
 
 from .changes import judge_changes
 from .counts import judge_counts, too_few_planned
 from .curves import Coverage, appends, by_curve, coverage, kept_rows, swept_curves
-from .curves import FrontierRules as FrontierRules
-from .curves import extended_points as extended_points
 from .frontier import frontier
-from .frontier import is_plottable as is_plottable
 from .picture import chart_of
 from .removals import judge_removals, removed_slots
 

@@ -21,7 +21,3 @@ checks:
   consistency: {number: 18, starts: 2026-11-01}
   model-precision: {number: 19, starts: 2026-11-04}
   coverage: {number: 21}
-
-not-covered: >-
-  code quality, NVIDIA's overview page (rule 16), evals against published results and backend
-  coverage (rule 2), dispatch targets, changelog wording, removed points and regressions (rule 18)

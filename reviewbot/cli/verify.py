@@ -19,6 +19,7 @@ from reviewbot.evidence.outside import Outside
 from reviewbot.gate.ruling import Ruling
 from reviewbot.gate.run import Gate
 from reviewbot.gate.sequence import failing_closed, judge_and_publish
+from reviewbot.report.plot import require_plotting, write_plot
 
 
 @click.command("verify")
@@ -30,11 +31,18 @@ from reviewbot.gate.sequence import failing_closed, judge_and_publish
     metavar="FILE",
     help="Write the evidence to a bundle, for `reviewbot replay`.",
 )
+@click.option(
+    "--plot",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Draw the sweep's curves over the published ones, as PNG, SVG or PDF.",
+)
 @options.together(options.only, options.rules, options.verdict_format)
 def command(
     url: str,
     post: bool,
     save: Path | None,
+    plot: Path | None,
     only: list[str] | None,
     as_of: date | None,
     policy: str | None,
@@ -45,13 +53,15 @@ def command(
     """Judge the pull request, or the sign-off comment, at URL. It needs no clone.
 
     The token comes from GITHUB_TOKEN, GH_TOKEN or `gh auth token`. With --offline, the pull request
-    is still read, but no model hub, image registry or other repository is.
+    is still read, but no dashboard, model hub, image registry or other repository is.
     """
     # An earlier day would switch off each rule that has started since.
     if post and (only or offline or as_of):
         raise InputError(
             "--post publishes whole verdicts only: leave out --only, --offline and --as-of"
         )
+    if plot:
+        require_plotting(plot)
     host, outside = find_host(), Outside(offline, sources)
     address = parse_url(url, host.server)
     if post and host.token is None:
@@ -81,6 +91,10 @@ def command(
                     ruling = judge_and_publish(gate, visit, status)
             else:
                 ruling = gate.judge(visit)
+    if plot and ruling.shown.charts:
+        write_plot(ruling.shown.charts, plot)
+    elif plot:
+        output.say(f"{plot} was not written: `pareto` read no results of a sweep.")
     conclude(ruling, format_name)
 
 

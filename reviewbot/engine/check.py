@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from reviewbot.benchmarks.chart import Chart
 from reviewbot.engine.finding import Actor, Finding
 from reviewbot.facts.core import Facts
 from reviewbot.facts.scope import affected
@@ -26,3 +27,5 @@ class Check:
     ACTOR: Actor = Actor.AUTHOR
     # Lines of Markdown for the details of the sign-off that `draft` writes.
     details: Callable[[Facts], Iterable[str]] = lambda _: ()
+    # Curves for the reports to draw.
+    charts: Callable[[Facts], Iterable[Chart]] = lambda _: ()

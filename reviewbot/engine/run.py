@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from reviewbot.benchmarks.chart import Chart
 from reviewbot.engine.causes import said_once
 from reviewbot.engine.check import Check
 from reviewbot.engine.finding import (
@@ -26,6 +27,7 @@ from reviewbot.engine.verdict import Result, Verdict, concluded
 from reviewbot.errors import BrokenFile, InputError, ServiceError, Skipped, Unreadable
 from reviewbot.facts.core import Facts
 from reviewbot.facts.scope import launch_changes
+from reviewbot.facts.uncovered import not_covered
 from reviewbot.launch.diff import ConfigChange
 from reviewbot.policy.model import CheckPolicy
 from reviewbot.text import sentence, shortened
@@ -49,12 +51,21 @@ def run_checks(facts: Facts, only: Collection[str] | None = None) -> Verdict:
         head=facts.head_tree.commit,
         results=(*results, *conflict_results(facts)),
         notices=notices,
-        not_covered=facts.policy.not_covered,
+        not_covered=not_covered(facts),
         turned_off=turned_off(facts.policy),
         signer=facts.signoff.signer if facts.signoff else None,
         changes=changes,
+        charts=tuple(chart for one in results for chart in _charts(checks[one.id], one, facts)),
     )
     return with_pushed_lines(verdict, facts)
+
+
+def _charts(check: Check, result: Result, facts: Facts) -> list[Chart]:
+    try:
+        return [] if result.status is Status.NA else list(check.charts(facts))
+    except Exception:
+        # A picture decides nothing, and the result already says what could not be read.
+        return []
 
 
 def _about_launches(

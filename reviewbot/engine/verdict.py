@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from reviewbot.benchmarks.chart import Chart
 from reviewbot.engine.finding import Actor, Cause, Finding, Status
 from reviewbot.launch.diff import ConfigChange
 from reviewbot.text import counted, listed
@@ -83,6 +84,7 @@ class Verdict:
     signer: str | None = None
     changes: tuple[ConfigChange, ...] = ()
     turned_off: tuple[str, ...] = ()
+    charts: tuple[Chart, ...] = ()
 
     @property
     def status(self) -> Status:

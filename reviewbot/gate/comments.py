@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from reviewbot.engine.steps import Step, steps_of
-from reviewbot.engine.verdict import Verdict
+from reviewbot.engine.verdict import Result, Verdict, concluded
 from reviewbot.escape import code, fenced, markdown
 from reviewbot.evidence.github.port import Pull
 from reviewbot.gate.carry import ChangesSinceSignoff
@@ -48,8 +48,16 @@ def as_told(ruling: Ruling, verdict: Verdict) -> tuple[Verdict, tuple[Step, ...]
     steps = steps_of(replace(verdict, results=tuple(unswept)))
     is_rejected = ruling.state == "failure"
     waiting = (replace(step, rejects=is_rejected) for step in steps)
-    rest = (r for r in verdict.results if r not in unswept and {*r.codes}.isdisjoint(_ECHOES))
+    rest = (it for result in verdict.results if result not in unswept for it in _unechoed(result))
     return replace(verdict, results=tuple(rest)), (*waiting, *ruling.steps)
+
+
+def _unechoed(result: Result) -> Iterator[Result]:
+    own = [finding for finding in result.findings if result.code_of(finding) not in _ECHOES]
+    if len(own) == len(result.findings):
+        yield result
+    elif any(finding.status.is_problem for finding in own):
+        yield concluded(result, own, "")
 
 
 def _form(text: str) -> str:

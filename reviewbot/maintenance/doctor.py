@@ -8,11 +8,11 @@ from reviewbot.engine.launches import gap_finding, gap_subject, unlisted_finding
 from reviewbot.engine.run import result_of
 from reviewbot.engine.verdict import Result
 from reviewbot.errors import Skipped
-from reviewbot.facts.checklist import uncovered_items
 from reviewbot.facts.core import Facts
 from reviewbot.facts.models import model_list
 from reviewbot.facts.owners import codeowners
 from reviewbot.facts.signoff import template
+from reviewbot.facts.uncovered import not_covered, uncovered_items
 from reviewbot.facts.unlisted import unlisted_uses
 from reviewbot.location import Location
 from reviewbot.maintenance.idle_entries import idle_entries
@@ -101,15 +101,13 @@ def _coverage(facts: Facts) -> Iterator[Finding]:
 
 
 def _checklist(facts: Facts) -> Iterator[Finding]:
-    form, topics = template(facts), facts.policy.checklist
-    uncovered = uncovered_items(facts)
-    for item in uncovered:
-        # An item of a known topic, such as code quality, is left to the reviewer on purpose.
-        if topics.topic_of(item.text) is None:
-            message = f"No check covers “{shortened(item.text)}”"
-            fix = "Give it a topic under `checklist.topics` in the policy."
-            yield warn("uncovered-item", item.text, message, fix, form.where(item))
-    left = listed(f"“{shortened(item.text, 60)}”" for item in uncovered) or "nothing"
+    form = template(facts)
+    # An item of a known topic, such as code quality, is left to the reviewer on purpose.
+    for item in (each.item for each in uncovered_items(facts) if each.is_unknown):
+        message = f"No check covers “{shortened(item.text)}”"
+        fix = "Give it a topic of its own under `checklist.topics` in the policy."
+        yield warn("uncovered-item", item.text, message, fix, form.where(item))
+    left = not_covered(facts) or "nothing"
     yield Finding(Status.PASS, f"Of {counted(len(form.items), 'item')}, no check covers {left}")
 
 

@@ -24,6 +24,7 @@ from reviewbot.policy.models import ModelsPolicy
 from reviewbot.policy.owners import OwnersPolicy
 from reviewbot.policy.patches import PatchesPolicy
 from reviewbot.policy.recipes import RecipesPolicy
+from reviewbot.policy.reminders import Reminder
 from reviewbot.policy.runs import RunsPolicy
 from reviewbot.policy.scripts import ScriptsPolicy
 from reviewbot.policy.section import Section
@@ -49,7 +50,9 @@ class Policy(Section):
     """The rules by which reviewbot judges a pull request."""
 
     checks: dict[str, CheckPolicy]
-    not_covered: str
+    # Added to the end of what every verdict says that no check covers.
+    not_covered: str = ""
+    reminders: dict[str, Reminder] = {}
     layout: LayoutPolicy
     scripts: ScriptsPolicy
     recipes: RecipesPolicy

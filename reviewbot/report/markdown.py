@@ -11,6 +11,7 @@ from reviewbot.engine.verdict import Verdict
 from reviewbot.escape import code, link, markdown, without_commands
 from reviewbot.location import Location
 from reviewbot.report.changes import changes_list
+from reviewbot.report.mermaid import curve_blocks
 from reviewbot.report.wording import (
     Outcome,
     all_steps,
@@ -115,6 +116,8 @@ class _Comment:
         warnings = warnings_of(verdict)
         said = [*map(self._warning, warnings[:most]), _more(len(warnings) - most, "warning")]
         yield folded(f"⚠️ {counted(len(warnings), 'warning')}", said)
+        if self.detail.changes:
+            yield from curve_blocks(verdict.charts)
         if verdict.changes and self.detail.changes:
             changes = changes_list(verdict.changes, self.blob_url, self.detail.changes)
             yield folded("What this pull request changes", [changes])

@@ -27,7 +27,7 @@ def examine(tmp_path, capsys):
 def test_a_healthy_repository(examine):
     ran = examine(HEALTHY)
     assert (ran.code, ran.json["status"]) == (0, "pass")
-    assert ran.json["checks"][1]["summary"] == "4 of 4 points resolve in full (100.0%)."
+    assert ran.json["checks"][1]["summary"] == "5 of 5 points resolve in full (100.0%)."
 
 
 @pytest.mark.parametrize(

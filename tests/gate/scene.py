@@ -2,6 +2,7 @@
 
 import json
 
+from reviewbot.policy.load import shipped_policy
 from reviewbot.signoff.comment import OPENING
 from tests.support.cli import run
 from tests.support.cookbook import SGLANG_LINK, source_options
@@ -60,9 +61,10 @@ class Scene:
         self.world.roles |= ROLES
 
     def policy(self, extra=""):
-        """A policy that looks for images on the stand-in."""
+        """A policy that looks for images and published results on the stand-ins."""
         registry = f"{{docker.io: {{url: '{self.github.storage}'}}}}"
-        return f"version: 1\nconsistency:\n  registries: {registry}\n{extra}"
+        published = f"published: {{url: '{shipped_policy().at('published.url')}'}}"
+        return f"version: 1\n{published}\nconsistency:\n  registries: {registry}\n{extra}"
 
     def start(self, changes=None, main=MAIN, policy="", **pull):
         """Open pull request 7, by default an image bump, and sweep it."""

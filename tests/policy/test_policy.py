@@ -1,4 +1,5 @@
 import json
+import re
 from datetime import date
 from pathlib import Path
 
@@ -34,10 +35,9 @@ def test_the_published_schema_is_current():
 
 
 @pytest.mark.parametrize("path", sorted(SHIPPED.rglob("*.yaml")), ids=lambda path: path.name)
-def test_shipped_files_fit_the_schema(path):
-    assert load(path.read_bytes()) == shipped_policy(
-        "strict" if path.stem == "strict" else "inferencex"
-    )
+def test_shipped_files_fit_the_schema(path, dashboard):
+    text = re.sub(r"(?m)^  url: .*", f"  url: {dashboard.url}", path.read_text(encoding="utf-8"))
+    assert load(text) == shipped_policy("strict" if path.stem == "strict" else "inferencex")
 
 
 def test_a_repository_without_a_policy_gets_the_default():

@@ -41,7 +41,9 @@ HOSTILE = {
     "deep yaml": (HARMLESS | {MASTER: "a: " + "[" * 100_000}, "limit of 100 levels"),
     "huge file": (script("#" * (17 << 20)), "limit of 16 MiB"),
     "huge range": (
-        edited(HARMLESS, MASTER, "conc-list: [1, 4, 16, 64]", f"conc-start: 1, conc-end: {10**12}"),
+        edited(
+            HARMLESS, MASTER, "conc-list: [1, 4, 16, 32, 64]", f"conc-start: 1, conc-end: {10**12}"
+        ),
         "limit of 10,000,000",
     ),
     "endless loop": (script("while true; do :; done\n"), "limit"),

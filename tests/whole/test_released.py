@@ -95,5 +95,5 @@ def test_the_bundle_replays_as_saved_but_for_what_it_lacks(capsys):
     assert {
         check["id"]: check["status"] for check in SAVED["verdict"]["checks"]
     }.items() <= now.items()
-    # That release did not read the cluster behind a recipe.
-    assert ran.json["notices"][0].startswith("The bundle lacks 1 piece")
+    # That release did not read the cluster behind a recipe, published evals or published points.
+    assert ran.json["notices"][0].startswith("The bundle lacks 3 pieces")

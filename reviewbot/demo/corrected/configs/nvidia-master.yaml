@@ -10,4 +10,4 @@ heron-fp8-h200-vllm:
   scenarios:
     agentic-coding:
     - search-space:
-      - {tp: 8, spec-decoding: mtp, kv-offloading: none, conc-list: [1, 4, 16, 64], srt-recipe: agentic.yaml}
+      - {tp: 8, spec-decoding: mtp, kv-offloading: none, conc-list: [1, 4, 16, 32, 64], srt-recipe: agentic.yaml}

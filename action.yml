@@ -39,13 +39,18 @@ runs:
         PYTHON: ${{ steps.python.outputs.python-path }}
         PIP_DISABLE_PIP_VERSION_CHECK: "1"
       run: |
-        venv="$RUNNER_TEMP/reviewbot-venv"
+        venv="$RUNNER_TEMP/reviewbot-venv" installer="$RUNNER_TEMP/reviewbot-installer"
+        pinned=(--quiet --require-hashes --only-binary :all: --no-cache-dir)
+        # Without `--no-config`, uv would obey the settings of a repository that is checked out.
+        uv() { "$installer/bin/uv" --no-config "$@"; }
         if [ ! -x "$venv/bin/reviewbot" ]; then
-          "$PYTHON" -I -m venv "$venv"
-          "$venv/bin/pip" install --quiet --require-hashes --only-binary :all: \
+          "$PYTHON" -I -m pip install "${pinned[@]}" --no-compile --target "$installer" \
+            --requirement "$GITHUB_ACTION_PATH/action-installer.txt"
+          uv venv --quiet --no-project --python "$PYTHON" "$venv"
+          uv pip install "${pinned[@]}" --python "$venv" \
             --requirement "$GITHUB_ACTION_PATH/action-requirements.txt"
-          "$venv/bin/pip" install --quiet --no-index --no-deps --no-build-isolation \
-            "$GITHUB_ACTION_PATH"
+          uv pip install --quiet --no-cache-dir --python "$venv" --no-index --no-deps \
+            --no-build-isolation "$GITHUB_ACTION_PATH"
         fi
 
     - name: Run reviewbot

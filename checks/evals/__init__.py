@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from reviewbot.benchmarks.point import Point as Point
 from reviewbot.benchmarks.results import stack_of
 from reviewbot.engine.finding import (
     Finding,

@@ -16,7 +16,7 @@ from reviewbot.engine.run import run_checks
 def command(only: list[str] | None, format_name: str, **change: Any) -> None:
     """Judge a change in a local clone, without running any of its code.
 
-    The rules come from the tip of --base, and the change runs from the merge base to --head. In a
+    The rules come from the tip of --base, and --head is judged as merged into that tip. In a
     bare clone, --pr N without --head judges refs/pull/N/head.
     """
     facts = local.local_facts(**change)

@@ -27,6 +27,7 @@ from reviewbot.policy.load import REPOSITORY_POLICY, load_policy, read_file
 from reviewbot.text import decode_saved
 
 _ACTION = re.compile(r"\w[\w.-]*(/[\w.-]+)+@[\w./+-]+", re.ASCII)
+_RAW_FILES = "https://raw.githubusercontent.com"
 _GITHUB_URL = re.compile(r"\w+://(?:[^/@]+@)?github\.com/([^/]+/[^/]+?)(?:\.git)?/?")
 
 
@@ -64,17 +65,7 @@ def command(repo: Path, action: str | None, force: bool) -> None:
         raise InputError(error.reason, error.where) from None
     for path, text in texts.items():
         click.echo(_update(root, path, text, action, force))
-    if read(REPOSITORY_POLICY) is None:
-        starter = template("policy.yaml")
-        # A gate that has been enforcing without a policy goes on doing so.
-        _write(
-            root,
-            REPOSITORY_POLICY,
-            re.sub("mode: trial.*", "mode: enforce", starter) if installed else starter,
-        )
-        click.echo(f"wrote     {REPOSITORY_POLICY}")
-    else:
-        click.echo(f"kept      {REPOSITORY_POLICY}")
+    click.echo(_start_policy(root, action, is_upgrade=bool(installed)))
     _advise(action, is_trial=load_policy(None, read).gate.mode == "trial")
 
 
@@ -118,6 +109,21 @@ def _update(root: Path, path: str, text: str, action: str, force: bool) -> str:
         remark = f" (git did not have the earlier text, so it is in {Path(path).name}.orig)"
     _write(root, path, text)
     return f"updated   {path}{remark}"
+
+
+def _start_policy(root: Path, action: str, is_upgrade: bool) -> str:
+    home, _, commit = action.partition("@")
+    owner, name, *folders = home.split("/")
+    schema = "/".join([_RAW_FILES, owner, name, commit, *folders, "policies/policy.schema.json"])
+    if (present := read_file(str(root / REPOSITORY_POLICY))) is not None:
+        is_behind = _RAW_FILES.encode() in present and schema.encode() not in present
+        return f"kept      {REPOSITORY_POLICY}" + f" (its schema is now {schema})" * is_behind
+    starter = template("policy.yaml").replace("SCHEMA", schema)
+    # A gate that has been enforcing without a policy goes on doing so.
+    if is_upgrade:
+        starter = re.sub("mode: trial.*", "mode: enforce", starter)
+    _write(root, REPOSITORY_POLICY, starter)
+    return f"wrote     {REPOSITORY_POLICY}"
 
 
 def _is_in_git(root: Path, content: bytes) -> bool:

@@ -42,7 +42,16 @@ def _sources(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> S
     return sources
 
 
-repo = click.option("--repo", default=".", metavar="DIR", help="The clone, which may be bare.")
+def _check_ids(_: click.Context, __: click.Parameter, typed: str) -> list[str]:
+    from reviewbot.policy.load import shipped_policy
+
+    done, comma, start = typed.rpartition(",")
+    return [done + comma + name for name in shipped_policy().checks if name.startswith(start)]
+
+
+repo = click.option(
+    "--repo", type=click.Path(), default=".", metavar="DIR", help="The clone, which may be bare."
+)
 ref = click.option("--ref", metavar="REF", help="The commit. Default: the working tree.")
 base = click.option("--base", metavar="REF", help="The target branch. Default: the default branch.")
 head = click.option("--head", metavar="REF", help="The change. Default: the working tree.")
@@ -52,7 +61,12 @@ signoff = click.option(
 )
 signer = click.option("--signer", metavar="LOGIN", help="Who signs it.")
 only = click.option(
-    "--only", multiple=True, callback=_ids, metavar="ID,...", help="Run only these checks."
+    "--only",
+    multiple=True,
+    callback=_ids,
+    shell_complete=_check_ids,
+    metavar="ID,...",
+    help="Run only these checks.",
 )
 as_of = click.option(
     "--as-of", callback=to_day, metavar="YYYY-MM-DD", help="Apply the rules of this day."

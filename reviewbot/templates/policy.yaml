@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=SCHEMA
 # How reviewbot judges this repository. It is read from the default branch, so a pull request
 # cannot change the rules that judge it. Mappings merge with the extended policy; lists replace.
 version: 1

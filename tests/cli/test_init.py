@@ -3,7 +3,9 @@ import shutil
 from importlib import metadata
 from types import SimpleNamespace
 
+import jsonschema
 import pytest
+import yaml
 
 from reviewbot.cli.main import main
 from reviewbot.maintenance.workflows import PLACEHOLDER
@@ -133,3 +135,12 @@ def test_a_file_in_the_way_is_named(init, tmp_path):
     (tmp_path / ".github").write_text("")
     code, said = init()
     assert (code, ".github" in said) == (2, True)
+
+
+def test_the_starter_names_the_schema_of_the_pinned_commit_and_fits_it(init, tmp_path):
+    init("--action", ACTION)
+    starter = (tmp_path / REPOSITORY_POLICY).read_text()
+    opening = f"# yaml-language-server: $schema=https://raw.githubusercontent.com/{ACTION}/"
+    path = starter.partition("\n")[0].removeprefix(opening.replace("@", "/"))
+    jsonschema.validate(yaml.safe_load(starter), json.loads((ROOT / path).read_text()))
+    assert "its schema is now" in init("--action", ACTION.replace("aaaa", "bbbb"))[1]

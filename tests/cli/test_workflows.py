@@ -215,7 +215,9 @@ def test_the_pins_cover_every_dependency():
         assert pinned[name] in wanted.specifier
 
 
-def test_the_pins_are_hashed_and_name_no_index():
-    lines = [line for line in PINS.replace("\\\n", "").splitlines() if not line.startswith("#")]
+@pytest.mark.parametrize("name", ["action-requirements.txt", "action-installer.txt"])
+def test_the_pins_are_hashed_and_name_no_index(name):
+    pins = (ROOT / name).read_text()
+    lines = [line for line in pins.replace("\\\n", "").splitlines() if not line.startswith("#")]
     assert all(re.fullmatch(r"[\w-]+==[\w.]+( +--hash=sha256:\w{64})+", line) for line in lines)
-    assert "://" not in PINS
+    assert "://" not in pins

@@ -25,9 +25,42 @@ def judge_rules(facts: Facts, rules: Mapping[str, Rule]) -> Iterator[Finding]:
 
 
 def broken_rules(rules: Mapping[str, Rule], facts: Facts, server: PointServer) -> Iterator[Finding]:
+    for name, rule in rules_for(rules, server, facts.as_of):
+        doubts = server.doubts_about(name)
+        yield from doubts
+        if rule.required and not doubts and not server.named(name):
+            message = f"A server without `{name}` {rule.effect}."
+            fix = rule.fix or _advice(name, rule)
+            yield graded(rule.severity, "missing-setting", name, message, fix, server.launch.where)
+        for setting in breaking(name, rule, server):
+            fix = rule.fix or _advice(setting.spelling, rule)
+            yield breach_finding(setting, rule.model_copy(update={"fix": fix}), "limit")
+
+
+def rules_for(
+    rules: Mapping[str, Rule], server: PointServer, day: date
+) -> Iterator[tuple[str, Rule]]:
+    """Those that bind the server, each with the pattern of its settings."""
     for key, rule in rules.items():
-        if _binds(rule, server.point, facts.as_of) and _among(server.launch.engine, rule.engines):
-            yield from _findings(rule.setting or key, rule, server)
+        if (
+            _binds(rule, server.point, day)
+            and _among(server.launch.engine, rule.engines)
+            and not server.has_any(rule.unless)
+        ):
+            yield rule.setting or key, rule
+
+
+def breaking(name: str, rule: Rule, server: PointServer) -> Iterator[Setting]:
+    """The settings that break the rule, or whose unknown value might."""
+    model = server.point.model_prefix, server.point.model
+    for setting in server.named(name):
+        is_native = any(
+            _among(setting.value, values) and any(_among(each, (pattern,)) for each in model)
+            for pattern, values in rule.native.items()
+        )
+        is_kept = setting.known and (is_native or _is_kept(rule, setting, server.spelling))
+        if not (is_kept or fits(setting.name, rule.skips)):
+            yield setting
 
 
 def _binds(rule: Rule, point: Point, day: date) -> bool:
@@ -38,19 +71,6 @@ def _binds(rule: Rule, point: Point, day: date) -> bool:
         and _among(point.sku, rule.skus)
         and _among(point.scenario, rule.scenarios)
     )
-
-
-def _findings(name: str, rule: Rule, server: PointServer) -> Iterator[Finding]:
-    doubts, found = server.doubts_about(name), server.named(name)
-    yield from doubts
-    if rule.required and not found and not doubts:
-        message = f"A server without `{name}` {rule.effect}."
-        fix = rule.fix or _advice(name, rule)
-        yield graded(rule.severity, "missing-setting", name, message, fix, server.launch.where)
-    for setting in found:
-        if not (setting.known and _is_kept(rule, setting, server.spelling)):
-            fix = rule.fix or _advice(setting.spelling, rule)
-            yield breach_finding(setting, rule.model_copy(update={"fix": fix}), "limit")
 
 
 def _is_kept(rule: Rule, setting: Setting, spelling: Spelling) -> bool:

@@ -1,9 +1,9 @@
 """Writing a rule about one server at a time."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.engine.finding import Finding
@@ -16,7 +16,8 @@ from reviewbot.launch.flags.model import Setting
 from reviewbot.launch.flags.settings import spelling_of
 from reviewbot.launch.flags.spelling import Spelling
 from reviewbot.launch.model import Resolution
-from reviewbot.patterns import fits
+from reviewbot.patterns import fits, those_that_fit
+from reviewbot.policy.flags import FlagsPolicy
 
 
 class Undecided(Exception):
@@ -43,7 +44,8 @@ class PointServer(Server):
         fold = engine.folds.get(name)
         names = [name, fold.to] if fold and not fold.also else [name]
         found: dict[str, Setting] = {}
-        for one in (one for one in settings.values() if one.kind == "flag"):
+        is_present = any(those_that_fit(self._flag_names, names))
+        for one in (one for one in settings.values() if one.kind == "flag") if is_present else ():
             flag = one.name.partition(".")[0]
             # A flag that stands for other settings is kept under their names.
             if fits(one.name, names) or fits(self.spelling.name(one.spelling), names):
@@ -53,6 +55,21 @@ class PointServer(Server):
                 text = json.dumps(keys, ensure_ascii=False)
                 found.setdefault(flag, Setting(flag, text, f"--{flag}", text, one.where))
         return list(found.values())
+
+    @cached_property
+    def _flag_names(self) -> set[str]:
+        """Most rules name a flag that the server lacks, which this shows at once."""
+        flags = [one for one in self.settings.values() if one.kind == "flag"]
+        spelled = (self.spelling.name(one.spelling) for one in flags)
+        return {*spelled, *(name for one in flags for name in (one.name, one.name.split(".")[0]))}
+
+    def has_any(self, wanted: Mapping[str, Iterable[str]]) -> bool:
+        """Whether one of these settings surely has a value that fits its patterns."""
+        return any(
+            one.known and fits(one.value.lower(), map(str.lower, values))
+            for name, values in wanted.items()
+            for one in self.named(name)
+        )
 
     def doubts_about(self, pattern: str) -> list[Finding]:
         """An unread word of the command may be a flag, but never a variable."""
@@ -84,13 +101,15 @@ def each_server(rule: ServerRule) -> Callable[[Facts], Iterator[Finding]]:
     return lambda facts: judge_launches(facts, partial(server_findings, facts, rule))
 
 
-def server_findings(facts: Facts, rule: ServerRule, resolution: Resolution) -> Iterator[Finding]:
-    flags = facts.policy.flags
+def point_servers(resolution: Resolution, flags: FlagsPolicy) -> Iterator[PointServer]:
     for server in servers_of(resolution, flags):
         spelling = spelling_of(Identity(flags), server.launch.engine)
+        yield PointServer(server.launch, server.settings, resolution.point, spelling)
+
+
+def server_findings(facts: Facts, rule: ServerRule, resolution: Resolution) -> Iterator[Finding]:
+    for server in point_servers(resolution, facts.policy.flags):
         try:
-            yield from rule(
-                facts, PointServer(server.launch, server.settings, resolution.point, spelling)
-            )
+            yield from rule(facts, server)
         except Undecided as undecided:
             yield from undecided.args

@@ -19,7 +19,7 @@ def breach_finding(setting: Setting, limit: Limit, code: str, rule: str = "") ->
     if not setting.known:
         severity = "unverified" if limit.severity == "fail" else limit.severity
         return unknown_value(setting, f", perhaps one that {limit.effect}", severity)
-    message, fix = f"{_subject(setting)} {limit.effect}. {rule}".strip(), _fix(setting, limit)
+    message, fix = f"{described(setting)} {limit.effect}. {rule}".strip(), _fix(setting, limit)
     return graded(limit.severity, code, setting.canonical, message, fix, setting.where)
 
 
@@ -34,7 +34,8 @@ def doubt_findings(doubts: Iterable[Doubt]) -> Iterator[Finding]:
         yield unverified("unknown-words", doubt.reason, message, _WRITE_OUT, doubt.where)
 
 
-def _subject(setting: Setting) -> str:
+def described(setting: Setting) -> str:
+    """As the subject of a sentence."""
     if setting.kind == "image":
         return f"The image's default `{setting}`, which the launch does not undo,"
     return f"`{setting}`"

@@ -24,6 +24,12 @@ class Rule(Limit):
 
     # A pattern of names. Without one, the entry's own name is the pattern.
     setting: str = ""
+    # Patterns of names that it leaves alone.
+    skips: tuple[str, ...] = ()
+    # Other settings, each with the values under which this one has no effect.
+    unless: dict[str, tuple[str, ...]] = {}
+    # By pattern of a model's prefix or hub id: the values that restate what it ships with.
+    native: dict[str, tuple[str, ...]] = {}
     required: bool = False
     at_least: float | None = None
     at_most: float | None = None

@@ -137,3 +137,20 @@ def test_every_report_names_the_checks_that_are_turned_off():
     assert json.loads(verdict_json(verdict))["turned_off"] == ["engine-patches", "pareto"]
     for report in (verdict_text, verdict_comment):
         assert "The policy turns off engine-patches and pareto" in report(verdict)
+
+
+@pytest.mark.parametrize(
+    ("terms", "codes"),
+    [
+        ({"skips": ["*.other"]}, BROKEN),
+        ({"skips": ["*.dtype"]}, []),
+        ({"unless": {"pace": ["slow"]}}, BROKEN),
+        ({"unless": {"pace": ["FAST"]}}, []),
+        ({"native": {"demo": ["fp8"], "other": ["fp4"]}}, BROKEN),
+        ({"native": {"demo": ["fp4"]}}, []),
+        ({"native": {"example/*": ["fp4"]}}, []),
+    ],
+)
+def test_exemptions(terms, codes):
+    args = {"cache": '{"dtype": "fp4"}', "pace": "fast"}
+    assert result_of("cache.*", terms, args).codes == codes

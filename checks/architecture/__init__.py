@@ -7,14 +7,15 @@ from functools import partial
 from reviewbot.benchmarks.point import Point
 from reviewbot.engine.finding import Finding, fail, graded, hold, warn
 from reviewbot.engine.launches import gap_subject, judge_launches
+from reviewbot.engine.servers import PointServer, point_servers
 from reviewbot.engine.settings import breach_findings, doubt_findings
+from reviewbot.engine.techniques import is_in_force, technique_finding, techniques_in
 from reviewbot.facts.core import Facts
 from reviewbot.facts.drafts.model import drafters_of
 from reviewbot.facts.drafts.rewrites import Checkpoint, is_untouched, rewrites, target_of
 from reviewbot.facts.models import model_list
-from reviewbot.facts.overrides import ConfigEdit, config_edits, overrides_of
+from reviewbot.facts.overrides import ConfigEdit, config_edits, config_key, is_native, overrides_of
 from reviewbot.facts.scope import Affected, affected
-from reviewbot.launch.flags.effective import servers_of
 from reviewbot.launch.flags.limits import Breach, allows, breaches, limit_for
 from reviewbot.launch.flags.model import Setting, Settings
 from reviewbot.launch.model import Resolution
@@ -31,6 +32,7 @@ PASSED = "No launch takes computation out of its model."
 CODES = (
     "removes-work", "edits-config", "unknown-edit", "rewrites-weights", "integer-all-reduce",
     "not-evaluated", "eval-server-differs", "eval-patches-differ", "eval-server-unknown",
+    "no-evidence", "evidence-linked",
 )  # fmt: skip
 
 _RULE = "A model must do all the computation that it ships with."
@@ -50,33 +52,41 @@ def judge(facts: Facts) -> Iterator[Finding]:
 
 def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
     policy, point = facts.policy.of(ArchitectureRules), resolution.point
-    for server in servers_of(resolution, facts.policy.flags):
+    for server in point_servers(resolution, facts.policy.flags):
         settings = server.settings
         target = target_of(settings, resolution, facts.policy)
         for setting, limit in _reductions(settings, policy):
-            if not (_is_native(setting, point, policy) or _is_own_config(setting, target, policy)):
-                yield from _reduction(facts, resolution, setting, limit)
+            if not (is_native(setting, point, policy) or _is_own_config(setting, target, policy)):
+                refusals = _reduction(facts, resolution, setting, limit)
+                yield from _as_technique(facts, server, setting) or refusals
         # Where a point drafts, `draft-precision` reports this.
         if resolution.effects and not drafters_of(resolution, facts.policy):
             yield from _rewritten(facts, resolution, target)
         yield from doubt_findings(settings.doubts_about(*policy.override_flags))
-        all_reduce = list(breaches(settings, policy.integer_all_reduce))
-        if all_reduce and _is_new_model(facts, point):
-            since = policy.integer_all_reduce_banned_from
-            yield from breach_findings(
-                all_reduce, "integer-all-reduce", f"That is banned for models added from {since}."
-            )
+        for breach in breaches(settings, policy.integer_all_reduce):
+            if _is_new_model(facts, point):
+                ban = (
+                    f"That is banned for models added from {policy.integer_all_reduce_banned_from}."
+                )
+                refusals = breach_findings([breach], "integer-all-reduce", ban)
+                yield from _as_technique(facts, server, breach[0]) or refusals
     for edit in config_edits(resolution, facts.policy):
         is_old = edit.where.path not in facts.changed
         for found in _edit(edit, point, policy):
             yield replace(found, only_if_new=found.only_if_new and is_old)
 
 
+def _as_technique(facts: Facts, server: PointServer, setting: Setting) -> list[Finding]:
+    """Where the accuracy policy is in force, evidence can qualify what this rule would refuse."""
+    uses = (use for use in techniques_in(facts, server) if use.setting.spelling == setting.spelling)
+    return [technique_finding(facts, use) for use in uses if is_in_force(facts)]
+
+
 def _reduction(
     facts: Facts, resolution: Resolution, setting: Setting, limit: Limit
 ) -> Iterator[Finding]:
     if limit.severity == "hold" and not limit.fix:
-        entry = f"architecture.native.{resolution.point.model_prefix}.{_key(setting)}"
+        entry = f"architecture.native.{resolution.point.model_prefix}.{config_key(setting)}"
         fix = f"Remove it, or have its value listed in the policy's `{entry}`."
         limit = limit.model_copy(update={"fix": fix})
     # The setting may be old, and the file that it names new.
@@ -108,7 +118,7 @@ def _rewritten(facts: Facts, resolution: Resolution, target: Checkpoint) -> Iter
 
 def _reductions(settings: Settings, policy: ArchitectureRules) -> Iterator[Breach]:
     for setting in overrides_of(settings, policy).values():
-        key = _key(setting)
+        key = config_key(setting)
         if limit := limit_for(key, policy.keys):
             # Unlike a switch, a count of 0 is a change.
             if (setting.on or setting.value == "0") and not allows(limit, setting):
@@ -119,14 +129,6 @@ def _reductions(settings: Settings, policy: ArchitectureRules) -> Iterator[Breac
     yield from (
         one for one in breaches(settings, policy.limits) if not fits(one[0].name, overridden)
     )
-
-
-def _key(setting: Setting) -> str:
-    return setting.name.rpartition(".")[2].replace("-", "_").lower()
-
-
-def _is_native(setting: Setting, point: Point, policy: ArchitectureRules) -> bool:
-    return setting.value in policy.native.get(point.model_prefix, {}).get(_key(setting), ())
 
 
 def _is_new_model(facts: Facts, point: Point) -> bool:

@@ -13,8 +13,6 @@ class ArchitectureRules(ArchitecturePolicy):
     # By pattern of a config key's last part.
     keys: dict[str, Limit]
     harmless_keys: tuple[str, ...]
-    # By model prefix and key: the values that the model ships with.
-    native: dict[str, dict[str, tuple[str, ...]]]
     # By pattern of setting names.
     limits: dict[str, Limit]
     integer_all_reduce: dict[str, Limit]

@@ -9,7 +9,23 @@ checks:
   checklist: {number: 5}
   upstream-images: {number: 6}
   deprecated-models: {number: 7}
-  architecture: {number: 8}
+  architecture:
+    number: 8
+    # Switches for profiling, under which something else runs in the model's place.
+    limits:
+      "*ROUTING_SIMULATION*": &routing
+        effect: replaces the model's choice of experts with a simulated one
+      "*SIMULATE_*EXPERT*": *routing
+      "*PERFECT_ROUTER": *routing
+      "*_FAKE_EP*": *routing
+      fake-eplb: *routing
+      ep-dispatch-algorithm: {<<: *routing, banned: [fake]}
+      load-dummy: &dummy {effect: serves made-up weights in place of the checkpoint's}
+      # TensorRT-LLM also takes the format's number.
+      "*load?format": {<<: *dummy, banned: [dummy, "1"]}
+      disaggregation-transfer-backend:
+        effect: decodes from a KV cache that no prefill computed
+        banned: [fake]
   chat-template: {number: 9}
   engine-patches: {number: 10}
   golden-al: {number: 11}
@@ -20,6 +36,7 @@ checks:
   metrics: {number: 17, starts: 2026-11-01}
   consistency: {number: 18, starts: 2026-11-01}
   model-precision: {number: 19, starts: 2026-11-04}
+  accuracy: {number: 20}
   coverage: {number: 21}
 
 not-covered: >-

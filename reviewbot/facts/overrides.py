@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from reviewbot.benchmarks.point import Point
 from reviewbot.effect import Effect
-from reviewbot.launch.flags.model import Settings
+from reviewbot.launch.flags.model import Setting, Settings
 from reviewbot.launch.flags.settings import settings_of
 from reviewbot.launch.model import Resolution
 from reviewbot.location import Location
@@ -56,6 +57,15 @@ def overrides_of(settings: Settings, policy: ArchitecturePolicy) -> Settings:
             for path, setting in settings.under(flag).items()
         }
     )
+
+
+def config_key(setting: Setting) -> str:
+    """The key of a model's config that a flag, an override or a variable stands for."""
+    return setting.name.rpartition(".")[2].replace("-", "_").lower()
+
+
+def is_native(setting: Setting, point: Point, policy: ArchitecturePolicy) -> bool:
+    return setting.value in policy.native.get(point.model_prefix, {}).get(config_key(setting), ())
 
 
 def config_edits(resolution: Resolution, policy: Policy) -> Iterator[ConfigEdit]:

@@ -11,3 +11,5 @@ class ArchitecturePolicy(Section):
     config_files: tuple[str, ...]
     model_folders: tuple[str, ...]
     model_mounts: tuple[str, ...]
+    # By model prefix and key: the values that the model ships with.
+    native: dict[str, dict[str, tuple[str, ...]]]

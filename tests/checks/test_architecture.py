@@ -147,3 +147,23 @@ def test_a_pull_request_cannot_backdate_its_model():
 def test_a_models_own_layer_count_is_native():
     files = project("trtllm", env={"TLLM_OVERRIDE_LAYER_NUM": 61}, entry={"model-prefix": "dsr1"})
     assert check(files).status == "pass"
+
+
+@pytest.mark.parametrize(
+    ("engine", "name", "on", "off"),
+    [
+        ("vllm", "VLLM_MOE_ROUTING_SIMULATION_STRATEGY", "normal_routing", ""),
+        ("sglang", "SGL_SIMULATE_ROUND_ROBIN_EXPERTS", "true", "0"),
+        ("sglang", "ep-dispatch-algorithm", "fake", "dynamic"),
+        ("trtllm", "ENABLE_PERFECT_ROUTER", "1", "0"),
+        ("atom", "fake-eplb", True, False),
+        ("atom", "load_dummy", "xavier", None),
+        ("vllm", "load-format", "dummy", "fastsafetensors"),
+        ("trtllm", "load_format", "DUMMY", "AUTO"),
+        ("sglang", "disaggregation-transfer-backend", "fake", "mori"),
+    ],
+)
+def test_a_stand_in_for_the_model_fails(engine, name, on, off):
+    for value, codes in ((on, ["architecture/limit"]), (off, [])):
+        settings = {"env" if name.isupper() else "args": {name: value}}
+        assert submitted("architecture", project(engine, **settings)).codes == codes

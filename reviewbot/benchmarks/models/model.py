@@ -121,6 +121,8 @@ class ModelList:
     models: tuple[Model, ...] = ()
     deprecations: tuple[Deprecation, ...] = ()
     puzzles: tuple[Puzzle, ...] = ()
+    # Each heading, with the paragraphs and table rows up to the next one.
+    sections: tuple[tuple[str, tuple[Quote, ...]], ...] = ()
 
     def model(self, prefix: str) -> Model | None:
         return next((model for model in self.models if prefix.lower() in model.prefixes), None)

@@ -11,10 +11,11 @@ from reviewbot.benchmarks.models.model import (
     Model,
     ModelList,
     Puzzle,
+    Quote,
     Selector,
 )
 from reviewbot.benchmarks.models.notices import read_notices
-from reviewbot.benchmarks.models.page import Row, Table, blocks_of
+from reviewbot.benchmarks.models.page import Block, Heading, Row, Table, blocks_of
 from reviewbot.benchmarks.models.phrases import Vocabulary, date_in, first_day, pieces, split_notes
 from reviewbot.benchmarks.project import Project
 from reviewbot.errors import BrokenFile
@@ -52,7 +53,19 @@ def parse_model_list(text: str, path: str, policy: ModelsPolicy) -> ModelList:
     puzzles = [rule for rule in general if isinstance(rule, Puzzle)]
     puzzles += [puzzle for reader in readers for puzzle in reader.puzzles]
     models = (_model(row, reader, rows) for row, reader in zip(matrix, readers, strict=True))
-    return ModelList(path, tuple(models), (*own, *announced), tuple(puzzles))
+    return ModelList(path, tuple(models), (*own, *announced), tuple(puzzles), _sections(blocks))
+
+
+def _sections(blocks: Sequence[Block]) -> tuple[tuple[str, tuple[Quote, ...]], ...]:
+    found: list[tuple[str, list[Quote]]] = [("", [])]
+    for block in blocks:
+        if isinstance(block, Heading):
+            found.append((block.text, []))
+        else:
+            found[-1][1].extend(
+                [r.quote for r in block.rows] if isinstance(block, Table) else [block]
+            )
+    return tuple((heading, tuple(passages)) for heading, passages in found)
 
 
 def _scenario_names(rows: Sequence[Row]) -> tuple[str, ...]:

@@ -1,0 +1,87 @@
+"""A trainer's veto is prose, so it is quoted for a maintainer to judge its scope."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from reviewbot.benchmarks.models.model import Quote
+from reviewbot.benchmarks.point import Point
+from reviewbot.engine.finding import Finding, ask_maintainer, warn
+from reviewbot.engine.techniques import ACCURACY
+from reviewbot.facts.core import Facts
+from reviewbot.facts.models import model_list
+from reviewbot.facts.scope import affected
+from reviewbot.markup import visible_lines, without_urls
+from reviewbot.patterns import fits
+from reviewbot.policy.accuracy import AccuracyPolicy, Veto
+from reviewbot.text import shortened
+
+_SENTENCE_END = re.compile(r"(?<=[.!?;。])\s+")
+_WORD = re.compile(r"[a-z0-9]+(?:\.[0-9][a-z0-9]*)*")
+_REMOVE = "Remove whatever lies in its scope"
+
+
+def has_veto_section(facts: Facts) -> bool:
+    return bool(_sections(facts))
+
+
+def recorded_vetoes(facts: Facts) -> Iterator[Finding]:
+    """What MODELS.md says under its veto heading about an affected model."""
+    passages = [passage for section in _sections(facts) for passage in section]
+    for item in affected(facts):
+        for text, where in () if _has_own_limits(facts, item.point) else passages:
+            if _names(facts, text, item.point):
+                prefix = item.point.model_prefix
+                message = f"MODELS.md records a veto for `{prefix}`: “{shortened(text, 400)}”"
+                fix = (
+                    f"{ask_maintainer(ACCURACY, _REMOVE)} A rule for this model under the "
+                    f"policy's `checks.{ACCURACY}.limits` would settle it."
+                )
+                found = warn(
+                    "recorded-veto", f"{prefix} {text}", message, fix, where, (item.point,)
+                )
+                yield replace(found, needs_maintainer=True, inherited=not item.submitted)
+
+
+def reported_vetoes(facts: Facts) -> Iterator[Finding]:
+    if facts.signoff is None:
+        return
+    from reviewbot.facts.signoff import signoff
+
+    policy = facts.policy.of(AccuracyPolicy).veto
+    lines = (line.text for line in visible_lines(signoff(facts).details))
+    if told := [line for line in lines if _tells_of_veto(line, policy)]:
+        message = f"The sign-off speaks of a trainer's veto: “{shortened(' '.join(told), 400)}”"
+        fix = f"{ask_maintainer(ACCURACY, _REMOVE)} If there is none, write `No trainer veto.`"
+        yield warn("reported-veto", " ".join(told), message, fix, needs_maintainer=True)
+
+
+def _tells_of_veto(line: str, policy: Veto) -> bool:
+    for sentence in _SENTENCE_END.split(without_urls(line).lower()):
+        plain = " ".join(re.sub(r"[-*_`]", " ", sentence).split())
+        denied = [found.span() for denial in policy.denials for found in denial.finditer(plain)]
+        for word in policy.words.finditer(plain):
+            if not any(start < word.end() <= end for start, end in denied):
+                return True
+    return False
+
+
+def _sections(facts: Facts) -> list[tuple[Quote, ...]]:
+    heading = facts.policy.of(AccuracyPolicy).veto.heading
+    return [text for title, text in model_list(facts).sections if heading.search(title.lower())]
+
+
+def _has_own_limits(facts: Facts, point: Point) -> bool:
+    rules = facts.policy.checks[ACCURACY].limits.values()
+    return any("*" not in rule.models and fits(point.model_prefix, rule.models) for rule in rules)
+
+
+def _names(facts: Facts, text: str, point: Point) -> bool:
+    """By whole words, so that Kimi-K3 is not found in Kimi-K3.1."""
+    model = model_list(facts).model(point.model_prefix)
+    names = filter(None, (point.model_prefix, model.name if model else ""))
+    return any(_words(name) in _words(text) for name in names)
+
+
+def _words(text: str) -> str:
+    return f" {' '.join(_WORD.findall(text.lower()))} "

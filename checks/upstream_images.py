@@ -2,33 +2,55 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date
 from functools import partial
 from itertools import groupby
 
 from reviewbot.benchmarks.point import Point
-from reviewbot.engine.finding import Finding, Status, fail, hold, unverified, warn
+from reviewbot.engine.finding import Finding, Status, ask_maintainer, fail, hold, unverified, warn
 from reviewbot.engine.launches import judge_launches
 from reviewbot.evidence.registry import parse_image
 from reviewbot.facts.core import Facts
 from reviewbot.facts.images import images_of
+from reviewbot.facts.models import model_list
 from reviewbot.facts.scope import affected
 from reviewbot.launch.model import Resolution
 from reviewbot.launch.recipes.resolve import recipe_of, uses_recipe
 from reviewbot.launch.recipes.servers import is_image
 from reviewbot.location import Location
+from reviewbot.paths import last_part
 from reviewbot.patterns import fits
 from reviewbot.policy.images import ImagesPolicy
+from reviewbot.policy.section import Section
 from reviewbot.text import listed
 from reviewbot.unknown import is_known, spelled
 
 TITLE = "Upstream images"
 NOT_APPLICABLE = "No serving config is affected."
 PASSED = "The images and the order of engines are as the rule asks."
-CODES = ("foreign-image", "unknown-publisher", "unknown-image", "engine-order")
+CODES = (
+    "foreign-image",
+    "unknown-publisher",
+    "unknown-image",
+    "engine-order",
+    "branch-image",
+    "floating-tag",
+)
 
+# The start of a model's name or prefix, such as `kimi`, `glm` or `dsr`.
+_FAMILY = re.compile(r"[a-z]{3,}")
 _EXCEPTION = (
     "If upstream cannot run this yet, add `Exception upstream-images: <reason>` to the details."
 )
+
+
+class TagRules(Section):
+    """What a tag gives away about a build. Regular expressions see it in lower case."""
+
+    starts: date
+    enablement_days: int
+    branch: re.Pattern[str]
+    floating: re.Pattern[str]
 
 
 class ImageRules(ImagesPolicy):
@@ -37,6 +59,7 @@ class ImageRules(ImagesPolicy):
     KEY = "images"
     organisations: dict[str, tuple[str, ...]]
     publishers: tuple[str, ...]
+    tags: TagRules
 
 
 def judge(facts: Facts) -> Iterator[Finding]:
@@ -47,10 +70,9 @@ def judge(facts: Facts) -> Iterator[Finding]:
         is_gap = finding.status is Status.UNVERIFIED
         if not is_gap or uses_recipe(facts.head.project, finding.points[0]):
             yield finding
-    for finding in judge_launches(facts, partial(_unofficial_images, policy), ()):
+    for other in (partial(_unofficial_images, policy), partial(_tags, facts)):
         # A point that cannot be read is judged by its master config's image alone.
-        if finding.code == "unknown-publisher":
-            yield finding
+        yield from (one for one in judge_launches(facts, other, ()) if one.code in CODES)
     closed = [
         item.point for item in affected(facts) if item.point.engine not in policy.open_engines
     ]
@@ -86,6 +108,43 @@ def _unofficial_images(policy: ImageRules, resolution: Resolution) -> Iterator[F
         if not (is_judged or is_official(image, policy) or _is_new_hardware(policy, point)):
             message = f"`{image}` is not from a publisher that the policy knows."
             yield hold("unknown-publisher", spelled(image), message, fix, where)
+
+
+def _tags(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
+    """A tag is only a lead, so a maintainer decides."""
+    policy, point = facts.policy.of(ImageRules), resolution.point
+    images = frontend_images(resolution) | images_of(resolution)
+    for written, where in images.items() if facts.as_of >= policy.tags.starts else ():
+        if (image := parse_image(written)) is None:
+            continue
+        if policy.tags.floating.fullmatch(image.reference.lower()):
+            message = f"`{written}` has a floating tag, so the next run may pull another build."
+            fix = "Add the image's digest, or use the tag of a release or a dated nightly."
+            yield hold("floating-tag", written, message, fix, where)
+        tag = last_part(written.partition("@")[0]).partition(":")[2].lower()
+        if _runs_on(point, policy.established_skus) and (added := _branch_since(facts, point, tag)):
+            message = (
+                f"By its tag, `{written}` was built from a branch. `{point.model_prefix}` was "
+                f"added on {added}, and may use one for {policy.tags.enablement_days} days."
+            )
+            fix = (
+                "Use a release or a nightly, or link the build's source, the engine's pull "
+                "requests and its maintainers' approval in the sign-off. "
+                f"{ask_maintainer('upstream-images')}"
+            )
+            yield warn("branch-image", written, message, fix, where, needs_maintainer=True)
+
+
+def _branch_since(facts: Facts, point: Point, tag: str) -> date | None:
+    """The day on which an established model was added, if the tag names a branch or a model."""
+    rules, models = facts.policy.of(ImageRules).tags, model_list(facts)
+    model = models.model(point.model_prefix)
+    if not (model and model.added) or (facts.as_of - model.added).days <= rules.enablement_days:
+        return None
+    names = (name.lower() for one in models.models for name in (one.name, *one.prefixes))
+    families = {found[0] for name in names if (found := _FAMILY.match(name))}
+    names_model = any(word.startswith(tuple(families)) for word in re.split(r"[-_.]", tag))
+    return model.added if names_model or rules.branch.search(tag) else None
 
 
 def _is_added(facts: Facts, point: Point) -> bool:

@@ -17,6 +17,17 @@ images:
     - ghcr.io/semianalysisai/*
     - ghcr.io/tile-ai/*
 
+  tags:
+    starts: 2026-11-01
+    # For this long after its "Date added" in MODELS.md, a model may run an image from a branch.
+    # Upstream fixes no length.
+    enablement-days: 60
+    # A tag that names a model is taken for a branch too.
+    branch: (^|[-_.])((pr|mr|pull)[-_.]?\d|(branch|feat|feature|fix|hotfix|wip|exp|experimental)($|[-_.\d]))
+    # The whole tag of an image that has no digest: a moving name, with at most its platform.
+    floating: >-
+      (?=.*(latest|dev|nightly|main|master|stable|edge))((latest|dev|nightly|main|master|stable|edge|runtime|cu(da)?[\d.]{2,6}|rocm[\d.]{0,6}|mi\d\d[\dx]x?|gfx\w{3,4}|g?[bh]\d00|x86(_64)?|amd64|arm64|aarch64|ubuntu[\d.]{4,5}|py[\d.]{1,4})([-_]|$))+
+
   # A runner label names its hardware. New hardware is free to use any image and engine; on hardware
   # in neither list, a failure is only a warning.
   established-skus: [h100, h200, b200, b300, gb200, gb300, mi300x, mi325x, mi355x]

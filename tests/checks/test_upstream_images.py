@@ -1,8 +1,11 @@
+from datetime import date
+
 import pytest
 
 from reviewbot.evidence.registry import parse_image
 from tests.support import scripts
 from tests.support.forms import with_details
+from tests.support.launches import model_list
 from tests.support.patches import outcome
 from tests.support.projects import disaggregated, multi_node
 from tests.support.repo import CONFIG, MASTER, PROJECT, edited, judge, submitting
@@ -155,3 +158,33 @@ def test_enroot_spells_a_digest_with_a_colon():
     enroot = parse_image(f"registry-1.docker.io#lmsysorg/sglang:{DIGEST}")
     assert enroot == parse_image(f"{IMAGE}@{DIGEST}")
     assert parse_image("lmsysorg/sglang:sha256:abc") is None
+
+
+@pytest.mark.parametrize(
+    ("tag", "added", "codes"),
+    [
+        (":dev-pr-123", "2026-03-01", ["branch-image"]),
+        (f":v1-pr4567-cu130@{DIGEST}", "2026-03-01", ["branch-image"]),
+        (":dev-demo-pro", "2026-03-01", ["branch-image"]),
+        (":hotfix-moe-0612", "2026-03-01", ["branch-image"]),
+        (":dev-demo-pro", "2026-11-01", []),
+        (":nightly-dev-cu13-20261118-c0b6474b", "2026-03-01", []),
+        (":v0.5.23.post1-rocm720-mi35x", "2026-03-01", []),
+        (":latest", "2026-11-01", ["floating-tag"]),
+        ("", "2026-11-01", ["floating-tag"]),
+        (":nightly-cu130-x86_64", "2026-11-01", ["floating-tag"]),
+        (f":latest@{DIGEST}", "2026-03-01", []),
+    ],
+)
+def test_what_a_tag_gives_away_is_held(tag, added, codes):
+    base = PROJECT | model_list(added)
+    result = judged(edited(base, MASTER, IMAGE, f"lmsysorg/sglang{tag}"), base)
+    assert [one.code for one in result.findings if one.needs_maintainer] == codes
+    assert result.status == ("warn" if codes else "pass")
+
+
+def test_a_branch_image_is_held_once_the_model_is_established():
+    files = edited(PROJECT, MASTER, IMAGE, "lmsysorg/sglang:dev-demo") | model_list("2026-10-01")
+    assert judged(files, files, as_of=date(2026, 11, 30)).status == "pass"
+    (finding,) = judged(files, files, as_of=date(2026, 12, 1)).findings
+    assert finding.needs_maintainer

@@ -11,7 +11,7 @@ precision:
           effect: lowers the KDA state cache, which must be FP32
           allowed: [float32, fp32, auto]
         mamba-ssm-cache-dtype: *state
-        SGLANG_MAMBA_SSM_DTYPE: *state
+        "*_SSM_DTYPE": *state
         kv-cache-config.mamba_ssm_cache_dtype: *state
 
         mamba-cache-dtype: &conv
@@ -33,7 +33,17 @@ precision:
           allowed: [mxfp4, nvfp4, modelopt, modelopt_fp4, modelopt_mixed, compressed?tensors, quark]
         online-quant-config.*quant_config*: &linear
           effect: quantizes linear layers, which must be BF16
-        quantization-config.linear*: *linear
+        # The first pattern that fits counts. Routed experts may have 4 bits, and so may their inputs.
+        quantization-config.ignore: &free {<<: *linear, allowed: ["*"]}
+        quantization-config.moe.activation*: *free
+        quantization-config.targets.*|*: *linear
+        quantization-config.moe*: &experts
+          effect: quantizes the experts' weights, which must be MXFP4 or NVFP4
+          allowed: ["*fp4*"]
+        quantization-config.targets.*.experts: *experts
+        quantization-config.targets.*.experts[*]: *experts
+        quantization-config.targets.*.experts.[*]: *experts
+        quantization-config*: *linear
         torchao-config: *linear
         SGLANG_NVFP4_CKPT_FP8_GEMM_IN_ATTN: *linear
 

@@ -57,3 +57,19 @@ def test_another_engine_waits_for_a_maintainer():
 
 def test_other_models_are_not_bound():
     assert check("sglang", "--mamba-ssm-dtype bfloat16", entry={}).status == "na"
+
+
+@pytest.mark.parametrize(
+    ("config", "status"),
+    [
+        ('{"targets": {"*self_attn.o_proj": "fp8_per_channel"}}', "fail"),
+        ('{"targets": {"*.shared_experts": "mxfp4"}}', "fail"),
+        ('{"targets": {"re:.*proj|.*.experts": "mxfp4"}}', "fail"),
+        ("fp8_per_tensor", "fail"),
+        ('{"moe": {"weight": "int8"}}', "fail"),
+        ('{"targets": {"*.mlp.experts": "nvfp4"}, "ignore": ["lm_head"]}', "pass"),
+        ('{"moe": {"activation": "mxfp8"}}', "pass"),
+    ],
+)
+def test_quantization_config_may_touch_only_routed_experts(config, status):
+    assert check("vllm", f"--quantization-config '{config}'").status == status

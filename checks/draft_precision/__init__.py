@@ -28,6 +28,7 @@ from .drafts import (
     StoredDraft,
     drafts,
     has_wider_twin,
+    measured_draft,
     shipped,
     stated_formats,
     statements,
@@ -40,6 +41,7 @@ from .formats import (
     stored_formats,
     stored_text,
 )
+from .kv_cache import kv_lowerings
 from .lowering import lowerings
 from .settings import DraftRules
 
@@ -92,9 +94,10 @@ def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
         yield from breach_findings(
             lowerings(drafter, shipped(facts, drafter), policy), "lowers-draft", _RULE
         )
+        yield from breach_findings(kv_lowerings(facts, drafter), "lowers-draft", _RULE)
         yield from _rewritten(facts, drafter, resolution)
         if not drafter.embedded:
-            yield from _checkpoint(facts, drafter)
+            yield from _checkpoint(facts, drafter, measured_draft(facts, resolution))
     for effect in resolution.effects:
         is_edit = effect.kind in ("write", "patch", "mount") and effect.place == "server"
         is_draft = is_edit and fits(name := last_part(effect.target), policy.draft_sources)
@@ -126,8 +129,8 @@ def _rewritten(facts: Facts, drafter: Drafter, resolution: Resolution) -> Iterat
         yield replace(held, only_if_new=all(is_untouched(facts, one) for one, _ in found))
 
 
-def _checkpoint(facts: Facts, drafter: Drafter) -> Iterator[Finding]:
-    """A separate draft must be one that the model list names."""
+def _checkpoint(facts: Facts, drafter: Drafter, measured: str | None) -> Iterator[Finding]:
+    """A separate draft must be one that the model list or the point's golden curve names."""
     point, where = drafter.point, drafter.speculation.at("draft")
     name = last_part(drafter.checkpoint).lower()
     if not is_known(name):
@@ -136,6 +139,7 @@ def _checkpoint(facts: Facts, drafter: Drafter) -> Iterator[Finding]:
         return
     model = model_list(facts).model(point.model_prefix)
     agreed = [d.repository for d in (model.drafts_for(point) if model else ()) if d.repository]
+    agreed += [measured] if measured and measured not in agreed else []
     is_folder = drafter.checkpoint.startswith(("/", ".")) or not is_known(drafter.checkpoint)
     if any(
         last_part(one).lower() == name if is_folder else one.lower() == drafter.checkpoint.lower()
@@ -160,7 +164,9 @@ def _checkpoint(facts: Facts, drafter: Drafter) -> Iterator[Finding]:
             where,
         )
     elif (severity := facts.policy.of(DraftRules).unlisted_draft) != "pass":
-        message = f"MODELS.md does not list {drafter} for `{point.model_prefix}`."
+        message = (
+            f"Neither MODELS.md nor a golden curve names {drafter} for `{point.model_prefix}`."
+        )
         fix = f"{fix[:-1]}, or have this one listed." if fix else "Have a maintainer list it."
         yield graded(
             severity,

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
+from reviewbot.benchmarks.golden import golden_of
 from reviewbot.benchmarks.point import Point
 from reviewbot.errors import ServiceError, Skipped, Unreadable
 from reviewbot.evidence.hub import Stored, Weights, stored_tensors
@@ -11,6 +12,10 @@ from reviewbot.facts.core import Facts, fact
 from reviewbot.facts.drafts.model import Drafter, drafters_of
 from reviewbot.facts.scope import affected
 from reviewbot.facts.signoff import signoff
+from reviewbot.launch.flags.checkpoints import is_hub_id
+from reviewbot.launch.model import Resolution
+from reviewbot.launch.recipes.injection import drafting_of
+from reviewbot.launch.speculation import speculation_of
 from reviewbot.paths import last_part
 from reviewbot.unknown import spelled
 
@@ -122,6 +127,15 @@ def _identity(draft: StoredDraft) -> str:
 
 def _joined(texts: Iterable[str]) -> str:
     return "; ".join(dict.fromkeys(texts))
+
+
+def measured_draft(facts: Facts, resolution: Resolution) -> str | None:
+    """The separate draft with which the target branch's curve for this point was measured."""
+    if (speculation := speculation_of(resolution, facts.policy)) is None:
+        return None
+    drafting = drafting_of(speculation, resolution.point, facts.policy.golden.thinking_mode)
+    draft = golden_of(facts.target, drafting).conditions.get("draft", "")
+    return draft if is_hub_id(draft) else None
 
 
 def has_wider_twin(facts: Facts, drafter: Drafter) -> bool:

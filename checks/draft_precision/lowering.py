@@ -13,7 +13,7 @@ from reviewbot.patterns import fits
 from reviewbot.policy.limits import Limit
 from reviewbot.policy.section import Severity
 
-from .formats import bits_in, fewest_bits, formats_in
+from .formats import fewest_bits, formats_in
 from .settings import DraftRules
 
 MAX_LAYERS = 200
@@ -42,7 +42,6 @@ def lowerings(drafter: Drafter, shipped: Shipped, policy: DraftRules) -> Iterato
             yield settings[name], Limit(effect=effect, severity="warn", fix=fix)
     yield from _quantization(drafter, shipped, policy)
     yield from _online_quantization(drafter, shipped, policy)
-    yield from _kv_cache(drafter, policy)
 
 
 def _quantization(drafter: Drafter, shipped: Shipped, policy: DraftRules) -> Iterator[Breach]:
@@ -86,7 +85,7 @@ def _online_quantization(
         keys = drafter.server.settings.under(flag)
         exclusions = keys.pop(online.exclude, None)
         scheme = next((one for one in keys.values() if one.on and one.value != "{}"), None)
-        if scheme is None:
+        if scheme is None or (drafter.speculation.method in online.spares and not drafter.embedded):
             continue
         if exclusions and not exclusions.known:
             yield exclusions, Limit(effect="leaves the draft to be quantized")
@@ -157,27 +156,3 @@ def _matcher(expression: str) -> Callable[[str], object] | None:
     except (re2.error, UnicodeError):
         return None
     return lru_cache(maxsize=8192)(program.match)
-
-
-def _kv_cache(drafter: Drafter, policy: DraftRules) -> Iterator[Breach]:
-    own = drafter.speculation.settings.get("kv_dtype")
-    if own is None or own.value == "auto":
-        return
-    target = drafter.server.settings.value("kv-cache-dtype", "auto")
-    if target == "auto":
-        target = _default_kv(drafter, policy)
-    if not own.known or bits_in(own.value) < bits_in(target):
-        fix = "Use one KV-cache dtype for target and draft, or leave the draft's unset."
-        yield own, Limit(effect="takes the draft's KV cache below the target's", fix=fix)
-
-
-def _default_kv(drafter: Drafter, policy: DraftRules) -> str:
-    point, engine = drafter.point, drafter.server.launch.engine
-    fitting = (
-        default.dtype
-        for default in policy.default_kv.values()
-        if fits(point.model_prefix, default.models)
-        and fits(engine, default.engines)
-        and fits(point.sku, default.skus)
-    )
-    return next(fitting, "auto")

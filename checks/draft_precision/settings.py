@@ -1,5 +1,7 @@
 """What the policy says to this check alone."""
 
+import re
+
 from reviewbot.policy.drafts import DraftsPolicy
 from reviewbot.policy.limits import Limit
 from reviewbot.policy.section import Section, Severity
@@ -13,6 +15,16 @@ class OnlineQuantization(Section):
     # The methods whose draft it is known to reach, and how bad that is. Any other only warns.
     methods: tuple[str, ...]
     severity: Severity
+    # The methods whose draft, if it is a checkpoint of its own, is built without it.
+    spares: tuple[str, ...] = ()
+
+
+class KvRule(Section):
+    """A checklist's allowance for the draft's KV cache."""
+
+    # A regular expression for the checklist, in lower case.
+    words: re.Pattern[str]
+    bits: int
 
 
 class DefaultKv(Section):
@@ -52,7 +64,9 @@ class DraftRules(DraftsPolicy):
     layers: dict[str, tuple[str, ...]]
     any_layer: tuple[str, ...]
     modules: tuple[str, ...]
+    target_kv: tuple[str, ...]
     default_kv: dict[str, DefaultKv]
+    kv_rule: KvRule
     draft_sources: tuple[str, ...]
     unlisted_draft: Severity
     missing_evidence: Severity

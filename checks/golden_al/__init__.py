@@ -16,6 +16,7 @@ from reviewbot.patterns import fits
 from reviewbot.policy.model import Policy
 from reviewbot.text import listed
 
+from .conditions import other_conditions
 from .simulations import (
     Simulation,
     SimulationRules,
@@ -29,7 +30,7 @@ NOT_APPLICABLE = "No affected agentic point drafts, and no other point simulates
 PASSED = "Every drafting agentic point simulates its golden acceptance length."
 CODES = (
     "wrong-length", "no-curve", "no-value", "not-agentic", "adaptive", "other-method",
-    "short-block",
+    "short-block", "other-conditions",
 )  # fmt: skip
 
 _EXCEPTION = "a details line `Exception golden-al: <reason>`"
@@ -98,6 +99,7 @@ def _held(drafter: Simulation, point: Point, policy: Policy) -> Iterator[Finding
         yield Finding(Status.PASS, message, where=golden.where)
         yield from _companions(drafter, policy)
         yield from _verified_block(drafter, point, policy)
+        yield from other_conditions(drafter, policy)
 
 
 def _tolerance(drafter: Simulation, policy: Policy) -> float:

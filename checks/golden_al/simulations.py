@@ -45,6 +45,11 @@ class SimulationRules(Section):
     rate_tolerance: float
     missing_companion: Severity
     adaptive_verification: Severity
+    other_conditions: Severity
+    # By engine.
+    default_samplers: dict[str, str]
+    # Above 1, these draft a tree instead of a chain.
+    tree_widths: tuple[str, ...]
     draft_tokens: dict[str, DraftTokensRule]
 
 

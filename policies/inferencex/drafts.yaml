@@ -35,7 +35,7 @@ drafts:
 
   online:
     online-quant-config: {exclude: exclude_layer, methods: [mtp, dspark], severity: fail}
-    quantization-config: {exclude: ignore, methods: [mtp], severity: warn}
+    quantization-config: {exclude: ignore, methods: [mtp], severity: warn, spares: [dspark]}
   # Where an embedded draft's layers are. The hub's tensor names are used for any other model.
   layers:
     dsr1: [model.layers.61]
@@ -55,11 +55,16 @@ drafts:
     embedded: ["mtp*", "*.mtp*", "*nextn*", "dspark*", "*layers.{layers}.*"]
     ignored: ["*embed*", "*lm_head*", "*shared_head*", "*.head.*", "*scale*", "*bias"]
 
+  target-kv: [kv-cache-dtype, kv-cache-config.dtype]
   # Otherwise a KV cache without a flag has 16 bits. The names are free.
   default-kv:
     deepseek-v4: {models: [dsv4*], dtype: fp8}
     sparse-attention-on-blackwell:
       {models: [glm5*], engines: [sglang], skus: ["*b200", "*b300"], dtype: fp8}
+
+  # A checklist with these words allows some dtypes for the draft's KV cache, by a list that is not
+  # known. There, fewer bits than the target's only warn, and fewer than these are held.
+  kv-rule: {words: draft kv.cache rule, bits: 8}
 
   # A patch to one of these files that speaks of quantization is pointed out to the reviewer.
   draft-sources: ["*mtp*.py", "*nextn*.py", "*eagle*.py", "*dspark*.py", "*dflash*.py"]
@@ -71,7 +76,7 @@ drafts:
   # So is one that hands the target to an unread program with such a name, or a draft to any.
   converters: ["*convert*", "*quant*", "*compress*", "*cast*", "*prun*", "*modelopt*", "*quark*"]
 
-  # A draft other than those that MODELS.md names for the model. A lower-precision copy fails.
+  # A draft other than those that MODELS.md or the golden curve names. A narrower copy fails.
   unlisted-draft: warn
   missing-evidence: warn
   # Labels in the sign-off's details. The first statement whose `spellings` fit takes a label.

@@ -57,6 +57,11 @@ golden:
   # The launcher never simulates vLLM's adaptive verification. A warning waits for a maintainer.
   adaptive-verification: warn
 
+  # A launch that samples, verifies or caches otherwise than its curve's `collection` records.
+  other-conditions: warn
+  default-samplers: {vllm: greedy}
+  tree-widths: [speculative-eagle-topk, speculative-config.dynamic_tree_max_topK]
+
   draft-tokens:
     qwen-on-sglang:
       engine: sglang

@@ -1,7 +1,7 @@
 """Golden curves: the acceptance length that a model is held to at each draft length."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from reviewbot.benchmarks.project import Project
@@ -40,6 +40,8 @@ class Golden:
     # The selectors that told this model's curves apart, such as `draft_family`.
     decided_by: frozenset[str] = frozenset()
     reads: frozenset[str] = frozenset()
+    # What `collection` records of how the curve was measured, without what it leaves open.
+    conditions: Mapping[str, str] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True)
@@ -68,16 +70,25 @@ def golden_of(project: Project, drafting: Drafting) -> Golden:
     if not project.tree.is_file(path):
         return Golden(reason=f"`{path}` is selected but missing", reads=reads)
     values = _values(project, path, drafting.thinking_mode)
+    conditions = _conditions(_mapping(project, index).get(stem)) if indexed else {}
     length = drafting.length
     if length is None or length not in values:
         lengths = f"lengths {listed(map(str, values), most=16)}" if values else "no lengths"
         wanted = "a launch that states none" if length is None else f"draft length {length}"
         reason = f"`{path}` measures {lengths} for `{drafting.thinking_mode}`, not {wanted}"
-        return Golden(reason=reason, curve=path, decided_by=decided_by, reads=reads)
+        return Golden(None, None, reason, path, decided_by, reads, conditions)
     value = values[length]
     if type(value) not in (int, float) or not 1 <= value <= length + 1:
         raise BrokenFile(f"a golden value must lie from 1 to {length + 1}", values.at(length))
-    return Golden(float(value), values.at(length), "", path, decided_by, reads)
+    return Golden(float(value), values.at(length), "", path, decided_by, reads, conditions)
+
+
+def _conditions(entry: object) -> dict[str, str]:
+    """Each is a plain value, or `{value, source}`."""
+    collection = entry.get("collection") if isinstance(entry, YamlMap) else None
+    pairs = collection.items() if isinstance(collection, YamlMap) else ()
+    values = {key: one.get("value") if isinstance(one, YamlMap) else one for key, one in pairs}
+    return {key: value for key, value in values.items() if isinstance(value, str)}
 
 
 def _named(policy: GoldenPolicy, drafting: Drafting) -> list[_Identity]:

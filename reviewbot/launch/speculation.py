@@ -3,16 +3,20 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from reviewbot.benchmarks.point import Point
 from reviewbot.identity import Identity
 from reviewbot.launch.flags.checkpoints import hub_id, is_hub_id
 from reviewbot.launch.flags.model import Doubt, Setting, Settings
 from reviewbot.launch.flags.settings import settings_of
 from reviewbot.launch.flags.values import items_of
 from reviewbot.launch.model import Launch, Resolution, per_launch
+from reviewbot.launch.recipes.schema import Recipe
+from reviewbot.launch.recipes.servers import launch_of, with_extra_arguments
 from reviewbot.location import Location
 from reviewbot.policy.flags import SpeculationFlags
 from reviewbot.policy.model import Policy
 from reviewbot.unknown import is_known
+from reviewbot.yamlfile import YamlMap
 
 # What vLLM infers from the name of a draft when no method is given.
 _METHODS_IN_NAMES = ("eagle3", "eagle", "dflash", "dspark")
@@ -65,7 +69,10 @@ def resolved_speculation(
     speculation = launch_speculation(launch, point.model_prefix, policy)
     if speculation is None:
         return None
-    speculation = _with_written_sampler(speculation, resolution, launch, policy)
+    # Simulation replaces the sampler or the verifier by which the launcher selected the curve.
+    if isinstance(data := resolution.recipe, YamlMap) and speculation.acceptance_length:
+        written = _as_written(launch, Identity(data), point, Identity(policy)) or speculation
+        speculation = replace(speculation, sampler=written.sampler, verifier=written.verifier)
     if speculation.draft is None or is_hub_id(speculation.draft):
         return speculation
     if speculation.draft == settings_of(launch, policy.flags).value("model"):
@@ -77,20 +84,17 @@ def resolved_speculation(
     return replace(speculation, draft=draft)
 
 
-def _with_written_sampler(
-    speculation: Speculation, resolution: Resolution, launch: Launch, policy: Policy
-) -> Speculation:
-    """The launcher selects a curve by the sampler's switch, then takes it out of the command."""
-    names = speculation_flags(launch, policy)
-    if not names or not (switches := names.sampler_switches.get(speculation.method)):
-        return speculation
-    args: object = resolution.recipe
-    for key in ("roles", launch.role, "args"):
-        args = args.get(key) if isinstance(args, Mapping) else None
-    written = args.items() if isinstance(args, Mapping) else ()
-    on = {str(flag).replace("_", "-") for flag, value in written if value is True}
-    sampler = next((to for name, to in switches.items() if name in on), speculation.sampler)
-    return replace(speculation, sampler=sampler)
+@per_launch
+def _as_written(
+    launch: Launch, data: Identity[YamlMap], point: Point, rules: Identity[Policy]
+) -> Speculation | None:
+    """The role before the launcher simulates it."""
+    recipe = Recipe(None, data.of, data.of.where)
+    for worker in recipe.workers if recipe.has_roles else ():
+        if worker.role == launch.role:
+            written = launch_of(worker, recipe, point, rules.of.recipes)
+            return _speculation(with_extra_arguments(written, worker), point.model_prefix, rules)
+    return None
 
 
 def launch_speculation(launch: Launch, model_prefix: str, policy: Policy) -> Speculation | None:

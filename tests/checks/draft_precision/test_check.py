@@ -121,8 +121,8 @@ def test_a_draft_as_it_ships_passes(files):
     ("files", "mention"),
     [
         (drafting_with("/models/Demo-EAGLE3"), "could not be read"),
-        (drafting_with("other/Demo-EAGLE3"), "does not list"),
-        (drafting_with("other/Demo-FP8-EAGLE3"), "does not list"),
+        (drafting_with("other/Demo-EAGLE3"), "have this one listed"),
+        (drafting_with("other/Demo-FP8-EAGLE3"), "have this one listed"),
         (drafting_with("example/Demo-EAGLE3", quantization="fp8"), "reaches the draft"),
         (project("sglang", MTP | {"enable-w4a4-mxfp4-megamoe": True}), "also applies"),
         (vllm("--quantization-config.linear fp8_per_block"), "also quantizes"),

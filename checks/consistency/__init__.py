@@ -26,6 +26,8 @@ from .agreement import disagreements
 from .changelog import changelog_findings, unasked_video, untold_losses
 from .git_installs import git_installs
 from .images import image_findings
+from .nodes import node_findings
+from .offload import offload_findings
 from .settings import Agreements
 from .video import video_findings
 
@@ -38,7 +40,8 @@ CODES = (
     "repeated-key", "shared-name", "unswept", "untold-removal", "retired-but-kept",
     "retired-unknown", "changelog-rewritten", "changelog-field", "changelog-clash",
     "changelog-link", "changelog-key", "changelog-place", "video-not-asked", "video-image",
-    "video-nodes", "video-concurrency",
+    "video-nodes", "video-concurrency", "too-few-nodes", "unpublished-offload", "absent-offload",
+    "other-offload", "host-memory",
 )  # fmt: skip
 
 
@@ -91,7 +94,7 @@ def _declarations(facts: Facts) -> Iterator[Finding]:
 def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
     policy = facts.policy
     yield from _cannot_launch(resolution)
-    for mismatch in disagreements(resolution, policy.flags):
+    for mismatch in disagreements(resolution, policy):
         status = Status(policy.of(Agreements).mismatches.get(mismatch.field, "fail"))
         fix = "Correct one of the two: results are published under the master config's values."
         yield graded(status, "row-mismatch", repr(mismatch[:3]), str(mismatch), fix, mismatch.where)
@@ -101,6 +104,9 @@ def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
     if is_video(resolution.point):
         yield from video_findings(resolution, facts)
     yield from _label(resolution, policy)
+    yield from node_findings(resolution, facts.head.project)
+    if resolution.point.agentic:
+        yield from offload_findings(facts, resolution)
     for server in servers_of(resolution, policy.flags):
         if resolution.point.agentic:
             yield from _stream_interval(server, policy)

@@ -1,10 +1,11 @@
-"""Whether a multi-node recipe runs what its row publishes.
+"""Whether a recipe runs on the GPUs that its row publishes.
 
-A single-node variant is chosen by fitting its row. A multi-node one is merely named, so nothing
-stops the row from claiming fewer GPUs than the recipe takes.
+A multi-node variant is merely named, so nothing stops its row from claiming fewer GPUs than it
+takes. A single-node one is chosen by fitting its row, but by its `args` alone.
 """
 
 from collections.abc import Iterator, Mapping
+from math import prod
 from typing import Any
 
 from reviewbot.benchmarks.expand import WORKER_BLOCKS
@@ -22,35 +23,40 @@ from reviewbot.launch.recipes.topology import (
     gpus_of,
     parallelism_mismatches,
 )
-from reviewbot.policy.flags import FlagsPolicy
+from reviewbot.policy.model import Policy
 from reviewbot.yamlfile import YamlMap
+
+from .settings import Agreements
 
 Block = Mapping[str, Any]
 
 
-def disagreements(resolution: Resolution, policy: FlagsPolicy) -> Iterator[Mismatch]:
+def disagreements(resolution: Resolution, policy: Policy) -> Iterator[Mismatch]:
     recipe, point = recipe_of(resolution), resolution.point
     if recipe is None:
         return
     yield from _workload(recipe, point)
     yield from _stated_gpus(point)
-    if not point.multinode:
+    if point.multinode:
+        yield from _concurrencies(recipe, point)
+        yield from _image(recipe, point)
+    elif "tp" not in point.fields:
         return
-    yield from _concurrencies(recipe, point)
-    yield from _image(recipe, point)
-    blocks = _blocks_by_role(point)
+    blocks = blocks_by_role(point)
     wanted, found = sorted(blocks), sorted(worker.role for worker in recipe.workers)
     if wanted != found:
         yield Mismatch("roles", ", ".join(wanted), ", ".join(found), resolution.launches[0].where)
         return
     # On a label with several clusters, the launches repeat.
     for worker, launch in zip(recipe.workers, resolution.launches, strict=False):
-        block, settings = blocks[worker.role], settings_of(launch, policy)
+        block, settings = blocks[worker.role], settings_of(launch, policy.flags)
         # A row with an `srt-recipe` must at least give the `tp` that one replica has.
         is_loose = "srt-recipe" not in point.fields or (
             settings.value("tensor-parallel-size", "1") == str(block["tp"])
         )
-        for mismatch in (_worker if is_loose else _against)(block, worker, settings):
+        # The row may be read in several ways; the one that fits best counts.
+        readings = _readings(block) if is_loose and point.multinode else [block]
+        for mismatch in min((_against(one, worker, settings, policy) for one in readings), key=len):
             yield mismatch._replace(role=worker.role)
 
 
@@ -63,18 +69,15 @@ def _stated_gpus(point: Point) -> Iterator[Mismatch]:
                 yield Mismatch("gpus-per-worker", stated, used, block.at("gpus-per-worker"))
 
 
-def _blocks_by_role(point: Point) -> dict[Role, Block]:
+def blocks_by_role(point: Point) -> dict[Role, Block]:
     """Before rows had `worker`, an aggregated job was a prefill block with no decode workers."""
+    if not point.multinode:
+        return {"agg": point.fields}
     worker, prefill, decode = map(point.fields.get, ("worker", "prefill", "decode"))
     if prefill and decode and prefill.get("num-worker", 1) and decode.get("num-worker", 1):
         return {"prefill": prefill, "decode": decode}
     blocks = [block for block in (worker, prefill, decode) if block and block.get("num-worker", 1)]
     return {"agg": blocks[0]} if blocks else {}
-
-
-def _worker(block: Block, worker: Worker, settings: Settings) -> list[Mismatch]:
-    """The row may be read in several ways; the one that fits best counts."""
-    return min((_against(one, worker, settings) for one in _readings(block)), key=len)
 
 
 def _readings(block: Block) -> Iterator[Block]:
@@ -89,12 +92,26 @@ def _readings(block: Block) -> Iterator[Block]:
             yield {**block, "tp": ranks, "num-worker": workers}
 
 
-def _against(block: Block, worker: Worker, settings: Settings) -> list[Mismatch]:
+def _against(block: Block, worker: Worker, settings: Settings, policy: Policy) -> list[Mismatch]:
     sizes = list(parallelism_mismatches(block, worker, settings))
-    gpus = count_mismatch("GPU count", gpus_of(block), worker.gpus)
+    stated = next(count_mismatch("GPU count", gpus_of(block), worker.gpus), None)
+    gpus = stated or _taken_gpus(block, worker, settings, policy)
     is_explained = any(mismatch.field in ("tp", "pp") for mismatch in sizes)
     workers = count_mismatch("num-worker", block.get("num-worker", 1), worker.workers)
-    return [*workers, *sizes, *(() if is_explained else gpus)]
+    return [*workers, *sizes, *([gpus] if gpus and not is_explained else [])]
+
+
+def _taken_gpus(
+    block: Block, worker: Worker, settings: Settings, policy: Policy
+) -> Mismatch | None:
+    """Replicas inside one server take GPUs that no field of the row counts."""
+    factors = policy.of(Agreements).gpu_factors.get(worker.engine, {})
+    given = [one for one in settings.matching(factors) if not settings.is_on(factors[one.name])]
+    taken = prod(int(one.number or 1) for one in given)
+    if taken <= gpus_of(block):
+        return None
+    where = max((one.where for one in given if (one.number or 1) > 1), default=worker.where)
+    return Mismatch("GPU count", gpus_of(block), taken, where)
 
 
 def _workload(recipe: Recipe, point: Point) -> Iterator[Mismatch]:

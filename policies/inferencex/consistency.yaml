@@ -5,6 +5,78 @@ consistency:
     dcp-size: warn
     spec-decoding: warn
 
+  # By engine: the sizes whose product is a worker's GPUs. Where a switch is named and on, that size
+  # divides the others' GPUs and adds none.
+  gpu-factors:
+    vllm:
+      <<: &split {tensor-parallel-size: "", pipeline-parallel-size: ""}
+      data-parallel-size: ""
+      prefill-context-parallel-size: ""
+    sglang: {<<: *split, data-parallel-size: enable-dp-attention}
+    trtllm: {<<: *split, context-parallel-size: ""}
+    atom: {<<: *split, data-parallel-size: "", prefill-context-parallel-size: ""}
+    tokenspeed: {world-size: ""}
+
+  # Caches of KV blocks in host memory, which an agentic row must publish. The names are free.
+  # `labels` are the backends that a row may call one, the usual name first. It is in use when one
+  # of its `switches` is on and fits, and nothing under `unless` does. The first of its `sizes` that
+  # is given counts. `store.` stands for the `store_config` of a recipe's service.
+  host-caches:
+    hicache:
+      labels: [hicache, hicache*, native]
+      switches:
+        enable-hierarchical-cache: &any ["*"]
+        disaggregation-decode-enable-offload-kvcache: *any
+      sizes: {hicache-size: &gigabytes {unit: 1.0e+9}}
+    hisparse:
+      labels: [hisparse, native]
+      switches: {enable-hisparse: *any}
+    kvstore:
+      labels: [kvstore, native]
+      default-in: [tokenspeed]
+      switches: {kvstore-size: *any, kvstore-ratio: *any}
+      unless: {disable-kvstore: ["true"], disable-prefix-caching: ["true"], enable-prefix-caching: ["false"]}
+      sizes: {kvstore-size: *gigabytes}
+    trtllm:
+      labels: [native]
+      switches: {kv-cache-config.host_cache_size: *any}
+      unless: {kv-cache-config.enable_block_reuse: ["false"]}
+      sizes: {kv-cache-config.host_cache_size: {}}
+    vllm:
+      labels: [vllm-native, native, vllm-offload*, vllm-cpu*]
+      switches: {"*.kv_connector": [OffloadingConnector]}
+      sizes: &bytes {"*.cpu_bytes_to_use_per_rank": {}, "*.cpu_bytes_to_use": {shared: true}}
+    vllm-simple:
+      labels: [vllm-simple, vllm-*, native]
+      switches: {"*.kv_connector": [SimpleCPUOffloadConnector]}
+      sizes: *bytes
+    vllm-by-size:
+      labels: [vllm-native, vllm-*, native, lmcache*]
+      switches: {kv-offloading-size: *any}
+      sizes: {kv-offloading-size: {unit: 1073741824, shared: true}}
+    lmcache:
+      labels: [lmcache, lmcache*]
+      switches: {"*.kv_connector": [lmcache*], enable-lmcache: *any, connector: ["*lmcache*"]}
+      sizes: {LMCACHE_MAX_LOCAL_CPU_SIZE: *gigabytes}
+    mooncake:
+      labels: [mooncake, mooncake*]
+      switches: {"*.kv_connector": [mooncake*store*], "*-storage-backend": [mooncake]}
+      sizes: {store.global_segment_size: {}, MOONCAKE_GLOBAL_SEGMENT_SIZE: {}}
+    kvbm:
+      labels: [kvbm]
+      switches:
+        "*.kv_connector": [DynamoConnector]
+        connector: ["*kvbm*"]
+        kv-connector-config.connector_module: [kvbm*]
+    flexkv:
+      labels: [flexkv]
+      switches: {"*.kv_connector": [flexkv*], enable-flexkv: *any}
+    umbp:
+      labels: [umbp, umbp*]
+      switches: {"*.kv_connector": ["*umbp*"], "*-backend": [umbp*], "*-storage-backend": [mori]}
+  # Sizes up to this share above the row's host memory only warn. It covers GiB written for GB.
+  host-memory-slack: 0.08
+
   # Each of these must hold a fixed-length request: ISL plus OSL, or ISL for a prefill worker.
   context-settings: [max-model-len, context-length, max-seq-len]
 

@@ -86,6 +86,7 @@ recipes:
   connectors:
     nixl: '{"kv_connector": "NixlConnector", "kv_role": "kv_both"}'
     lmcache: '{"kv_connector": "LMCacheConnectorV1", "kv_role": "kv_both"}'
+    lmcache-mp: '{"kv_connector": "LMCacheMPConnector", "kv_role": "kv_both"}'
     kvbm: >-
       {"kv_connector": "DynamoConnector",
       "kv_connector_module_path": "kvbm.vllm_integration.connector", "kv_role": "kv_both"}

@@ -105,7 +105,9 @@ def _command(worker: Worker, recipe: Recipe, point: Point, policy: RecipesPolicy
         is_on, where = worker.option(option)
         if is_on is True:
             yield f"--{option.replace('_', '-')}", where
-    if worker.engine == "vllm" and recipe.frontend != "vllm":
+    # Without a router, only the role's own connector is kept, and only since schema 2.
+    is_own = recipe.has_roles and worker.args.get("connector") is not None
+    if worker.engine == "vllm" and (recipe.frontend != "vllm" or is_own):
         yield from _connector(worker, policy, "nixl" if wrapped else None)
 
 

@@ -191,7 +191,7 @@ class Assembly:
         yield from steering_variables(self.recipe, point, self.job, project.policy)
         yield from covered_weights(effects, servers, self.job.cluster, project.policy)
         for server in servers:
-            yield from other_checkpoints(server, point, project.policy)
+            yield from other_checkpoints(server, point, effects, project.policy)
         for effect in effects:
             if effect.kind == "mount" and _hides_files(effect.target, project):
                 reason = f"A mount over `{effect.target}` hides the repository's own files"

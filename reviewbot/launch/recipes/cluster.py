@@ -47,7 +47,7 @@ def read_cluster(record: YamlMap, project: Project, point: Point) -> Cluster:
     slurm = section(cluster, "slurm")
     srt = section(slurm, "srt-slurm")
     steps = [*options_in(slurm, "salloc-args"), *options_in(slurm, "srun-args")]
-    models = _models(cluster, point)
+    models = model_entries(cluster, point)
     volumes = _mounted_volumes(srt, point)
     files = whole(section(srt, "workspace-mounts"))
     mounts = [
@@ -67,7 +67,7 @@ def read_cluster(record: YamlMap, project: Project, point: Point) -> Cluster:
         files=frozenset(project.path(str(name)) for name in files),
         caches=frozenset(_caches(record, mounts, project)),
         fabric=whole(section(srt, "fabric")),
-        used=_used(record, list(models), [*volumes, *roots], point),
+        used=_used(record, list(models), [*volumes, *roots, *hub_volumes(record, project)], point),
         unlisted=(
             *_other_folders(models, point),
             *_host_script(section(srt, "host-setup"), project),
@@ -82,10 +82,19 @@ def _mounts(block: YamlMap, folder: str) -> Iterator[Effect]:
 
 def _caches(record: YamlMap, mounts: Iterable[Effect], project: Project) -> Iterator[str]:
     yield from (one.source for one in mounts if one.source == one.target)
-    volumes = section(record, "slurm", "volumes")
-    for name in volumes:
-        if fits(str(name), project.policy.recipes.weights.hub_volumes):
-            yield str(section(volumes, name).get("path", name))
+    yield from (volume_of(record, name).value for name in hub_volumes(record, project))
+
+
+def hub_volumes(record: YamlMap, project: Project) -> list[object]:
+    """The launcher mounts one of them even where the record does not."""
+    patterns = project.policy.recipes.weights.hub_volumes
+    return [name for name in section(record, "slurm", "volumes") if fits(str(name), patterns)]
+
+
+def volume_of(record: YamlMap, name: object) -> Assignment:
+    """Its folder on the host."""
+    volume = section(record, "slurm", "volumes", str(name))
+    return Assignment(str(volume.get("path", name)).rstrip("/"), volume.at("path"))
 
 
 def _mounted_volumes(srt: YamlMap, point: Point) -> dict[str, Assignment]:
@@ -95,7 +104,7 @@ def _mounted_volumes(srt: YamlMap, point: Point) -> dict[str, Assignment]:
     return everywhere | agentic if point.agentic else everywhere
 
 
-def _models(cluster: YamlMap, point: Point) -> YamlMap:
+def model_entries(cluster: YamlMap, point: Point) -> YamlMap:
     """The entries under which the point's model may be served."""
     entries, found = section(cluster, "models", "entries"), YamlMap(cluster.where)
     is_staged = section(cluster, "slurm", "srt-slurm").get("single-node-models") == "staged"

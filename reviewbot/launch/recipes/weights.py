@@ -1,5 +1,6 @@
 """Ways in which a recipe serves other weights under the name of the entry's model."""
 
+import posixpath
 from collections.abc import Iterator, Sequence
 
 from reviewbot.benchmarks.point import Point
@@ -14,25 +15,41 @@ from reviewbot.policy.model import Policy
 from reviewbot.unknown import choices, spelled
 
 
-def other_checkpoints(launch: Launch, point: Point, policy: Policy) -> Iterator[Unlisted]:
-    commands = policy.recipes.commands.get(launch.engine)
+def other_checkpoints(
+    launch: Launch, point: Point, effects: Sequence[Effect], policy: Policy
+) -> Iterator[Unlisted]:
+    """A folder's name proves nothing: it must lie in the hub's cache, or be downloaded to."""
+    commands, places = policy.recipes.commands.get(launch.engine), policy.recipes.weights
     # A row's own `MODEL` is held as that.
     replaced = additional_settings(point).get("MODEL")
-    own = [point.model, policy.recipes.weights.mount, *([replaced.value] if replaced else [])]
+    own = [point.model, places.mount, *([replaced.value] if replaced else [])]
+    own += (one.detail for one in effects if one.kind == "download" and one.target == point.model)
+    hubs = _hubs([launch], policy)
+
+    def is_own(written: str) -> bool:
+        path = posixpath.normpath(written.removeprefix("hf://").removeprefix("hf:"))
+        name = hub_id(path) if any(is_under(path, hub) for hub in hubs) else path
+        return name.lower() in (one.rstrip("/").lower() for one in own)
+
     for setting in settings_of(launch, policy.flags).matching(commands.weights if commands else ()):
-        served = (hub_id(path.rstrip("/"), [point.model]) for path in choices(setting.value))
-        if not {path.lower() for path in served} <= {name.lower() for name in own}:
-            reason = f"The server loads `{spelled(setting.written)}`, which is not `{point.model}`"
+        if not all(map(is_own, choices(setting.written))):
+            reason = (
+                f"The server loads `{spelled(setting.written)}`, which may not be `{point.model}`"
+            )
             yield Unlisted(reason, "", setting.where)
+
+
+def _hubs(launches: Sequence[Launch], policy: Policy) -> set[str]:
+    places = policy.recipes.weights
+    named = (one.env.get(name) for one in launches for name in places.hub_variables)
+    return {*places.hub_folders, *filter(None, named)}
 
 
 def covered_weights(
     effects: Sequence[Effect], launches: Sequence[Launch], cluster: Cluster, policy: Policy
 ) -> Iterator[Unlisted]:
     """What is mounted, linked, copied or fetched to where the model is looked for."""
-    places = policy.recipes.weights
-    named = (one.env.get(name) for one in launches for name in places.hub_variables)
-    hubs = {*places.hub_folders, *filter(None, named)}
+    places, hubs = policy.recipes.weights, _hubs(launches, policy)
     for effect in effects:
         path, source = effect.target, effect.source
         if effect.kind == "download":

@@ -75,3 +75,43 @@ def test_the_entrys_own_is_not(config, path, old, new):
 )
 def test_a_setup_script(script, expected):
     assert is_held(with_script(script + "\n", BASE), CONFIG) == expected
+
+
+@pytest.mark.parametrize(
+    "folder",
+    [
+        "/data/Demo-FP8",
+        "/data/models--example--Demo-FP8",
+        "/hf_hub_cache/../x/models--example--Demo-FP8",
+    ],
+)
+def test_a_folder_that_is_merely_named_after_the_model_is_held(folder):
+    assert is_held(edited(BASE, RECIPE, FRACTION, f"model-path: {folder}"), CONFIG)
+
+
+@pytest.mark.parametrize(("source", "expected"), [("example", False), ("someone", True)])
+def test_a_folder_is_what_was_downloaded_to_it(source, expected):
+    head = with_script(f"hf download {source}/Demo-FP8 --local-dir /tmp/Demo-FP8\n", BASE)
+    assert is_held(edited(head, RECIPE, FRACTION, "model-path: /tmp/Demo-FP8"), CONFIG) == expected
+
+
+@pytest.mark.parametrize("config", [SPLIT, None])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("/data/hub", "/data/mine"),
+        ("hf-hub-cache:", "my-hub-cache: {path: /data/mine}\n        hf-hub-cache:"),
+        ("/data/weights", "/data/mine"),
+        ("dir: Split-FP8", "dir: mine/Split-FP8"),
+        ("root: weights", "root: hf-hub-cache"),
+    ],
+)
+def test_moving_a_clusters_weights_is_held(old, new, config):
+    assert is_held(edited(BASE, RUNNERS, old, new), config)
+
+
+@pytest.mark.parametrize(("folder", "held"), [("Next-FP8", False), ("mine/Next-FP8", True)])
+def test_a_new_model_may_be_staged_in_a_known_volume(folder, held):
+    entry = f"entries:\n        Next-FP8: {{root: weights, dir: {folder}}}"
+    head = edited(edited(BASE, RUNNERS, "entries:", entry), MASTER, "/Split-FP8", "/Next-FP8")
+    assert is_held(head, SPLIT) == held

@@ -10,8 +10,9 @@ from reviewbot.errors import InputError
 from reviewbot.facts.core import Facts
 from reviewbot.facts.files import untraced_files
 from reviewbot.facts.policy_edit import PolicyEdit, loosened, policy_edit
-from reviewbot.facts.scope import new_entries
+from reviewbot.facts.scope import affected, new_entries
 from reviewbot.facts.unlisted import unlisted_uses
+from reviewbot.facts.weights import moved_weights
 from reviewbot.launch.model import Unlisted
 from reviewbot.location import Location
 from reviewbot.text import listed
@@ -35,6 +36,10 @@ def judge(facts: Facts) -> Iterator[Finding]:
     yield from judge_launches(facts, lambda _: (), needs=())
     for use in unlisted_uses(facts):
         yield replace(unlisted_finding(use.unlisted, use.points), inherited=not use.is_new)
+    for item in affected(facts):
+        said = {one.where for one in item.head.unlisted}
+        moved = (one for one in moved_weights(facts, item.point) if one.where not in said)
+        yield from (unlisted_finding(one, (item.point,)) for one in moved)
     for key, where in unknown_entry_keys(facts):
         entry = f"`{key}` under `consistency.changelog.keys`"
         yield unlisted_finding(Unlisted(f"`{key}` is not a known changelog key", entry, where))

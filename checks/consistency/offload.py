@@ -11,12 +11,13 @@ from reviewbot.facts.core import Facts
 from reviewbot.launch.flags.model import Setting
 from reviewbot.launch.flags.values import items_of, json_pairs
 from reviewbot.launch.model import Resolution
+from reviewbot.location import Location
 from reviewbot.patterns import fits
 
 from .host_memory import memory_findings
 from .settings import Agreements, HostCache
 
-_LISTS = ("*connectors",)
+_LISTS = ("*.connectors", "extra-kv-connectors", "kv-transfer-config")
 
 
 class CacheUse(NamedTuple):
@@ -34,12 +35,8 @@ def offload_findings(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
     servers = [_unfolded(one) for one in point_servers(resolution, facts.policy.flags)]
     found = [use for server in servers for cache in caches for use in _uses(cache, server)]
     uses = [use for use in found if not use.switch or use.switch.known]
-    names = {name for cache in caches for name in cache.switches if "*" not in name}
-    doubts = [unknown_value(use.switch) for use in found if use.switch and not use.switch.known]
-    for server in (one for one in servers if one.settings.doubts):
-        doubts += (
-            d for name in sorted({*names, "kv-transfer-config"}) for d in server.doubts_about(name)
-        )
+    unknown = [unknown_value(use.switch) for use in found if use.switch and not use.switch.known]
+    doubts = [doubt for server in servers for doubt in server.doubts_about("*kv-*")] or unknown
     if point.fields.get("kv-offloading", "none") == "none":
         yield from map(_unpublished, uses) if uses else doubts
         return
@@ -47,23 +44,24 @@ def offload_findings(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
         own = [use.cache for use in uses if use.server is server]
         yield from memory_findings(facts, resolution, server, own)
     backend = str((point.fields.get("kv-offload-backend") or {}).get("name", ""))
-    is_known = any(fits(backend, cache.labels) for cache in caches)
     # `coverage` holds a backend that the policy does not know.
-    if not (servers and is_known) or any(fits(backend, use.cache.labels) for use in uses):
-        return
-    if doubts:
-        yield from doubts
-    elif uses:
+    is_known = any(fits(backend, cache.labels) for cache in caches)
+    if servers and is_known and not any(fits(backend, use.cache.labels) for use in uses):
+        yield from doubts or [_unseen(backend, uses, point.where)]
+
+
+def _unseen(backend: str, uses: list[CacheUse], where: Location) -> Finding:
+    """Only held, since an engine may have gained a switch that the policy lacks."""
+    if uses:
         message = f"The row publishes offload to `{backend}`, but it comes from {uses[0]}."
         fix = f"Set `kv-offload-backend` to `{uses[0].cache.labels[0]}`, or launch `{backend}`."
-        yield hold("other-offload", backend, message, fix, point.where)
-    else:
-        message = f"The row publishes offload to `{backend}`, but no server is seen to turn it on."
-        fix = (
-            "Turn it on, publish `kv-offloading: none`, or have its switch listed in the policy's "
-            "`consistency.host-caches`."
-        )
-        yield hold("absent-offload", backend, message, fix, point.where)
+        return hold("other-offload", backend, message, fix, where)
+    message = f"The row publishes offload to `{backend}`, but no server is seen to turn it on."
+    fix = (
+        "Turn it on, publish `kv-offloading: none`, or have its switch listed in the policy's "
+        "`consistency.host-caches`."
+    )
+    return hold("absent-offload", backend, message, fix, where)
 
 
 def _unpublished(use: CacheUse) -> Finding:
@@ -92,13 +90,17 @@ def _uses(cache: HostCache, server: PointServer) -> Iterator[CacheUse]:
 
 def _unfolded(server: PointServer) -> PointServer:
     """With the keys of each connector in a list as settings of their own."""
-    inner = []
-    for setting in (lists := server.settings.matching(_LISTS)):
-        for index, item in enumerate(items_of(setting.value)):
-            for key, value in json_pairs(item) or ():
-                spelling = f"{setting.spelling}.{index}.{key}"
-                inner.append(
-                    Setting(f"{setting.name}.{index}.{key}", value, spelling, value, setting.where)
-                )
-                lists += inner[-1:] if fits(key, _LISTS) else []
+    inner = [key for one in server.settings.matching(_LISTS) for key in _connector_keys(one)]
     return replace(server, settings=server.settings.overlaid(inner)) if inner else server
+
+
+def _connector_keys(connectors: Setting) -> Iterator[Setting]:
+    for index, item in enumerate(items_of(connectors.value)):
+        # What is no mapping is a connector's short name, or unknown.
+        for key, value in json_pairs(item) or [("kv_connector", item)]:
+            name, spelling = (
+                f"{one}.{index}.{key}" for one in (connectors.name, connectors.spelling)
+            )
+            yield (setting := Setting(name, value, spelling, value, connectors.where))
+            if fits(name, _LISTS):
+                yield from _connector_keys(setting)

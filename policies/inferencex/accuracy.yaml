@@ -102,6 +102,7 @@ accuracy:
         "*ssm*dtype": &state
           effect: takes the state cache below FP32
           allowed: [float32, fp32, torch.float32, auto]
+          fix: Keep the state in FP32
         "*SSM*DTYPE": {<<: *state, unless: {mamba-ssm-dtype: [float32]}}
         mamba-cache-dtype: {<<: *state, unless: {mamba-ssm-cache-dtype: [float32]}}
         enable-int8-mamba-checkpoint: {effect: keeps cached states as INT8}

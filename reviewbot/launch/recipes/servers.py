@@ -80,7 +80,8 @@ def flag_words(args: YamlMap) -> Iterator[Word]:
         if value is None or value is False:
             continue
         yield f"--{key}", where
-        if isinstance(value, YamlList):
+        # Several mappings, such as ATOM's connectors, are one JSON value.
+        if isinstance(value, YamlList) and not any(isinstance(one, YamlMap) for one in value[1:]):
             yield from zip(map(text_of, value), value.places, strict=True)
         elif value is not True:
             yield text_of(value), where

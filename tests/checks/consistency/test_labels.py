@@ -40,9 +40,20 @@ def simple(**sizes):
         ("vllm", transfer("MooncakeStoreConnector"), "mooncake"),
         ("vllm", {"connector": "lmcache-mp"}, "lmcache"),
         ("vllm", {"connector": json.dumps({"kv_connector": "DynamoConnector"})}, "kvbm"),
+        ("vllm", {"connector": "mooncake-store"}, "mooncake"),
         ("vllm", {"kv-offloading-size": 100}, "native"),
         ("trtllm", {"kv_cache_config": {"host_cache_size": 10**9}}, "native"),
         ("atom", {"extra-kv-connectors": {"kv_connector": "lmcache_offload"}}, "lmcache"),
+        (
+            "atom",
+            {"extra-kv-connectors": [NIXL, {"kv_connector": "mooncake_store"}]},
+            "mooncake",
+        ),
+        (
+            "vllm",
+            transfer("MultiConnector", connectors=[json.loads(simple()["kv-transfer-config"])]),
+            "native",
+        ),
         ("tokenspeed", {"kvstore-ratio": 4}, "kvstore"),
     ],
 )

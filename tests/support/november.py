@@ -101,6 +101,7 @@ roles:
   prefill:
     engine: {set_visible_devices: true}
     args: {tensor-parallel-size: 4}
+    extra_args: [--kv-transfer-config.kv_connector=MooncakeStoreConnector]
   decode:
     srun_options: {cpu-bind: none}
     args: {tensor-parallel-size: 8}

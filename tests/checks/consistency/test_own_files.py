@@ -22,4 +22,4 @@ SHARED = edited(ALONE, SPLIT_RECIPE, "vllm-router.sh", "prepare.sh")
 def test_an_edit_without_a_changelog_entry(base, path, line, status):
     (result,) = verdict(base, base | {path: base[path] + line}, checks=["consistency"]).results
     assert result.status == status
-    assert result.codes.count("consistency/unswept") == (status != "pass")
+    assert result.codes == ["consistency/unswept"] * (status != "pass")

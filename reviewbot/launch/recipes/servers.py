@@ -80,7 +80,8 @@ def flag_words(args: YamlMap) -> Iterator[Word]:
         if value is None or value is False:
             continue
         yield f"--{key}", where
-        if isinstance(value, YamlList):
+        # Several mappings, such as ATOM's connectors, are one JSON value.
+        if isinstance(value, YamlList) and not any(isinstance(one, YamlMap) for one in value[1:]):
             yield from zip(map(text_of, value), value.places, strict=True)
         elif value is not True:
             yield text_of(value), where
@@ -105,7 +106,9 @@ def _command(worker: Worker, recipe: Recipe, point: Point, policy: RecipesPolicy
         is_on, where = worker.option(option)
         if is_on is True:
             yield f"--{option.replace('_', '-')}", where
-    if worker.engine == "vllm" and recipe.frontend != "vllm":
+    # Without a router, only the role's own connector is kept, and only since schema 2.
+    is_own = recipe.has_roles and worker.args.get("connector") is not None
+    if worker.engine == "vllm" and (recipe.frontend != "vllm" or is_own):
         yield from _connector(worker, policy, "nixl" if wrapped else None)
 
 

@@ -72,6 +72,7 @@ flags:
         - revision
         - hf-overrides
         - hf-config-path
+        - load-format
         - quantization-config
         - kv-cache-dtype
         - kv-transfer-config
@@ -139,6 +140,11 @@ flags:
         - mamba-ssm-dtype
         - json-model-override-args
         - decrypted-config-file
+        - load-format
+        - torchao-config
+        - ep-dispatch-algorithm
+        - enable-hierarchical-cache
+        - hicache-size
         - attention-backend
         - moe-runner-backend
         - moe-a2a-backend
@@ -216,6 +222,8 @@ flags:
         - num-speculative-tokens
         - hf-overrides
         - online-quant-config
+        - load-dummy
+        - fake-eplb
         - kv-cache-dtype
         - enable-expert-parallel
         - enable-dp-attention

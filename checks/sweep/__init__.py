@@ -9,11 +9,20 @@ from reviewbot.facts.core import Facts
 from reviewbot.facts.harness import harness_changes
 from reviewbot.facts.runs.reuse import suggested_command, unusable_labels
 from reviewbot.facts.runs.scope import github, kinds_needed, llm_points, needs_sweep
-from reviewbot.facts.runs.sweeps import NamedRun, Sweep, pin, run_url, sweep, sweep_links, sweeps
+from reviewbot.facts.runs.sweeps import (
+    COMMITS_SEARCHED_WITH_PIN,
+    NamedRun,
+    Sweep,
+    pin,
+    run_url,
+    sweep,
+    sweep_links,
+    sweeps,
+)
 from reviewbot.facts.runs.tested import checked_out
 from reviewbot.facts.scope import new_entries
 from reviewbot.location import Location
-from reviewbot.text import counted, listed, shortened
+from reviewbot.text import counted, listed, sentence, shortened
 
 from .currency import SweepRules, Weight, drift_since
 
@@ -71,6 +80,9 @@ def _none_passed(facts: Facts, named: NamedRun | None) -> Finding:
         reasons.append(f"On `{newest.commit[:12]}`, no {missing} job succeeded.")
     if named and named.tested.problem:
         reasons.append(f"The run that `{named.command.line}` names {named.tested.problem}.")
+    if len({run.head for run in github(facts).branch_runs()}) > COMMITS_SEARCHED_WITH_PIN:
+        command = suggested_command(facts, None)
+        fix = f"{sentence(fix)} If an earlier commit's sweep passed, name it with `{command}`."
     links = _links(facts, newest.runs if newest else ())
     return fail("none-passed", "", " ".join(reasons), fix, links=links)
 

@@ -17,7 +17,7 @@ def merged_changelog(base: bytes, head: bytes, target: bytes) -> bytes | None:
             if kept != was.rstrip():
                 return None
             theirs[index] = now.rstrip() + theirs[index][len(kept) :]
-    present = set(map(_unlinked, theirs))
+    present = set(map(_unlinked, theirs[len(old) :]))
     added = b"".join(entry for entry in ours[len(old) :] if _unlinked(entry) not in present)
     merged = b"".join(theirs)
     gap = b"" if merged.endswith(b"\n\n") or not added else b"\n"

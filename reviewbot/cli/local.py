@@ -8,7 +8,7 @@ from reviewbot.cli.output import say
 from reviewbot.errors import InputError
 from reviewbot.evidence.git import GitRepository
 from reviewbot.evidence.outside import Outside
-from reviewbot.evidence.tree import DIRTY, Tree
+from reviewbot.evidence.tree import Tree
 from reviewbot.evidence.worktree import default_branch, working_tree
 from reviewbot.facts.core import Facts, SignoffText
 from reviewbot.facts.merge import as_merged
@@ -44,7 +44,7 @@ def local_facts(
     if base is None:
         say(f"Base: {branch} at {target.commit[:9]}. Name another with --base.")
     head_tree = _tree(repository, head)
-    fork = repository.merge_base(target.commit, head_tree.commit.removesuffix(DIRTY))
+    fork = repository.merge_base(target.commit, head_tree.commit)
     chosen = load_policy(policy, target.read)
     facts = Facts(
         policy=chosen,

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import IO, cast
 
 from reviewbot.errors import InputError, ServiceError, Unreadable
-from reviewbot.evidence.tree import MAX_FILE_BYTES, Entry, Merge, Tree
+from reviewbot.evidence.tree import DIRTY, MAX_FILE_BYTES, Entry, Merge, Tree
 from reviewbot.yamlfile import Document
 
 TIMEOUT_SECONDS = 300
@@ -113,7 +113,7 @@ class GitRepository:
         if one == other:
             return one
         try:
-            return self.run("merge-base", "--end-of-options", one, other)
+            return self.run("merge-base", "--end-of-options", one, *self.forebears(other))
         except GitError:
             cause = (
                 "this clone is shallow. Run `git fetch --unshallow`."
@@ -121,6 +121,11 @@ class GitRepository:
                 else "their histories are unrelated."
             )
             raise InputError(f"{one[:12]} and {other[:12]} have no merge base: {cause}") from None
+
+    def forebears(self, commit: str) -> list[str]:
+        """The commit itself; for a working tree, the parents that its commit would have."""
+        merging = self.find("MERGE_HEAD") if commit.endswith(DIRTY) else None
+        return [commit.removesuffix(DIRTY), *filter(None, [merging])]
 
     def merge(self, target: Tree, head: Tree) -> Merge:
         from reviewbot.evidence.merge import trial_merge

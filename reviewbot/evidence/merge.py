@@ -70,4 +70,5 @@ def _committed(scratch: GitRepository, edited: Tree) -> str:
     scratch.run(*quiet, "read-tree", parent.commit)
     scratch.run(*quiet, "update-index", "-z", "--index-info", stdin="".join(records).encode())
     tree = scratch.run(*quiet, "write-tree", "--missing-ok")
-    return scratch.run("commit-tree", "--no-gpg-sign", "-p", parent.commit, "-m", "Edits", tree)
+    parents = (word for each in scratch.forebears(edited.commit) for word in ("-p", each))
+    return scratch.run("commit-tree", "--no-gpg-sign", *parents, "-m", "Edits", tree)

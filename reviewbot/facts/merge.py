@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from reviewbot.benchmarks.changelog_merge import merged_changelog
 from reviewbot.evidence.blobs import blob_id_of
-from reviewbot.evidence.tree import DIRTY, Overlay, Tree
+from reviewbot.evidence.tree import Overlay, Tree
 from reviewbot.facts.core import Facts
 
 
@@ -13,7 +13,7 @@ def as_merged(facts: Facts) -> Facts:
     target, head = facts.target_tree, facts.head_tree
     if facts.base_tree.commit == target.commit:
         return facts
-    fork = facts.repository.merge_base(target.commit, head.commit.removesuffix(DIRTY))
+    fork = facts.repository.merge_base(target.commit, head.commit)
     if fork == target.commit:
         return facts
     merged, conflicts = _onto_target(facts, head, fork)

@@ -32,7 +32,7 @@ class Seen(NamedTuple):
 def is_settled(gate: Gate, visit: Visit, status: StatusReply | None) -> bool:
     """Told from the pull request's state, since an event may have displaced another."""
     stamp, pull = stamp_of(status), visit.github.pull
-    if status is None or stamp is None or is_shaken(visit, gate.request, stamp.target):
+    if not (status and stamp and stamp.digest) or is_shaken(visit, gate.request, stamp.target):
         return False
     try:
         comments = glance_at_comments(gate.api, pull)
@@ -61,7 +61,7 @@ def unchanged_state(
     is_same = (
         state_of(github.pull, old, (), policy) == state_of(now, new, (), policy)
         and sweeps_among(runs, policy) <= sweeps_among([*listed, *by_id], policy)
-        and gate.clone.tip(now.target_branch) == github.target
+        and not is_shaken(gate.visit(now), gate.request, github.target)
     )
     return Seen(state_of(now, comments, runs, policy), watched) if is_same else None
 
@@ -78,10 +78,9 @@ def _is_swept_by_dispatch(watched: Iterable[Run]) -> bool:
 def is_shaken(visit: Visit, request: Request, earlier: str) -> bool:
     """Whether what the target branch has gained since a commit can affect the pull request."""
     try:
-        policy = policy_of(visit, request.policy)
         if earlier == visit.github.target:
             return False
-        now = facts_of(visit, policy, request.as_of)
+        now = facts_of(visit, policy_of(visit, request.policy), request.as_of)
         return _can_affect(facts_at(visit, now, now.head_tree.commit, earlier), now)
     except ServiceError:
         raise
@@ -91,8 +90,10 @@ def is_shaken(visit: Visit, request: Request, earlier: str) -> bool:
 
 def _can_affect(then: Facts, now: Facts) -> bool:
     moved = changed_paths(then.target_tree, now.target_tree)
-    if then.conflicts or now.conflicts or not all(_is_only_for_launches(now, p) for p in moved):
+    if not all(_is_only_for_launches(now, path) for path in moved):
         return True
+    if then.conflicts or now.conflicts:
+        return then.conflicts != now.conflicts
     own = own_configs(now) | own_configs(then)
     changed = {change.config for change in compare(then.head, now.head)}
 

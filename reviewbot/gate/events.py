@@ -48,6 +48,7 @@ class _Numbered(Shape):
 class _WorkflowRun(Shape):
     id: int | None = None
     path: str = ""
+    conclusion: str | None = None
     event: str
     head_sha: str
     head_branch: str | None = None
@@ -128,6 +129,7 @@ def _after(run: _WorkflowRun, api: Api, repository: str, policy: str | None) -> 
     # The run of a review can name this repository although the branch is in a fork.
     pulls = pulls or [pull for pull in open_pulls(api, repository) if pull.head == run.head_sha]
     is_sweep = run.event == "pull_request" and "/reviewbot" not in run.path
+    is_sweep &= run.conclusion != "skipped"
     return [Task(pull.number, pull=pull, run=run.id if is_sweep else None) for pull in pulls]
 
 

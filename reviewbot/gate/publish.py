@@ -62,7 +62,9 @@ class Commenter:
             return write.is_own(self.api, comment)
         # Any writer may have run `verify --post`.
         permission = self.github.permission(comment.author)
-        return comment.author == self._login if permission == UNKNOWN else permission.can_write
+        if permission == UNKNOWN:
+            return comment.author == self._login
+        return permission.level in ("admin", "write")
 
     @cached_property
     def _login(self) -> str | None:

@@ -16,12 +16,12 @@ from reviewbot.signoff.comment import is_signoff
 # The link must stay short.
 MAX_WATCHED = 3
 
-_STAMP = re.compile(r"\?reviewbot=([0-9a-f]{40})-([0-9a-f]{20})((?:-[0-9]{1,19}){0,3})(?:#|$)")
+_STAMP = re.compile(r"\?reviewbot=([0-9a-f]{40}|)-([0-9a-f]{20}|)((?:-[0-9]{1,19}){0,3})(?:#|$)")
 
 
 @dataclass(frozen=True)
 class Stamp:
-    # The target branch's tip.
+    # The target branch's tip. It and the digest are empty where only the runs must be kept.
     target: str
     digest: str
     # The runs that count and that the first page of the branch's runs lacks.
@@ -39,10 +39,9 @@ def stamp_of(status: StatusReply | None) -> Stamp | None:
 
 
 def matters(body: str, author: str, policy: RunsPolicy) -> bool:
-    """Whether a comment with this text can bear on a verdict."""
+    """Whether the words of a comment can bear on a verdict."""
     return bool(
         ADDRESS.search(body)
-        or RUN_LINK.search(body)
         or any(command in body for command in policy.reuse_commands)
         or is_signoff(body, author)
     )
@@ -52,19 +51,29 @@ def state_of(
     pull: Pull, comments: Iterable[Comment], runs: Iterable[Run], policy: RunsPolicy
 ) -> list[object]:
     """All that people and sweeps can do to a pull request and that a verdict reads."""
-    said = [
-        (each.node_id, each.body.strip(), each.dismissed, each.objects)
-        for each in comments
-        if each.objects or is_marked(each) or matters(each.body, each.author, policy)
-    ]
+    said, linked = [], set[str]()
+    for each in comments:
+        if each.objects or is_marked(each) or matters(each.body, each.author, policy):
+            said.append((each.node_id, each.body.strip(), each.dismissed, each.objects))
+        else:
+            # A bot may rewrite the words around its link all the time.
+            linked.update(RUN_LINK.findall(each.body))
     aim = pull.number, pull.head, pull.base_branch, pull.stack_base, pull.is_draft, pull.is_open
     labels = sorted(policy.unusable_labels.keys() & pull.labels)
-    return [aim, pull.title, pull.body, labels, sorted(said), sorted(sweeps_among(runs, policy))]
+    return [
+        aim,
+        pull.title,
+        pull.body,
+        labels,
+        *map(sorted, (said, linked, sweeps_among(runs, policy))),
+    ]
 
 
 def sweeps_among(runs: Iterable[Run], policy: RunsPolicy) -> set[tuple[int, int, str]]:
     sweeps = (run for run in runs if is_of(run, policy.sweep) or is_of(run, policy.fork_sweep))
-    return {(run.id, run.attempt, run.conclusion or "") for run in sweeps}
+    return {
+        (run.id, run.attempt, run.conclusion or "") for run in sweeps if run.conclusion != "skipped"
+    }
 
 
 def digest_of(state: list[object], status: StatusReply, choice: str | None) -> str:

@@ -10,6 +10,7 @@ from reviewbot.evidence.github import write
 from reviewbot.evidence.github.api import Api
 from reviewbot.evidence.github.port import Pull
 from reviewbot.evidence.github.replies import StatusReply
+from reviewbot.gate.stamp import MAX_WATCHED, Stamp, stamp_of
 from reviewbot.policy.load import REPOSITORY_POLICY, Reader, load_policy
 from reviewbot.text import decode_saved
 
@@ -48,6 +49,8 @@ class GateStatus:
     side_branch: str = ""
     # None while the default branch cannot be read.
     is_trial: bool | None = None
+    # Runs that only an event has named. A status without a verdict keeps them for the next run.
+    announced: tuple[int, ...] = ()
 
     @cached_property
     def _posted(self) -> dict[str, StatusReply]:
@@ -64,6 +67,12 @@ class GateStatus:
             return (shown.description or "").startswith(_WOULD["success"])
         return shown is not None and shown.state == "success"
 
+    def remember(self, *runs: int) -> tuple[int, ...]:
+        """These, and the runs that the status in place tells of."""
+        stamp = stamp_of(self.shown)
+        self.announced = tuple(sorted({*runs, *(stamp.watched if stamp else ())})[-MAX_WATCHED:])
+        return self.announced
+
     def worded(self, state: write.State, description: str, url: str) -> StatusReply:
         if self.is_trial:
             state, description = "success", f"{_WOULD[state]}: {description}"
@@ -73,6 +82,8 @@ class GateStatus:
         # Upstream's merge script obeys any status, so a trial must never get the enforcing one.
         if self.is_trial is None and self.shown is None:
             return
+        if self.announced and "?" not in url:
+            url = Stamp("", "", self.announced).added_to(url)
         status, known = self.worded(state, description, url), vars(self).get("_posted", {})
         # A commit takes only 1,000 statuses for one context.
         if known.get(status.context) != status:

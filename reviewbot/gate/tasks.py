@@ -13,11 +13,12 @@ from reviewbot.gate.facts import policy_of
 from reviewbot.gate.ruling import Ruling
 from reviewbot.gate.run import Gate
 from reviewbot.gate.sequence import close, failing_closed, judge_and_publish, report_failure
-from reviewbot.gate.stamp import matters, stamp_of
+from reviewbot.gate.stamp import matters
 from reviewbot.gate.status import GateStatus
 
 # With fewer requests left than this, looking for a change could use up the one that closes.
 _REQUESTS_TO_LOOK = 10
+_REQUESTS_TO_CLOSE = 1
 
 
 class Judged(NamedTuple):
@@ -41,22 +42,17 @@ def handle(gate: Gate, task: Task) -> Judged | None:
             state = "failure" if ruling.state == "pending" else ruling.state
             status.set(state, ruling.description, pull.url)
             return Judged(pull, ruling, bool(status.is_trial))
-        if _is_urgent(gate, visit, task):
-            return judge_again(gate, visit, status, (task.run,) if task.run else ())
-        stamp = stamp_of(status.shown)
-        if not (task.is_manual or task.run) and is_settled(gate, visit, status.shown):
+        status.announced = (task.run,) if task.run else ()
+        if gate.api.remaining > _REQUESTS_TO_CLOSE:
+            status.remember(*status.announced)
+        is_due = task.is_manual or task.run or _is_urgent(gate, visit, task)
+        if not is_due and is_settled(gate, visit, status.shown):
             gate.say(f"Pull request {pull.number}: nothing that bears on it has changed.")
             return None
-        runs = (*(stamp.watched if stamp else ()), *([task.run] if task.run else []))
-        return judge_again(gate, visit, status, runs)
-
-
-def judge_again(gate: Gate, visit: Visit, status: GateStatus, runs: tuple[int, ...]) -> Judged:
-    pull = visit.github.pull
-    close(status, pull)
-    # A new visit, so that the bundle holds what the verdict read and no more.
-    ruling = judge_and_publish(gate, gate.visit(pull, runs), status)
-    return Judged(pull, ruling, bool(status.is_trial))
+        close(status, pull)
+        # A new visit, so that the bundle holds what the verdict read and no more.
+        ruling = judge_and_publish(gate, gate.visit(pull, status.announced), status)
+        return Judged(pull, ruling, bool(status.is_trial))
 
 
 def _is_urgent(gate: Gate, visit: Visit, task: Task) -> bool:
@@ -76,6 +72,8 @@ def _read_or_close(gate: Gate, task: Task) -> Pull:
         with suppress(ReviewbotError):
             if status := _status_unseen(gate, task):
                 page = f"{gate.api.host.server}/{status.repository}/pull/{task.number}"
+                with suppress(ReviewbotError):
+                    status.remember(*filter(None, [task.run]))
                 report_failure(status, error, page)
         raise
 

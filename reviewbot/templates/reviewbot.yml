@@ -73,7 +73,7 @@ jobs:
           if grep -qiE '^[^#]*\bmode\W+trial\b' <<< "$policy"; then exit 0; fi
           # Unless the mode is sure, only a status that is already there may be replaced.
           first=""
-          if [ -n "$policy" ] && ! grep -qE '^[^#]*extends.*\.ya?ml' <<< "$policy"; then
+          if [ -n "$policy" ] && ! grep -qE '^[^#]*(trial|extends.*\.ya?ml)' <<< "$policy"; then
             first=codeowner-signoff-verify
           fi
 
@@ -93,13 +93,16 @@ jobs:
           for commit in $commits; do
             posted=$(api "commits/$commit/status?per_page=100" --jq '.statuses[]
               | select(.context | startswith("codeowner-signoff-verify") and (endswith("(trial)") | not))
-              | "\(.state) \(.context)"') || posted=""
-            while read -r state context; do
+              | "\(.state) \(.target_url // "-") \(.context)"') || posted=""
+            while read -r state link context; do
+              # Such a link tells the next run of sweeps that GitHub does not list yet.
+              [[ $link == *reviewbot=* ]] ||
+                link=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_ID
               # A rejection, and an error that names its cause, say more than this does.
               if [ "$state" = success ] || { [ "$state" = pending ] && [ -n "$first" ]; }; then
                 api "statuses/$commit" --silent -f state=error -f "context=$context" \
                   -f 'description=The run did not finish. Comment /reviewbot recheck to try again.' \
-                  -f "target_url=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_ID"
+                  -f "target_url=$link"
               fi
-            done <<< "${posted:-${first:+pending $first}}"
+            done <<< "${posted:-${first:+pending - $first}}"
           done

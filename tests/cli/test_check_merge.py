@@ -59,6 +59,15 @@ def test_any_other_conflict_does_not_pass(check):
     assert check(main, head, "engine-patches") == (1, [("merge/conflict", None)])
 
 
+def test_a_conflict_that_is_resolved_and_not_yet_committed(check, tmp_path, capsys):
+    main, head = (edited(BASE, RECIPE, "0.85", value) for value in ("0.7", "0.9"))
+    check(main, head, "engine-patches")
+    person = ("-c", "user.name=Test", "-c", "user.email=test@example.invalid")
+    git("-C", str(tmp_path), *person, "merge", "main", may_object=True)
+    (tmp_path / RECIPE).write_text(head[RECIPE].replace("0.9", "0.8"))
+    assert run(capsys, "check", "--repo", tmp_path, "--only", "engine-patches").code == 0
+
+
 def entries(*names):
     lines = (f"- config-keys: [{name[0]}]\n  pr-link: {name[1:] or 'XXX'}\n" for name in names)
     return "\n".join(lines).encode()
@@ -69,11 +78,19 @@ def entries(*names):
     [
         (entries("a1", "b"), entries("a1", "c2"), entries("a1", "c2", "b")),
         (entries("a1", "c", "b"), entries("a1", "c2"), entries("a1", "c2", "b")),
+        (entries("a1", "a"), entries("a1", "c2"), entries("a1", "c2", "a")),
         (entries("a9"), entries("a1", "c2"), entries("a9", "c2")),
         (entries("a9"), entries("a8", "c2"), None),
         (b"", entries("a1", "c2"), None),
     ],
-    ids=["appended", "already there", "a link corrected", "corrected twice", "emptied"],
+    ids=[
+        "appended",
+        "already there",
+        "like an old one",
+        "a link corrected",
+        "corrected twice",
+        "emptied",
+    ],
 )
 def test_the_changelogs_conflict(head, target, merged):
     assert merged_changelog(entries("a1"), head, target) == merged

@@ -170,6 +170,7 @@ def finish(step, folder, replies, **env):
             [ERROR],
         ),
         ("gate: {mode: trial}", shown(gate="success"), {"COMMIT": HEAD}, []),
+        ("gate:\n  mode:\n    trial", shown(trial="success"), {"COMMIT": HEAD}, []),
         ("extends: other.yaml", shown(trial="success"), {"COMMIT": HEAD}, []),
         (None, shown(trial="success"), {"COMMIT": HEAD}, []),
         (None, shown(gate="success"), {"COMMIT": HEAD}, [ERROR]),

@@ -67,3 +67,23 @@ def test_a_change_is_seen_whichever_event_arrives(scene, is_large, change):
     }[change]()
     assert scene.cost() > UNCHANGED
     assert (scene.headline == "Passed") == (change == "our comment")
+
+
+def test_a_label_and_the_sweep_that_it_skips_change_nothing(scene):
+    scene.start().sign()
+    scene.gate()
+    scene.world.pulls[7].labels.append("documentation")
+    run = scene.world.run(path=SWEEP, conclusion="skipped")
+    ended = finished("pull_request", run.head, id=run.id, path=SWEEP, conclusion="skipped")
+    assert scene.cost(*ended) <= UNCHANGED
+
+
+@pytest.mark.parametrize(("is_linked", "state"), [(True, "success"), (False, "failure")])
+def test_many_sweeps_without_a_reuse_command(scene, is_linked, state):
+    scene.start().world.posts.clear()
+    link = f"Sweep: {scene.github.web}/actions/runs/{scene.swept.id}"
+    scene.sign(body=SIGNOFF + link * is_linked)
+    grow(scene)
+    assert scene.cost() <= FULL
+    assert scene.state == state
+    assert is_linked or "name it with `/use" in scene.verdict()

@@ -1,7 +1,12 @@
 """A success never outlives its reasons."""
 
+import re
+from itertools import count
+from random import Random
+
 import pytest
 
+from reviewbot.gate import rounds
 from tests.gate.events import PUSH, SCHEDULE, deleted, finished
 from tests.gate.scene import CODEOWNERS, MAIN, SIGNOFF, bump
 from tests.support.github.server import refusal
@@ -31,10 +36,10 @@ def test_running_out_of_requests_leaves_the_gate_closed(scene, signoff, requests
     assert (scene.gate(requests=requests).code, scene.state) == (3, "pending")
 
 
-def test_the_deletion_of_a_signoff_closes_the_gate_with_the_second_request(scene, signoff):
+def test_the_deletion_of_a_signoff_closes_the_gate_before_any_comment_is_read(scene, signoff):
     scene.world.delete(signoff)
     scene.cost(*deleted(signoff))
-    assert scene.github.asked()[1].startswith("POST /repos/example/bench/statuses/")
+    assert scene.github.asked()[2].startswith("POST /repos/example/bench/statuses/")
 
 
 def test_a_signoff_that_is_deleted_during_a_run_gets_no_success(scene):
@@ -132,3 +137,36 @@ def test_requesting_changes_withdraws_the_signers_own_signoff(scene, signoff):
     assert scene.gated() == "pending"
     scene.world.comment("nvidia-owner", f"/reviewbot confirm {scene.world.head()}")
     assert scene.gated() == "success"
+
+
+def test_what_cannot_bear_on_it_does_not_keep_a_run_from_finishing(scene):
+    scene.start().sign()
+    link = f"{scene.github.web}/actions/runs/1"
+    progress, steps = scene.world.comment("helper[bot]", link), count()
+
+    def bustle(answer):
+        scene.world.edit(progress, f"Step {next(steps)}: {link}")
+        scene.world.commit("main", {"README.md": progress.body})
+        return answer()
+
+    scene.github.fail("/jobs", bustle)
+    assert scene.gated() == "success"
+
+
+def test_a_short_outage_in_a_round_costs_no_verdict(scene, signoff):
+    scene.world.open(bump() | {"README.md": "Mine\n"}, number=8)
+    scene.gate(*SCHEDULE)
+    scene.world.commit("main", {"docs/guide.md": "Hello\n"})
+    scene.github.fail("info/refs", OUTAGE, times=3)
+    assert scene.gate(*PUSH).code == 0
+    assert (scene.state, scene.world.status(scene.world.head(8))["state"]) == ("success", "pending")
+
+
+def test_rounds_with_too_few_requests_reach_every_pull_request_in_time(scene, monkeypatch):
+    monkeypatch.setattr(rounds, "ALLOWANCE", 0)
+    monkeypatch.setattr(rounds, "RECENT", 0)
+    monkeypatch.setattr(rounds, "random", Random(1))
+    scene.start().gate()
+    scene.world.open(bump(), number=8)
+    judged = {re.search(r"request (\d)", scene.gate(*SCHEDULE).err)[1] for _ in range(5)}
+    assert judged == {"7", "8"}

@@ -118,3 +118,12 @@ def test_accept_all_opens_the_gate_when_the_comments_are_past_their_limit(scene,
     assert "more than the limit" in scene.verdict()
     scene.world.comment("admin", "/reviewbot accept all A flood")
     assert (scene.gated(), len(scene.world.verdicts())) == ("success", 1)
+
+
+def test_a_run_that_only_its_event_named_outlasts_an_outage(scene):
+    scene.start().sign()
+    run = scene.sweep(is_used=False, is_listed=False, jobs=failing(job_names(scene.points)))
+    scene.github.fail("/jobs", refusal(502, "Bad Gateway"))
+    scene.gate(*finished("pull_request", scene.world.head(), id=run.id, path=SWEEP))
+    scene.github.fix()
+    assert [scene.state, scene.rechecked()] == ["error", "failure"]

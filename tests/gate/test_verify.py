@@ -244,9 +244,12 @@ def fill_the_disk(path, content):
     raise OSError(28, "No space left on device")
 
 
-@pytest.mark.parametrize("order", [("admin", BOT), (BOT, "admin"), ("admin", "writer")])
+@pytest.mark.parametrize(
+    "order", [("admin", BOT), (BOT, "admin"), ("admin", "writer"), ("lead", "lead", BOT)]
+)
 def test_posting_by_hand_and_the_gate_share_one_comment(scene, order):
     scene.start().sign()
+    scene.world.roles["lead"] = "benchmarker"
     for scene.world.viewer in order:
         assert (scene.gate() if scene.world.viewer == BOT else scene.verify("--post")).code == 0
     assert sum(post.body.startswith(MARKER) for post in scene.world.posts) == 1

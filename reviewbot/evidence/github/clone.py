@@ -33,6 +33,10 @@ class Clone:
         if self._folder:
             self._folder.cleanup()
 
+    def try_again(self) -> None:
+        """For another pull request, the server may be back."""
+        self._failure = None
+
     def tip(self, branch: str) -> str:
         return self.at(f"refs/heads/{branch}")
 

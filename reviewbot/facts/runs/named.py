@@ -32,6 +32,11 @@ def unlisted_runs(facts: Facts) -> tuple[Run, ...]:
     return tuple(filter(None, map(pull.run, sorted({*pull.announced, *newest} - listed))))
 
 
+def named_ids(facts: Facts) -> set[int]:
+    """Those that people name. Bots link every run."""
+    return {run_id for comment, run_id in _mentions(facts) if not comment.by_bot}
+
+
 def _mentions(facts: Facts) -> Iterator[tuple[Comment, int]]:
     for comment in github(facts).comments():
         yield from ((comment, int(number)) for number in RUN_LINK.findall(comment.body))

@@ -6,7 +6,7 @@ from reviewbot.benchmarks.jobs import Tally
 from reviewbot.errors import InputError, Unreadable
 from reviewbot.evidence.github.port import Run
 from reviewbot.facts.core import Facts, change_fact
-from reviewbot.facts.runs.named import find_run, unlisted_runs
+from reviewbot.facts.runs.named import find_run, named_ids, unlisted_runs
 from reviewbot.facts.runs.reuse import ReuseCommand, reuse_command
 from reviewbot.facts.runs.scope import (
     github,
@@ -18,9 +18,10 @@ from reviewbot.launch.snapshot import Snapshot
 
 # Listing a run's jobs costs at least one request.
 MAX_RUNS_READ = 60
-# Once a reuse command stands, each push starts a sweep that skips everything. Of the commits after
-# the one that it names, only the newest few are searched for a better run.
-MAX_COMMITS_PAST_PIN = 2
+# So only the newest commits are searched, and any whose run a comment names. Once a reuse command
+# stands, each push starts a sweep that skips everything.
+COMMITS_SEARCHED = 8
+COMMITS_SEARCHED_WITH_PIN = 2
 
 
 @dataclass(frozen=True)
@@ -55,9 +56,10 @@ def sweeps(facts: Facts) -> tuple[Sweep, ...]:
     pull, runs = github(facts), _runs_by_commit(facts)
     found, read, needed = [], 0, kinds_needed(facts)
     commits = [commit for commit in reversed(pull.commits()) if commit in runs]
-    if (named := pin(facts)) and named.tested.commit in commits:
-        del commits[MAX_COMMITS_PAST_PIN : commits.index(named.tested.commit)]
-    for commit in commits:
+    newest = commits[: COMMITS_SEARCHED_WITH_PIN if pin(facts) else COMMITS_SEARCHED]
+    named = named_ids(facts)
+    older = (each for each in commits[len(newest) :] if any(run.id in named for run in runs[each]))
+    for commit in (*newest, *older):
         tally = Tally()
         for run in runs[commit]:
             if (read := read + 1) > MAX_RUNS_READ:

@@ -17,6 +17,10 @@ def fits(text: str, patterns: Iterable[str]) -> bool:
     return _fitting(tuple(patterns))(text)
 
 
+def fitting(patterns: Iterable[str]) -> Callable[[str], bool]:
+    return _fitting(tuple(patterns))
+
+
 def those_that_fit(texts: Iterable[str], patterns: Iterable[str]) -> Iterator[str]:
     return filter(_fitting(tuple(patterns)), texts)
 

@@ -50,22 +50,29 @@ def whole(block: YamlMap) -> YamlMap:
 
 def unasked(block: Watched) -> Iterator[Key]:
     """The outermost keys that nobody asked for."""
-    pending = list(keys_in(block.path, block))
-    for key in pending:
-        if (*key.path[:-1], _EVERYTHING) in block.asked:
-            continue
-        if key.path in block.asked:
-            pending += keys_in(key.path, key.value)
-        else:
-            yield key
+    asked, pending = block.asked, list(_mappings(block.path, block))
+    for path, mapping in pending:
+        if (*path, _EVERYTHING) not in asked:
+            for key, value in mapping.items():
+                if (inner := (*path, key)) not in asked:
+                    yield Key(inner, value, mapping.at(key))
+                elif isinstance(value, dict | list):
+                    pending += _mappings(inner, value)
 
 
-def keys_in(path: Path, value: Any) -> Iterator[Key]:
+def keys_in(path: Path, value: Any) -> list[Key]:
     """Those of a mapping, or of the mappings in a list."""
-    if isinstance(value, YamlMap):
-        yield from (Key((*path, key), inner, value.at(key)) for key, inner in value.items())
-    elif isinstance(value, list):
-        yield from (key for at, item in enumerate(value) for key in keys_in((*path, at), item))
+    return [
+        Key((*above, key), inner, mapping.at(key))
+        for above, mapping in _mappings(path, value)
+        for key, inner in mapping.items()
+    ]
+
+
+def _mappings(path: Path, value: Any) -> list[tuple[Path, YamlMap]]:
+    if isinstance(value, list):
+        return [each for at, item in enumerate(value) for each in _mappings((*path, at), item)]
+    return [(path, value)] if isinstance(value, YamlMap) else []
 
 
 def _watched(value: Any, path: Path, asked: set[Path]) -> Any:

@@ -60,13 +60,8 @@ def state_of(
             linked.update(RUN_LINK.findall(each.body))
     aim = pull.number, pull.head, pull.base_branch, pull.stack_base, pull.is_draft, pull.is_open
     labels = sorted(policy.unusable_labels.keys() & pull.labels)
-    return [
-        aim,
-        pull.title,
-        pull.body,
-        labels,
-        *map(sorted, (said, linked, sweeps_among(runs, policy))),
-    ]
+    sweeps = sweeps_among(runs, policy)
+    return [aim, pull.title, pull.body, labels, sorted(said), sorted(linked), sorted(sweeps)]
 
 
 def sweeps_among(runs: Iterable[Run], policy: RunsPolicy) -> set[tuple[int, int, str]]:

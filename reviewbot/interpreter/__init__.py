@@ -14,8 +14,10 @@ from reviewbot.interpreter.shell.patterns import Unsupported
 from reviewbot.interpreter.shell.programs import run_program
 from reviewbot.interpreter.shell.start import follow, make_shell
 from reviewbot.interpreter.shell.state import (
+    EVERY_NAME,
     EXPORTED,
     Environment,
+    NotedVariables,
     State,
     Variable,
     Variables,
@@ -34,6 +36,7 @@ from reviewbot.interpreter.shell.values import (
 from reviewbot.interpreter.shell.wrappers import leading_options
 
 __all__ = [
+    "EVERY_NAME",
     "EXPORTED",
     "SYSTEM_INSTALLERS",
     "WORD_BREAK",
@@ -45,6 +48,7 @@ __all__ = [
     "Function",
     "Invocation",
     "Node",
+    "NotedVariables",
     "Overlay",
     "Script",
     "Shell",

@@ -10,6 +10,8 @@ from reviewbot.benchmarks.project import Project
 from reviewbot.paths import WORKSPACE
 from reviewbot.unknown import unknown, without_marks
 
+EVAL_SWITCHES = ("EVAL_ONLY", "RUN_EVAL")
+
 _HOST = {"GITHUB_WORKSPACE": WORKSPACE, "HOME": "/runner/home", "PATH": unknown("$PATH")}
 
 
@@ -19,7 +21,7 @@ def job_variables(project: Project, point: Point, eval_only: bool) -> dict[str, 
     values = {name: unknown(f"${name}") for name in policy.host_variables} | _HOST
     values |= workflow.constants | (workflow.agentic if point.agentic else {})
     values |= {workflow.renamed.get(name, name): text for name, text in _fields(point.fields, "")}
-    values["EVAL_ONLY"] = values["RUN_EVAL"] = _text(eval_only)
+    values |= dict.fromkeys(EVAL_SWITCHES, _text(eval_only))
     if point.multinode:
         values["IS_MULTINODE"] = "true"
         values["CONC_LIST"] = " ".join(map(str, point.concurrencies))

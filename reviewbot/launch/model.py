@@ -142,3 +142,5 @@ class Resolution:
     # What `runners.yaml` says of the point's clusters, as far as the point uses it.
     clusters: tuple[Mapping[str, object], ...] = ()
     unlisted: tuple[Unlisted, ...] = ()
+    # The launches of its evals, where it is sure that nothing else differs for them.
+    eval_launches: tuple[Launch, ...] | None = None

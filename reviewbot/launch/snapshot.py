@@ -1,7 +1,7 @@
 """The points of one commit and their launches, each worked out when first asked for."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from reviewbot.benchmarks.expand import points_of
@@ -59,6 +59,10 @@ class Snapshot:
 
     def resolve(self, point: Point, eval_only: bool = False) -> Resolution:
         if (point, eval_only) not in self.resolved:
-            found = resolve_point(self.project, point, self.outside, eval_only)
+            known = self.resolved.get((point, False))
+            if known and known.eval_launches is not None:
+                found = replace(known, launches=known.eval_launches)
+            else:
+                found = resolve_point(self.project, point, self.outside, eval_only)
             self.resolved[point, eval_only] = found
         return self.resolved[point, eval_only]

@@ -7,7 +7,7 @@ from typing import Any
 
 from reviewbot.identity import Identity
 from reviewbot.launch.model import Unlisted
-from reviewbot.patterns import fits
+from reviewbot.patterns import fits, fitting
 from reviewbot.policy.coverage import CoveragePolicy, Place, Standing
 from reviewbot.text import shortened
 from reviewbot.watched import Key, Path, Watched, keys_in, unasked
@@ -32,7 +32,7 @@ def unlisted_in(block: Watched, place: Place, policy: CoveragePolicy) -> Iterato
 def unlisted_keys(keys: Iterable[Key], place: Place, policy: CoveragePolicy) -> Iterator[Key]:
     for key in keys:
         standing, has_listed_keys = _lookup(key.path, place, Identity(policy))
-        inner = list(keys_in(key.path, key.value))
+        inner = list(keys_in(key.path, key.value)) if standing is None else []
         if standing is None and has_listed_keys and (inner or not key.value):
             yield from unlisted_keys(inner, place, policy)
         elif standing is None:
@@ -49,14 +49,17 @@ def unlisted_key(key: Key, place: Place) -> Unlisted:
 def unlisted_values(
     block: Mapping[Any, Any], place: Place, policy: CoveragePolicy
 ) -> Iterator[Unlisted]:
-    for name, known in policy.values.get(place, {}).items():
-        keys = list(keys_in((), block))
+    listed = policy.values.get(place, {})
+    outermost = list(keys_in((), block)) if listed else []
+    for name, known in listed.items():
+        keys = outermost
         for depth, pattern in enumerate(name.split("."), 1):
+            is_named = fitting([pattern])
             keys = [
                 inner
                 for key in keys
                 for inner in (keys_in(key.path, key.value) if len(key.path) < depth else [key])
-                if fits(str(inner.path[depth - 1]), [pattern])
+                if is_named(str(inner.path[depth - 1]))
             ]
         for key in keys:
             if key.value is not None and not fits(value := _text(key.value), known):

@@ -20,7 +20,7 @@ _LOADABLE = ("*.py", "*.pyc", "*.pth", "*.so", "*.so.*", "*-info/*")
 _COMMENT = re.compile(r"(?m)^[ \t]*#.*")
 _EXPANSION = re.compile(r"\$\{[^}\n]{0,200}\}|\$\w+|\{\w*\}|%s")
 _WORD = re.compile(r"[\w.*?/+-]+")
-_DOTTED = re.compile(r"[A-Za-z_]\w*(?:\.\w+)+")
+_DOTTED = re.compile(r"[A-Za-z_]\w*+(?:\.\w+)+")
 
 
 def unread_files(project: Project, resolution: Resolution) -> frozenset[str]:
@@ -70,7 +70,8 @@ def _modules_in(project: Project, folder: str) -> tuple[str, ...]:
 
 def _named_modules(project: Project, folder: str, launch: Launch) -> Iterator[str]:
     tops = project.tree.names(folder)
-    for name in _DOTTED.findall(" ".join([*launch.argv, *launch.env.values()])):
+    words = (word for word in (*launch.argv, *launch.env.values()) if "." in word)
+    for name in _DOTTED.findall(" ".join(words)):
         parts = name.split(".")
         if parts[0] in tops:
             paths = (posixpath.join(folder, *parts[: end + 1]) for end in range(len(parts)))

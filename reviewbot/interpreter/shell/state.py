@@ -1,8 +1,9 @@
 """All that a branch can change, and what is left of it where two branches meet."""
 
+from collections import UserDict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from reviewbot.interpreter.shell.files import Overlay, joined_files
 from reviewbot.interpreter.shell.syntax import Function
@@ -37,6 +38,47 @@ class Variable(NamedTuple):
 
 UNSET = Variable(None)
 Variables = dict[str, Variable]
+# Among the names that were asked for, it stands for all of them.
+EVERY_NAME = ""
+
+
+class NotedVariables(UserDict[str, Variable]):
+    """Variables that note each name which is read, set or removed, in their copies too.
+
+    A run can then be reused for any others that agree on those names. It is no `dict`, so that no
+    way of reading it goes unnoticed.
+    """
+
+    def __init__(self, variables: Variables, asked: set[str]) -> None:
+        self.data, self.asked = variables, asked
+
+    def __getitem__(self, name: str) -> Variable:
+        self.asked.add(name)
+        return self.data[name]
+
+    def __contains__(self, name: object) -> bool:
+        self.asked.add(str(name))
+        return name in self.data
+
+    def __setitem__(self, name: str, variable: Variable) -> None:
+        self.asked.add(name)
+        self.data[name] = variable
+
+    def __delitem__(self, name: str) -> None:
+        self.asked.add(name)
+        del self.data[name]
+
+    def __iter__(self) -> Iterator[str]:
+        self.asked.add(EVERY_NAME)
+        return iter(self.data)
+
+    def __eq__(self, other: object) -> bool:
+        # What neither copy has touched is the same in both, whatever it is.
+        is_copy = isinstance(other, NotedVariables)
+        return self.data == cast(NotedVariables, other).data if is_copy else super().__eq__(other)
+
+    def copy(self) -> "NotedVariables":
+        return NotedVariables(self.data.copy(), self.asked)
 
 
 @dataclass(slots=True)
@@ -128,6 +170,8 @@ class Environment(Mapping[str, str]):
 
 
 def exported(variables: Variables) -> Variables:
+    if isinstance(variables, NotedVariables):
+        return cast(Variables, NotedVariables(exported(variables.data), variables.asked))
     return {
         name: variable
         for name, variable in variables.items()
@@ -136,6 +180,8 @@ def exported(variables: Variables) -> Variables:
 
 
 def changed_names(one: Variables, other: Variables) -> list[str]:
+    if isinstance(one, NotedVariables) and isinstance(other, NotedVariables):
+        return changed_names(one.data, other.data)
     if one == other:
         return []
     return [name for name, value in one.items() if value != other.get(name)] + sorted(

@@ -1,15 +1,22 @@
 """The processes of a chosen variant on one cluster, and what is done to their containers first."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from reviewbot.benchmarks.golden import Golden
 from reviewbot.benchmarks.point import FIXED_LENGTH, VIDEO, Point
 from reviewbot.benchmarks.project import Project
 from reviewbot.effect import Effect
 from reviewbot.errors import BrokenFile
 from reviewbot.evidence.outside import Outside
+from reviewbot.launch.job import EVAL_SWITCHES
 from reviewbot.launch.model import Gap, Launch, Process, Resolution, Unlisted
-from reviewbot.launch.recipes.container import container_effects, named_files, with_config_files
+from reviewbot.launch.recipes.container import (
+    container_effects,
+    named_files,
+    paths_in,
+    with_config_files,
+)
 from reviewbot.launch.recipes.container_shell import Setup
 from reviewbot.launch.recipes.injection import golden_to_inject, with_golden
 from reviewbot.launch.recipes.job import SlurmJob, bound_versions, job_options
@@ -28,7 +35,6 @@ from reviewbot.launch.recipes.schema import (
     assignments,
     code_at,
     section,
-    text_of,
     variables,
 )
 from reviewbot.launch.recipes.servers import launch_of, under, with_extra_arguments
@@ -61,7 +67,9 @@ class Assembly:
         services = list(services_of(project, point, recipe, job))
         sruns = [self._srun(worker) for worker in recipe.workers]
         written = [launch_of(one, recipe, point, project.policy.recipes) for one in recipe.workers]
-        launches, curves = self._launches(written, sruns)
+        golden = self._golden(written)
+        launches = self._launches(written, sruns, golden)
+        curves = golden.reads if golden else frozenset()
         wrapper, unknown_servers = Setup(), list[Unlisted]()
         if point.scenario == VIDEO:
             video, wrapper, unknown_servers = video_servers(services, project, point, recipe, job)
@@ -72,7 +80,7 @@ class Assembly:
         runs = [*job.runs, *self._setups(launches), *(run for s in services for run in s.runs)]
         runs += [wrapper, *(run_command(service, project, point, job) for service in services)]
         runs += self._startup_files(services)
-        sruns += (service.srun for service in services)
+        own_sruns, sruns = sruns, [*sruns, *(service.srun for service in services)]
         effects = [
             *(self.origin.staging.effects if self.origin.staging else ()),
             *job.cluster.mounts,
@@ -82,12 +90,18 @@ class Assembly:
         ]
         client = self._client(written)
         no_client = Gap("client", "the recipe runs no benchmark", recipe.data.at("benchmark"))
-        settings = " ".join([text_of(recipe.data), *(one.value for one in job.chosen.values())])
+        settings = " ".join([*paths_in(recipe.data), *(one.value for one in job.chosen.values())])
         files = job.cluster.files.union(named_files(project, settings, recipe.where.path))
         for index, launch in enumerate(() if self.origin.staging else launches):
             launches[index], read = with_config_files(launch, project, effects)
             files |= read
         servers = [] if unknown_servers else launches
+        evaluated = None
+        if client and not (self.eval_only or self.origin.staging or point.scenario == VIDEO):
+            plain = map(
+                self._on_cluster, self._launches(written, own_sruns, None) if golden else ()
+            )
+            evaluated = _for_evals(launches, plain if golden else launches, runs, client)
         return Resolution(
             point,
             launches=tuple(launches),
@@ -99,27 +113,31 @@ class Assembly:
             data_files=files,
             clusters=(job.cluster.used,) if job.cluster.used else (),
             unlisted=(*unknown_servers, *self._unlisted(services, sruns, effects, servers)),
+            eval_launches=evaluated,
         )
 
     def _srun(self, worker: Worker) -> Srun:
         layers = (*job_options(self.recipe, self.job), section(worker.block, "srun_options"))
         return srun_of(layers, self.project.policy.coverage)
 
+    def _golden(self, written: Sequence[Launch]) -> Golden | None:
+        if self.eval_only or not self.recipe.has_roles:
+            return None
+        mode = (
+            self.job.environment().get("THINKING_MODE") or self.project.policy.golden.thinking_mode
+        )
+        return golden_to_inject(self.project, self.point, written, mode)
+
     def _launches(
-        self, written: Sequence[Launch], sruns: Sequence[Srun]
-    ) -> tuple[list[Launch], frozenset[str]]:
-        """With the golden curves that were read for them."""
-        point, recipe, policy = self.point, self.recipe, self.project.policy
-        golden, launches = None, []
-        if recipe.has_roles and not self.eval_only:
-            mode = self.job.environment().get("THINKING_MODE") or policy.golden.thinking_mode
-            golden = golden_to_inject(self.project, point, written, mode)
+        self, written: Sequence[Launch], sruns: Sequence[Srun], golden: Golden | None
+    ) -> list[Launch]:
+        launches, recipe = [], self.recipe
         for worker, launch, srun in zip(recipe.workers, written, sruns, strict=True):
             if recipe.has_roles:
-                launch = with_golden(launch, point, golden, policy)
+                launch = with_golden(launch, self.point, golden, self.project.policy)
             launch = under(with_extra_arguments(launch, worker), self.job.variables | srun.exported)
             launches.append(replace(launch, image=srun.image.value) if srun.image else launch)
-        return launches, golden.reads if golden else frozenset()
+        return launches
 
     def _on_cluster(self, launch: Launch) -> Launch:
         filled, workspace = self.job.cluster.filled, self.project.policy.recipes.workspace_mount
@@ -196,6 +214,20 @@ class Assembly:
             if effect.kind == "mount" and _hides_files(effect.target, project):
                 reason = f"A mount over `{effect.target}` hides the repository's own files"
                 yield Unlisted(reason, "", effect.where, effect.source)
+
+
+def _for_evals(
+    benchmarked: Sequence[Launch], plain: Iterable[Launch], runs: Sequence[Setup], client: Process
+) -> tuple[Launch, ...] | None:
+    """Evals lack the simulation. None if any code could notice that, or that it runs for evals."""
+    pairs = list(zip(benchmarked, plain, strict=True))
+    telling = {name for one, other in pairs for name, _ in one.env.items() ^ other.env.items()}
+    telling.update(EVAL_SWITCHES)
+    if any(run.may_read(telling) for run in runs) or not client.env.keys().isdisjoint(
+        EVAL_SWITCHES
+    ):
+        return None
+    return tuple(other if one is other else replace(other, files=one.files) for one, other in pairs)
 
 
 def _hides_files(target: str, project: Project) -> bool:

@@ -1,6 +1,8 @@
 """Which of a recipe's variants a point runs."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.errors import BrokenFile
@@ -25,15 +27,36 @@ _POINT_VARIABLES = {
 }
 
 
-def choose(candidates: Sequence[Recipe], point: Point, policy: Policy, at: Location) -> Recipe:
+@dataclass(frozen=True)
+class Candidates:
+    recipes: Sequence[Recipe]
+
+    def at(self, conc: object) -> list[Recipe]:
+        """In their order, those that state this concurrency or none."""
+        stated = self._by_concurrency
+        found = sorted([*stated.get(str(conc), ()), *stated.get(None, ())])
+        return [self.recipes[index] for index in found]
+
+    @cached_property
+    def _by_concurrency(self) -> dict[str | None, list[int]]:
+        found: dict[str | None, list[int]] = {}
+        for index, recipe in enumerate(self.recipes):
+            env = recipe.section("benchmark", "env")
+            found.setdefault(text_of(env["CONC"]) if "CONC" in env else None, []).append(index)
+        return found
+
+
+def choose(offer: Candidates, point: Point, policy: Policy, at: Location) -> Recipe:
     """The only candidate that fits. Raises `BrokenFile`, saying why none or several do."""
+    candidates = offer.recipes
     path = candidates[0].where.path
     if point.multinode:
         if len(candidates) == 1:
             return candidates[0]
         reason = f"a multi-node row must select one variant of `{path}`, not {_names(candidates)}"
         raise BrokenFile(reason, at)
-    fitting = [one for one in candidates if next(_mismatches(one, point, policy), None) is None]
+    near = offer.at(point.fields.get("conc", 0))
+    fitting = [one for one in near if next(_mismatches(one, point, policy), None) is None]
     if len(fitting) == 1:
         return fitting[0]
     if fitting:
@@ -62,7 +85,7 @@ def _names(recipes: Sequence[Recipe]) -> str:
 
 
 def _mismatches(recipe: Recipe, point: Point, policy: Policy) -> Iterator[Mismatch]:
-    """Cheapest first, since most candidates fail on their concurrency."""
+    """Cheapest first."""
     env = recipe.section("benchmark", "env")
     for name, field in _POINT_VARIABLES.items():
         # Rows that state `gpus-per-worker` have no DRAM budget.

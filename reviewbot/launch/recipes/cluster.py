@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.project import Project
 from reviewbot.effect import Effect
+from reviewbot.identity import Identity
 from reviewbot.launch.model import Unlisted
 from reviewbot.launch.recipes.reference import Assignment
 from reviewbot.launch.recipes.schema import assignments, code_at, section, text_of
@@ -42,8 +45,21 @@ class Cluster:
         return text
 
 
+class _Use(NamedTuple):
+    """All of a point that decides what a cluster gives it."""
+
+    model: str
+    multinode: bool
+    agentic: bool
+
+
 def read_cluster(record: YamlMap, project: Project, point: Point) -> Cluster:
-    cluster = Watched(record)
+    return _read(Identity(record), project, _Use(point.model, point.multinode, point.agentic))
+
+
+@lru_cache(maxsize=256)
+def _read(written: Identity[YamlMap], project: Project, point: _Use) -> Cluster:
+    record, cluster = written.of, Watched(written.of)
     slurm = section(cluster, "slurm")
     srt = section(slurm, "srt-slurm")
     steps = [*options_in(slurm, "salloc-args"), *options_in(slurm, "srun-args")]
@@ -97,14 +113,14 @@ def volume_of(record: YamlMap, name: object) -> Assignment:
     return Assignment(str(volume.get("path", name)).rstrip("/"), volume.at("path"))
 
 
-def _mounted_volumes(srt: YamlMap, point: Point) -> dict[str, Assignment]:
+def _mounted_volumes(srt: YamlMap, point: _Use) -> dict[str, Assignment]:
     everywhere, agentic = (
         assignments(section(srt, key)) for key in ("volume-mounts", "agentic-volume-mounts")
     )
     return everywhere | agentic if point.agentic else everywhere
 
 
-def model_entries(cluster: YamlMap, point: Point) -> YamlMap:
+def model_entries(cluster: YamlMap, point: Point | _Use) -> YamlMap:
     """The entries under which the point's model may be served."""
     entries, found = section(cluster, "models", "entries"), YamlMap(cluster.where)
     is_staged = section(cluster, "slurm", "srt-slurm").get("single-node-models") == "staged"
@@ -114,7 +130,7 @@ def model_entries(cluster: YamlMap, point: Point) -> YamlMap:
     return found
 
 
-def _other_folders(models: YamlMap, point: Point) -> Iterator[Unlisted]:
+def _other_folders(models: YamlMap, point: _Use) -> Iterator[Unlisted]:
     for key in models:
         folder = text_of(section(models, key).get("dir"))
         # The hub's cache names a folder `models--owner--name`.
@@ -133,7 +149,7 @@ def _host_script(setup: YamlMap, project: Project) -> Iterator[Unlisted]:
         yield Unlisted(reason, "it under `layout.harness`", setup.at("script"), value)
 
 
-def _used(record: YamlMap, models: list[str], volumes: list[object], point: Point) -> YamlMap:
+def _used(record: YamlMap, models: list[str], volumes: list[object], point: _Use) -> YamlMap:
     """Variables and mounts go too, since they are compared as parts of the launch."""
     unused: list[tuple[object, ...]] = [("env",)]
     shown = ("env", "mounts", "workspace-mounts", "volume-mounts", "agentic-volume-mounts")

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from reviewbot.benchmarks.project import Project
 from reviewbot.effect import Effect
@@ -29,6 +30,20 @@ def container_effects(recipe: Recipe, policy: RecipesPolicy) -> Iterator[Effect]
     install = list(_dynamo_install(recipe, policy))
     if recipe.section("dynamo").get("install", True) and recipe.frontend == "dynamo":
         yield from install
+
+
+def paths_in(value: object) -> list[str]:
+    """The keys and values, at any depth, that may hold a path."""
+    found, pending = [], [value]
+    for each in pending:
+        if isinstance(each, str):
+            if "/" in each:
+                found.append(each)
+        elif isinstance(each, dict):
+            pending += chain.from_iterable(each.items())
+        elif isinstance(each, list):
+            pending += each
+    return found
 
 
 def named_files(project: Project, text: str, source: str) -> Iterator[str]:

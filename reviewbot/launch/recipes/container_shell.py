@@ -1,20 +1,24 @@
 """Shell code that prepares a server's container, and so all of whose effects count."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import cast
 
 from reviewbot.benchmarks.project import Project
 from reviewbot.effect import Effect, Place
 from reviewbot.interpreter import (
+    EVERY_NAME,
     WORD_BREAK,
     Disk,
     File,
     Folder,
     Function,
+    NotedVariables,
     Overlay,
     Script,
     Shell,
     State,
+    Variables,
     exported,
     follow,
     make_shell,
@@ -47,6 +51,11 @@ class Setup:
     exported: Mapping[str, Assignment] = field(default_factory=dict)
     # Those that it starts. Their `env` is whole, and `env_at` has what the code itself set.
     servers: tuple[Launch, ...] = ()
+    # The variables that it looked at. Under any others, it would have done the same.
+    asked: frozenset[str] = frozenset()
+
+    def may_read(self, names: Iterable[str]) -> bool:
+        return EVERY_NAME in self.asked or not self.asked.isdisjoint(names)
 
 
 class _ServerContainer:
@@ -57,7 +66,7 @@ class _ServerContainer:
 
     def intercept(self, shell: Shell, argv: Sequence[str]) -> bool:
         if engine := engine_started(argv, self.policy):
-            variables = exported(shell.state.variables)
+            variables = dict(exported(shell.state.variables))
             server = Launch(
                 role="agg",
                 engine=engine,
@@ -98,8 +107,8 @@ def run_in_container(
     path = next((path for path in candidates if isinstance(disk.find(overlay, path), File)), None)
     if candidates and path is None:
         return Setup(False, reads=frozenset(disk.reads))
-    variables = image_variables(project.policy.scripts) | provided(env)
-    shell = make_shell(world, disk, State(variables, cwd, overlay), code.where)
+    noted = NotedVariables(image_variables(project.policy.scripts) | provided(env), set())
+    shell = make_shell(world, disk, State(cast(Variables, noted), cwd, overlay), code.where)
     shell.via, shell.ambient = (code.where,), project.policy.recipes.ambient_variables
     left: dict[str, Assignment] = {}
 
@@ -108,7 +117,9 @@ def run_in_container(
             run_script(shell, [path])
             return
         run_text(shell, Script(code.value, code.where), "")
-        for name, (value, _, where) in exported(shell.state.variables).items():
+        # Only what the code set is kept, so this is no reading of the rest.
+        variables = cast(NotedVariables, shell.state.variables).data
+        for name, (value, _, where) in exported(variables).items():
             if where and isinstance(value, str):
                 left[name] = Assignment(str(value), where)
 
@@ -119,4 +130,6 @@ def run_in_container(
         message, where = shell.failure
         gaps.append(Gap("effects", f"the setup script fails: {shortened(spelled(message))}", where))
     effects, servers = tuple(world.effects), tuple(world.servers)
-    return Setup(True, effects, tuple(gaps), frozenset(disk.reads), left, servers)
+    return Setup(
+        True, effects, tuple(gaps), frozenset(disk.reads), left, servers, frozenset(noted.asked)
+    )

@@ -1,7 +1,6 @@
 """Fragments: recipes that leave the model, the image and the client to the launcher."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from reviewbot.benchmarks.point import FIXED_LENGTH, Point
 from reviewbot.benchmarks.project import Project
@@ -22,7 +21,6 @@ def shared_block_path(project: Project, point: Point) -> str | None:
     return project.path(blocks.other[point.scenario]) if point.scenario in blocks.other else None
 
 
-@lru_cache(maxsize=4096)
 def completed(variant: Variant, project: Project, shared_path: str | None) -> Recipe:
     """The variant laid over its shared block, if it has one."""
     if shared_path is None:
@@ -37,10 +35,10 @@ def completed(variant: Variant, project: Project, shared_path: str | None) -> Re
     return Recipe(variant.name, data, variant.where)
 
 
-def refuse_bound_keys(variant: Variant, project: Project, point: Point) -> None:
+def refuse_bound_keys(variant: Variant, project: Project, multinode: bool) -> None:
     """Raise `BrokenFile` if a fragment sets what the launcher binds from the point."""
     policy = project.policy.recipes
-    owned = policy.workflow_variables + (policy.multi_node_variables if point.multinode else ())
+    owned = policy.workflow_variables + (policy.multi_node_variables if multinode else ())
     for path, block, bound in (
         ("model.", section(variant.data, "model"), ("path", "container", "precision")),
         ("benchmark.env.", section(variant.data, "benchmark", "env"), owned),

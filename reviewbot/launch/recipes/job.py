@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.project import Project
@@ -37,8 +38,13 @@ class SlurmJob:
 
     def environment(self, *layers: Mapping[str, Assignment]) -> dict[str, str]:
         """All that a process sees, which has these layers of its own."""
-        given = (item for layer in (self.defaults, self.chosen, *layers) for item in layer.items())
-        return {**self.bound, **{name: self.cluster.filled(one.value) for name, one in given}}
+        filled, given = self.cluster.filled, (item for layer in layers for item in layer.items())
+        return self._inherited | {name: filled(one.value) for name, one in given}
+
+    @cached_property
+    def _inherited(self) -> dict[str, str]:
+        filled = self.cluster.filled
+        return {**self.bound, **{name: filled(one.value) for name, one in self.variables.items()}}
 
 
 def job_of(project: Project, point: Point, record: YamlMap, eval_only: bool) -> SlurmJob:
@@ -53,9 +59,10 @@ def job_of(project: Project, point: Point, record: YamlMap, eval_only: bool) -> 
     chosen = cluster.variables | {
         name: one for name, one in settings if not fits(name, policy.launcher_settings)
     }
-    first = run_code(
-        project, cluster.preamble, SlurmJob(cluster, bound, defaults, chosen, ()).environment()
-    )
+    job = SlurmJob(cluster, bound, defaults, chosen, tuple(runs))
+    if cluster.preamble is None:
+        return job
+    first = run_code(project, cluster.preamble, job.environment())
     return SlurmJob(cluster, bound, defaults, {**chosen, **first.exported}, (*runs, first))
 
 
@@ -83,4 +90,4 @@ def _sourced(project: Project, path: str, bound: Mapping[str, str]) -> Setup:
     """It runs on the host, so only its variables reach a container."""
     text = without_marks(project.tree.text(path) or "")
     run = run_code(project, Assignment(text, Location(path, 1)) if text else None, bound)
-    return Setup(True, (), run.gaps, run.reads | {path}, run.exported)
+    return Setup(True, (), run.gaps, run.reads | {path}, run.exported, asked=run.asked)

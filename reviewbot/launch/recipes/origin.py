@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from reviewbot.benchmarks.project import Project
 from reviewbot.effect import Effect
-from reviewbot.evidence.tree import strict_text
 from reviewbot.interpreter import Script
 from reviewbot.launch.model import Gap, Pin
 from reviewbot.launch.recipes.checkout import GITMODULES, submodule_pin
@@ -25,10 +24,12 @@ class Staging:
 
 @dataclass(frozen=True)
 class Origin:
-    """`text` is None when the recipe cannot be had, and then `gaps` says why."""
+    """Where the recipe cannot be had, `gaps` says why."""
 
     path: str
     selector: str | None
+    # The project's own file is read through its tree, which parses a blob once. Any other is text.
+    is_own: bool = False
     text: str | None = None
     pin: Pin | None = None
     staging: Staging | None = None
@@ -44,9 +45,9 @@ def unread_origin(project: Project, reference: Reference) -> Origin:
 
 
 def in_project(project: Project, origin: Origin, reference: Reference) -> Origin:
-    if (content := project.tree.read(origin.path)) is not None:
+    if project.tree.is_file(origin.path):
         reads = origin.reads | {project.tree.real_path(origin.path) or origin.path}
-        return replace(origin, text=strict_text(content, origin.path), reads=reads)
+        return replace(origin, is_own=True, reads=reads)
     if origin.gaps:
         return origin
     reason = f"the recipe `{origin.path}` does not exist"

@@ -1,22 +1,24 @@
 """From a point that names a recipe to what it would run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from reviewbot.benchmarks.clusters import clusters_of
 from reviewbot.benchmarks.point import SCENARIOS, Point
 from reviewbot.benchmarks.project import Project
 from reviewbot.errors import Unreadable
 from reviewbot.evidence.outside import Outside
-from reviewbot.launch.model import Gap, Resolution, gap_of
+from reviewbot.identity import Identity
+from reviewbot.launch.model import Gap, Launch, Resolution, gap_of
 from reviewbot.launch.recipes.assembly import Assembly
-from reviewbot.launch.recipes.choice import choose
+from reviewbot.launch.recipes.choice import Candidates, choose
 from reviewbot.launch.recipes.fragments import completed, refuse_bound_keys, shared_block_path
 from reviewbot.launch.recipes.job import job_of, staged_job
 from reviewbot.launch.recipes.origin import Origin, in_project, unread_origin
 from reviewbot.launch.recipes.reference import Reference, find_reference
 from reviewbot.launch.recipes.schema import Recipe
-from reviewbot.launch.recipes.variants import parse_recipe_file
+from reviewbot.launch.recipes.variants import Variant, parse_recipe_file, recipe_file
 from reviewbot.launch.unlisted import unlisted_key, unlisted_keys, unlisted_values
 from reviewbot.patterns import fits
 from reviewbot.watched import Key, Watched, unasked
@@ -63,14 +65,18 @@ def resolve_from(
     # A `CONFIG_FILE` recipe says by itself what it runs.
     if not reference.is_setting and (gap := next(_unlisted_kinds(project, point), None)):
         return replace(known, gaps=(gap,))
-    if origin.text is None:
+    if origin.text is None and not origin.is_own:
         return known
     try:
-        file = parse_recipe_file(origin.text, origin.path)
+        own = project.tree.yaml(origin.path) if origin.is_own else None
+        file = (
+            recipe_file(Identity(own), origin.path)
+            if own
+            else parse_recipe_file(origin.text or "", origin.path)
+        )
         variants = file.select(origin.selector, reference.where)
-        for variant in variants if reference.is_fragment else ():
-            refuse_bound_keys(variant, project, point)
-        candidates = [completed(variant, project, shared) for variant in variants]
+        kind = (shared, point.multinode, reference.is_fragment)
+        candidates = _candidates(Identity(variants), project, *kind)
         chosen = choose(candidates, point, project.policy, reference.where)
         known = replace(known, variant=chosen.variant, recipe=chosen.data)
         if gap := next(_unlisted_engines(project, chosen), None):
@@ -86,16 +92,32 @@ def resolve_from(
             )
             part = Assembly(project, outside, point, origin, recipe, job, eval_only).resolution()
             known = _joined(known, part, name if len(records) > 1 else "")
+        if has_eval_recipe(project, point):
+            known = replace(known, eval_launches=None)
         return _with_unlisted_keys(known, project, data, file.stray_keys)
     except Unreadable as error:
         return stopped(known, error, reference)
+
+
+@lru_cache(maxsize=256)
+def _candidates(
+    variants: Identity[Sequence[Variant]],
+    project: Project,
+    shared: str | None,
+    multinode: bool,
+    is_fragment: bool,
+) -> Candidates:
+    """Once for all the points that choose among the same variants."""
+    for variant in variants.of if is_fragment else ():
+        refuse_bound_keys(variant, project, multinode)
+    return Candidates([completed(variant, project, shared) for variant in variants.of])
 
 
 def stopped(known: Resolution, error: Unreadable, reference: Reference) -> Resolution:
     """What has been read stays, so that an edit to any of it is seen."""
     gaps = (*known.gaps, gap_of(error, reference.where))
     reads = known.reads.union([error.where.path] if error.where else [])
-    return replace(known, launches=(), gaps=gaps, reads=reads)
+    return replace(known, launches=(), eval_launches=None, gaps=gaps, reads=reads)
 
 
 def _unlisted_kinds(project: Project, point: Point) -> Iterator[Gap]:
@@ -119,9 +141,18 @@ def _unlisted_engines(project: Project, recipe: Recipe) -> Iterator[Gap]:
 
 def _joined(known: Resolution, part: Resolution, cluster: str) -> Resolution:
     """With what the point does on one more cluster."""
+
+    def added(earlier: Sequence[Launch], more: Sequence[Launch]) -> tuple[Launch, ...]:
+        return (*earlier, *(replace(one, launcher=cluster) if cluster else one for one in more))
+
+    before = known.eval_launches if known.launches else ()
+    evaluated = (
+        None if before is None or not part.eval_launches else added(before, part.eval_launches)
+    )
     return replace(
         known,
-        launches=(*known.launches, *(replace(one, launcher=cluster) for one in part.launches)),
+        launches=added(known.launches, part.launches),
+        eval_launches=evaluated,
         clients=known.clients + tuple(one for one in part.clients if one not in known.clients),
         sidecars=known.sidecars or part.sidecars,
         effects=tuple(dict.fromkeys(known.effects + part.effects)),

@@ -8,7 +8,7 @@ from functools import lru_cache
 from reviewbot.benchmarks.project import Project
 from reviewbot.evidence.outside import Outside
 from reviewbot.evidence.tree import Tree
-from reviewbot.interpreter import Script
+from reviewbot.interpreter import EVERY_NAME, Script
 from reviewbot.launch.model import Gap
 from reviewbot.launch.recipes.checkout import described, open_checkout
 from reviewbot.launch.recipes.container_shell import Folder, Setup, run_in_container
@@ -17,11 +17,17 @@ from reviewbot.launch.recipes.reference import Assignment
 from reviewbot.unknown import spelled
 
 SETUP_MOUNT = "/configs"
+# Each way through a script that reads other variables has to be tried for each point.
+_MOST_PATHS = 16
+
+# What a launcher script put into the container, and None without one.
+_Copied = tuple[tuple[str, Script], ...] | None
+_Seen = tuple[tuple[str, str], ...]
 
 
 def run_code(project: Project, code: Assignment | None, env: Mapping[str, str]) -> Setup:
     """A preamble or a command, as it is written in a recipe or a cluster."""
-    return _run(project, None, code, (), tuple(env.items()), None) if code else Setup()
+    return _run(project, None, code, (), env, None) if code else Setup()
 
 
 def run_setup(
@@ -33,7 +39,7 @@ def run_setup(
     candidates = tuple(posixpath.normpath(f"{folder}/{script.value}") for folder in folders)
 
     def run(checkout: Tree | None) -> Setup:
-        return _run(project, checkout, script, candidates, tuple(env.items()), copied)
+        return _run(project, checkout, script, candidates, env, copied)
 
     setup = run(None)
     if setup.found and not setup.gaps:
@@ -58,16 +64,42 @@ def run_setup(
     return replace(setup, gaps=(Gap("effects", reason, script.where, broken=True),))
 
 
-@lru_cache(maxsize=512)
 def _run(
     project: Project,
     checkout: Tree | None,
     code: Assignment,
     candidates: tuple[str, ...],
-    env: tuple[tuple[str, str], ...],
-    copied: tuple[tuple[str, Script], ...] | None,
+    env: Mapping[str, str],
+    copied: _Copied,
 ) -> Setup:
-    """`copied` is what a launcher script put into the container, and None without one."""
+    """Code is interpreted once for each set of values that it reads."""
+    earlier = _runs(project, checkout, code, candidates, copied)
+
+    def seen(asked: frozenset[str]) -> _Seen:
+        return tuple(item for item in env.items() if item[0] in asked or EVERY_NAME in asked)
+
+    for asked, by_values in earlier.items():
+        if setup := by_values.get(seen(asked)):
+            return setup
+    setup = _interpreted(project, checkout, code, candidates, env, copied)
+    if len(earlier) < _MOST_PATHS or setup.asked in earlier:
+        earlier.setdefault(setup.asked, {})[seen(setup.asked)] = setup
+    return setup
+
+
+@lru_cache(maxsize=512)
+def _runs(*_: object) -> dict[frozenset[str], dict[_Seen, Setup]]:
+    return {}
+
+
+def _interpreted(
+    project: Project,
+    checkout: Tree | None,
+    code: Assignment,
+    candidates: tuple[str, ...],
+    env: Mapping[str, str],
+    copied: _Copied,
+) -> Setup:
     policy = project.policy.recipes
     shipped = Folder(SETUP_MOUNT, checkout or project.tree, "configs", f"{policy.repository}:")
     folders = [
@@ -77,5 +109,5 @@ def _run(
     ]
     cwd = policy.workspace_mount if copied is None else "/"
     return run_in_container(
-        project, code, candidates, folders, env=dict(env), cwd=cwd, files=dict(copied or ())
+        project, code, candidates, folders, env=env, cwd=cwd, files=dict(copied or ())
     )

@@ -4,19 +4,21 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from reviewbot.errors import BrokenFile
+from reviewbot.identity import Identity
 from reviewbot.location import Location
 from reviewbot.text import listed
 from reviewbot.watched import Key, keys_in
-from reviewbot.yamlfile import YamlList, YamlMap, overlay, parse_yaml, without
+from reviewbot.yamlfile import Document, YamlList, YamlMap, overlay, parse_yaml, without
 
 MAX_VARIANTS = 1_000
 MAX_EXPANDED_VALUES = 5_000_000
 
 _ZIP = "zip_override_"
+_WILDCARD = re.compile(r"[*?[]")
 _INDEXED = re.compile(r"zip_override_[\w.-]+\[\d+\]")
 
 
@@ -34,12 +36,14 @@ class RecipeFile:
     def __init__(self, data: YamlMap) -> None:
         self._data = data
         names = sorted(key for key in data if isinstance(key, str))
-        self._blocks = [n for kind in ("override_", _ZIP) for n in names if n.startswith(kind)]
+        kinds = ("override_", _ZIP)
+        self._blocks = dict.fromkeys(n for kind in kinds for n in names if n.startswith(kind))
         self._expanded: dict[str, tuple[Variant, ...]] = {}
+        self._selected: dict[str | None, tuple[Variant, ...]] = {}
         self._variants = 0
         self._values = 0
 
-    @property
+    @cached_property
     def stray_keys(self) -> list[Key]:
         """Those beside `base` that are no block, and so in no variant."""
         keys = keys_in((), self._data) if "base" in self._data else ()
@@ -52,7 +56,9 @@ class RecipeFile:
             if selector:
                 raise BrokenFile(f"`{path}` has no `base`, so it takes no `:{selector}`", asked_at)
             return self._expanded.setdefault("", (Variant(None, self._data, self._data.where),))
-        if found := self._matching(selector):
+        if selector not in self._selected:
+            self._selected[selector] = self._matching(selector)
+        if found := self._selected[selector]:
             return found
         if not self._blocks:
             raise BrokenFile(f"`{path}` has no override blocks; select `:base`", asked_at)
@@ -66,6 +72,8 @@ class RecipeFile:
             block = selector.partition("[")[0]
             variants = self._block(block) if block in self._blocks else ()
             return tuple(variant for variant in variants if variant.name == selector)
+        if selector in self._blocks and not _WILDCARD.search(selector):
+            return self._block(selector)
         names = (name for name in self._blocks if fnmatchcase(name, selector or "*"))
         return tuple(variant for name in names for variant in self._block(name))
 
@@ -104,8 +112,13 @@ class RecipeFile:
 
 @lru_cache(maxsize=128)
 def parse_recipe_file(text: str, path: str) -> RecipeFile:
-    data = parse_yaml(text, path).data
-    if not isinstance(data, YamlMap):
+    """For text that a launcher script has edited or fetched."""
+    return recipe_file(Identity(parse_yaml(text, path)), path)
+
+
+@lru_cache(maxsize=128)
+def recipe_file(document: Identity[Document], path: str) -> RecipeFile:
+    if not isinstance(data := document.of.data, YamlMap):
         raise BrokenFile("a recipe must be a mapping", Location(path))
     return RecipeFile(data)
 

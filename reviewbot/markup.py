@@ -36,6 +36,12 @@ _BLOCK_START = re.compile(r"(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t])*+<")
 _PARAGRAPH_END = re.compile(r"\n[ \t]*+(?:\n|(?:[-*+]|\d{1,9}[.)]|#{1,6})[ \t]|```|~~~)")
 _URL = re.compile(r"https?://(?:(?![,;]https?://)[\w\-.~:/?#@!$&+,;=%])+", re.I | re.A)
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
+_STRUCK = re.compile(
+    r"(?<![\w~\\])~(?:~(?=\S).{0,2000}?\S~~|(?![\s~])[^~]*+(?<!\s)~)|<(?:del|s|strike)>"
+)
+CODE_SPAN = re.compile(r"`[^`]*`")
+# The marks of a list item, which may open further lists on the same line.
+BULLETS = re.compile(r"\A(?:(?:[-*+•·–—]|\d{1,3}[.)])\s++)++")
 
 
 class Line(NamedTuple):
@@ -81,6 +87,12 @@ def link_texts(text: str) -> str:
 def without_urls(text: str) -> str:
     """The words of `text`. A full stop that ends an address stays."""
     return _URL.sub(lambda url: url[0][len(url[0].rstrip(".,;:")) :], link_texts(text))
+
+
+def first_struck(text: str) -> int | None:
+    """Where the first words start that GitHub draws a line through."""
+    found = _STRUCK.search(CODE_SPAN.sub(lambda code: "`" * len(code[0]), text))
+    return found.start() if found else None
 
 
 def _without_comments(text: str) -> str:

@@ -12,8 +12,9 @@ from reviewbot.facts.scope import affected
 from reviewbot.facts.stack.model import Alteration, Impact
 from reviewbot.location import Location
 from reviewbot.paths import last_part
+from reviewbot.signoff.passages import MAX_QUOTED_CHARACTERS
 from reviewbot.signoff.waiver import Waiver
-from reviewbot.text import listed
+from reviewbot.text import listed, shortened
 
 from .patchers import (
     Patcher,
@@ -91,11 +92,12 @@ def _judged(patcher: Patcher, facts: Facts) -> Iterator[Finding]:
         fix = ask_maintainer("engine-patches", fix) if is_held else fix
     elif waiver is None:
         message += " No waiver names this file."
-        fix += f", or start `{waiver_path(facts)}` with `reviewbot waiver`."
+        number = f" --pr {facts.number}" if facts.number else ""
+        fix += f", or start `{waiver_path(facts)}` with `reviewbot waiver{number}`."
     elif flaw:
         code, message, fix = "faulty-waiver", f"{message} `{waiver.path}` {flaw[0]}.", flaw[1]
     else:
-        code, message = "waived", f"{message} `{waiver.path}` waives this."
+        code, message = "waived", f"{message} `{waiver.path}` waives this.{_doubt(waiver)}"
         status, is_held, fix = Status.WARN, not facts.audit, "" if facts.audit else _ACCEPT
     edits = "\n".join(sorted({one.edit for one in patcher.alterations}))
     table = _by_line(found) if len(found) > _MOST_NAMED else ()
@@ -103,6 +105,15 @@ def _judged(patcher: Patcher, facts: Facts) -> Iterator[Finding]:
     yield replace(finding, needs_maintainer=is_held, inherited=patcher.inherited)
     if waiver and code == "waived" and not facts.signoff and not facts.audit:
         yield Finding(Status.SKIPPED, f"The sign-off will have to link `{waiver.path}`.")
+    if waiver and code == "waived" and not last_part(waiver.path)[0].isdigit():
+        yield Finding(Status.SKIPPED, f"Rename `{waiver.path}` once the pull request has a number.")
+
+
+def _doubt(waiver: Waiver) -> str:
+    if not waiver.untold:
+        return ""
+    words = shortened(waiver.spare, MAX_QUOTED_CHARACTERS)
+    return f" Whether it gives {listed(waiver.untold)} cannot be told. It says “{words}”."
 
 
 def _code(patcher: Patcher) -> str:
@@ -135,7 +146,8 @@ def _flaw(waiver: Waiver, facts: Facts) -> tuple[str, str] | None:
     if is_misnamed(waiver, facts):
         return "is not named after this pull request", f"Rename it to `{waiver_path(facts)}`."
     if waiver.missing:
-        return f"lacks {listed(waiver.missing)}", "Finish the waiver."
+        fix = "Write each under its heading, as `reviewbot waiver --print` shows them."
+        return f"lacks {listed(waiver.missing)}", fix
     if facts.signoff and not is_linked(waiver, facts):
         return "is not linked in the sign-off", f"Link `{waiver.path}` in the details."
     return None

@@ -9,7 +9,7 @@ from reviewbot.unknown import spelled
 from .patchers import Patcher, is_misnamed, patchers, waiver_path
 
 
-def new_waiver(facts: Facts, number: int) -> str | None:
+def new_waiver(facts: Facts) -> str | None:
     """None if no patch needs one."""
     found = _uncovered(facts)
     configs = sorted({f"`{point.config}`" for patcher in found for point in patcher.points})
@@ -18,7 +18,7 @@ def new_waiver(facts: Facts, number: int) -> str | None:
         for patcher in found
         for each in patcher.actions
     ]
-    return started_waiver(number, configs, patches) if found else None
+    return started_waiver(facts.number, configs, patches) if found else None
 
 
 def _uncovered(facts: Facts) -> list[Patcher]:

@@ -5,19 +5,23 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.project import Project
+from reviewbot.effect import Effect
 from reviewbot.facts.core import Facts, fact
 from reviewbot.facts.scope import Affected, affected
 from reviewbot.facts.signoff import signoff
 from reviewbot.facts.stack.alterations import alterations
 from reviewbot.facts.stack.model import Alteration, Impact
-from reviewbot.paths import last_part
+from reviewbot.paths import is_under, last_part
 from reviewbot.signoff.waiver import Waiver, parse_waiver
 from reviewbot.text import decode_saved
 
 _DIFFS = (".patch", ".diff")
+# The name of a waiver whose pull request has no number yet.
+PENDING = "PENDING.md"
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ def patchers(facts: Facts) -> tuple[Patcher, ...]:
     groups: dict[Patcher, tuple[dict[object, Alteration], dict[Point, None]]] = {}
     for item in affected(facts):
         for found, inherited in _alterations(item, facts):
-            waiver = _waiver_for(found, facts) if found.impact > Impact.NOTABLE else None
+            waiver = _waiver_for(found, item) if found.impact > Impact.NOTABLE else None
             key = Patcher(found.where.path, found.impact, inherited, waiver)
             actions, points = groups.setdefault(key, ({}, {}))
             actions.setdefault((found.action, found.detail), found)
@@ -71,12 +75,48 @@ def _alterations(item: Affected, facts: Facts) -> Iterator[tuple[Alteration, boo
         yield found, (found.action, found.detail) in before and not is_unseen
 
 
-def _waiver_for(found: Alteration, facts: Facts) -> Waiver | None:
-    files = [found.where.path.rpartition(":")[2]]
-    files += [last_part(found.source)] if found.source.endswith(_DIFFS) else []
-    files += [found.loaded] if found.loaded else []
-    naming = [waiver for waiver in waivers(facts) if any(map(waiver.names, files))]
+def _waiver_for(found: Alteration, item: Affected) -> Waiver | None:
+    facts = item.facts
+    naming = [waiver for waiver in waivers(facts) if _covers(waiver, found, item)]
     return min(naming, key=lambda waiver: _obstacles(waiver, facts), default=None)
+
+
+def _covers(waiver: Waiver, found: Alteration, item: Affected) -> bool:
+    """It names the script or the diff, or else their folder or the file that they change."""
+    facts, effect = item.facts, found.effect
+    files = [found.where.path.rpartition(":")[2], *(_diffs_of(effect, item) if effect else ())]
+    diff = last_part(found.source) if found.source.endswith(_DIFFS) else ""
+    if any(waiver.names(name) for name in (*files, diff, found.loaded) if name):
+        return True
+    # An earlier waiver was not written for a patch that this pull request brings.
+    if _is_merged(waiver, facts) and not set(files).isdisjoint(facts.changed):
+        return False
+    if effect and effect.target.startswith("/") and "." in last_part(effect.target):
+        # A package has the same last folders in its repository as where it is installed.
+        tail = "/".join(effect.target.split("/")[-3:])
+        if waiver.names(effect.target) or waiver.names(tail):
+            return True
+    project = facts.head.project
+    shared = [item.head.source, *map(project.path, facts.policy.patches.repository_mounts.values())]
+    folders = (str(folder) for file in files for folder in PurePosixPath(file).parents[:2])
+    own = [one for one in folders if one != "." and not any(is_under(p, one) for p in shared)]
+    return any(map(waiver.names_folder, own))
+
+
+def _diffs_of(effect: Effect, item: Affected) -> list[str]:
+    """Found by their content, since a diff on standard input has no name."""
+    if effect.kind != "patch":
+        return []
+    # The text follows the command, and only in the first of the effects of one diff.
+    text = ""
+    for earlier in item.head.effects:
+        if earlier.where == effect.where:
+            text = earlier.detail.partition("\n")[2].strip() or text
+        if earlier == effect:
+            break
+    tree = item.facts.head_tree
+    files = (path for path in sorted(item.head.reads) if text and path in tree.entries)
+    return [path for path in files if (tree.text(path) or "").strip() == text]
 
 
 def _obstacles(waiver: Waiver, facts: Facts) -> tuple[bool, bool, bool]:
@@ -110,22 +150,25 @@ def _waiver_paths(project: Project) -> list[str]:
 def waiver_path(facts: Facts) -> str:
     """Where this pull request's own waiver belongs."""
     folder = facts.head.project.path(facts.policy.layout.waivers)
-    return f"{folder}/{facts.number or '<number>'}.md"
+    return f"{folder}/{facts.number}.md" if facts.number else f"{folder}/{PENDING}"
 
 
 def is_misnamed(waiver: Waiver, facts: Facts) -> bool:
     """Whether it is named after neither this pull request nor one that was merged."""
     name = last_part(waiver.path)
-    if not re.fullmatch(r"[0-9]+\.md", name):
-        return True
-    is_merged = name in map(last_part, _waiver_paths(facts.target))
-    return not (is_merged or facts.number is None or name == f"{facts.number}.md")
+    if facts.audit or _is_merged(waiver, facts):
+        return not re.fullmatch(r"[0-9]+\.md", name)
+    return facts.number is not None and name != f"{facts.number}.md"
+
+
+def _is_merged(waiver: Waiver, facts: Facts) -> bool:
+    return last_part(waiver.path) in map(last_part, _waiver_paths(facts.target))
 
 
 def is_linked(waiver: Waiver, facts: Facts) -> bool:
     """Raises `Skipped` without a sign-off."""
     posted = signoff(facts)
-    text = "\n".join([posted.details, *posted.links])
+    text = "\n".join([posted.details, *posted.links, *(item.text for item in posted.items)])
     folder, name = posixpath.split(waiver.path)
     # A pull request's "Files changed" page names a file by the hash of its path.
     anchor = f"#diff-{hashlib.sha256(waiver.path.encode()).hexdigest()}"

@@ -4,7 +4,8 @@ checklist:
 
   # The items themselves come from the target branch. Each belongs to the topic that it mentions
   # first. The phrases also recognise a shortened item, and details that address an unticked one.
-  # An item with no topic always applies, and `reviewbot doctor` lists it.
+  # An item with no topic always applies, and `reviewbot doctor` lists it. `draft` leaves a box to
+  # the signer if its checks are `partial`, or know the settings only of other `engines`.
   topics:
     latest-version:
       phrases: [latest, current version, current checklist, checklist version, pr review checklist]
@@ -25,6 +26,7 @@ checklist:
       phrases: [draft model, draft head, draft precision, stored precision, as it ships, 草稿]
       when: speculation
       checks: [draft-precision]
+      engines: [vllm, sglang, atom]
     golden-al:
       phrases: [for agentic, golden, synthetic acceptance, simulated acceptance, acceptance length]
       when: agentic-speculation
@@ -37,12 +39,21 @@ checklist:
       phrases: [architecture, hf overrides, flops, 架构]
       when: changed-launch
       checks: [architecture, model-precision]
-    trainer-veto:
-      phrases: [veto, model trainer]
+      engines: &known [vllm, sglang, atom, trtllm]
+    integer-all-reduce:
+      phrases: [integer all reduce, quick reduce]
       when: changed-launch
+      checks: [architecture]
+    trainer-veto:
+      phrases: [veto, trainer]
+      when: changed-launch
+      checks: [accuracy]
+      partial: true
     accuracy-evidence:
       phrases: [reduced precision, accuracy sensitive, kvv]
       when: changed-launch
+      checks: [accuracy]
+      engines: *known
     metrics:
       phrases: [metrics, dynamo trt, dynamo tensorrt, 指标]
       when: dynamo-trt
@@ -82,12 +93,9 @@ checklist:
       when: something-unticked
       formal: true
 
-  # Words that take back an item when they are put into it.
-  hedges: [
-    allegedly, almost, assume, barely, believe, could, hardly, hope, largely, likely, may, maybe,
-    might, mostly, nearly, partially, partly, presumably, probably, rarely, should, some,
-    sometimes, supposedly, will, would,
-  ]
+  # Words that may stand for an item's own in a shortened one. Where any other word carries the
+  # statement, its meaning cannot be told, and it is held.
+  assents: [clean, fine, good, green, intact, ok, succeeded, successful, unchanged, used, "yes"]
 
   # Words that reverse an item when they stand in the place of another.
   opposites:

@@ -11,18 +11,19 @@ from reviewbot.evidence.git import GitRepository
 from reviewbot.evidence.worktree import top_folder
 from reviewbot.location import Location
 from reviewbot_checks.engine_patches.new_waiver import new_waiver
-from reviewbot_checks.engine_patches.patchers import waiver_path
+from reviewbot_checks.engine_patches.patchers import PENDING, waiver_path
 
 
 @click.command("waiver")
 @options.together(options.repo, options.base, options.head, options.pr, options.rules)
 @click.option("--print", "only_print", is_flag=True, help="Print it instead of writing the file.")
 def command(only_print: bool, **change: Any) -> None:
-    """Start docs/waiver/<PR>.md with the patches of a change filled in."""
-    if change["pr"] is None:
-        raise InputError("a waiver is named after its pull request: give --pr N")
+    """Start docs/waiver/<PR>.md with the patches of a change filled in.
+
+    Without --pr it is named PENDING.md, until the pull request has a number.
+    """
     facts = local.local_facts(**change)
-    if (text := new_waiver(facts, change["pr"])) is None:
+    if (text := new_waiver(facts)) is None:
         output.say("No patch of this change needs a new waiver, so none was started.")
         return
     if only_print:
@@ -30,8 +31,13 @@ def command(only_print: bool, **change: Any) -> None:
         return
     if (root := top_folder(GitRepository(change["repo"]))) is None:
         raise InputError("a bare clone has no folder to write into: use --print")
-    _write_new(root.resolve(), waiver_path(facts), text)
-    click.echo(f"Started {waiver_path(facts)}. Replace each TODO, then link it in the sign-off.")
+    path = waiver_path(facts)
+    pending = Path(path).with_name(PENDING).as_posix()
+    if path != pending and (root / pending).exists():
+        raise InputError(f"is started already: rename it to `{path}`", Location(pending))
+    _write_new(root.resolve(), path, text)
+    rename = "" if facts.number else " Rename it after the pull request's number, once it has one."
+    click.echo(f"Started {path}. Replace each TODO, then link it in the sign-off.{rename}")
 
 
 def _write_new(root: Path, path: str, text: str) -> None:

@@ -15,7 +15,7 @@ def softened(finding: Finding, check: str, settings: CheckPolicy, facts: Facts) 
         fix = finding.fix.removeprefix(ask_maintainer(COVERAGE)).strip()
         return _warning(finding, before + finding.message, fix)
     if reason := _exception(finding, check, facts):
-        claim = f"The sign-off claims an exception: “{shortened(reason, 400)}”"
+        claim = f"The sign-off says: “{shortened(reason, 400)}”"
         message = f"{sentence(finding.message)} {claim}"
         finding = _warning(finding, message, ask_maintainer(check), is_held=True)
     if not settings.advisory:
@@ -45,6 +45,6 @@ def _exception(finding: Finding, check: str, facts: Facts) -> str | None:
     if not (finding.exceptable and finding.status is Status.FAIL and facts.signoff):
         return None
     # The parser is slow to import, and most runs have no sign-off.
-    from reviewbot.facts.signoff import signoff
+    from reviewbot.facts.checklist import exception_claimed
 
-    return signoff(facts).exception(check)
+    return exception_claimed(facts, check, finding.message)

@@ -2,13 +2,17 @@
 
 from datetime import date
 
+from reviewbot.errors import BrokenFile
 from reviewbot.facts.core import Facts, fact
 from reviewbot.facts.scope import Affected, affected, new_entries
 from reviewbot.facts.signoff import signoff, template
 from reviewbot.launch.speculation import launch_speculation, speculation_doubts
+from reviewbot.patterns import fits
 from reviewbot.policy.checklist import Condition
-from reviewbot.signoff.answers import Answer, answers_to, topic_of
+from reviewbot.signoff.answers import Answer, answers_to, subjects_of, topic_of
 from reviewbot.signoff.comment import Item
+from reviewbot.signoff.passages import Passage, passages_in
+from reviewbot.signoff.reasons import exceptions_for, labelled_exceptions, remark_on
 
 
 @fact
@@ -34,12 +38,43 @@ def is_formal(facts: Facts, item: Item) -> bool:
     return topic is not None and topic.formal
 
 
+def is_provable(facts: Facts, item: Item) -> bool:
+    """Whether its checks, by passing, prove all of an item for every engine that is affected."""
+    topic = topic_of(item, facts.policy.checklist)
+    if topic is None or topic.partial:
+        return False
+    bound = (one.point for one in affected(facts) if _holds_for(one, topic.when))
+    return all(fits(point.engine, topic.engines) for point in bound)
+
+
 def uncovered_items(facts: Facts) -> tuple[Item, ...]:
     """The template's items that rest on the signer's word alone."""
     items = template(facts).items
     return tuple(
         item for item in items if not checks_of(facts, item) and not is_formal(facts, item)
     )
+
+
+def exception_claimed(facts: Facts, check: str, finding: str) -> str:
+    """The signer's words that ask, or may ask, for an exception to what `check` found."""
+    unlabelled = []
+    for passage in passages_in(signoff(facts).details):
+        labelled = dict(labelled_exceptions(passage))
+        if labelled.get(check):
+            return labelled[check]
+        if facts.policy.checks.keys().isdisjoint(labelled):
+            unlabelled.append(passage)
+    try:
+        found = answers(facts)
+    except BrokenFile:
+        found = ()
+    own = [one for one in found if one.topic and check in one.topic.checks]
+    unlabelled += [Passage(remark_on(one.signed.text, one.asked.text)) for one in own if one.signed]
+    items, others = (
+        subjects_of([one.asked for one in group], facts.policy.checklist) for group in (own, found)
+    )
+    passages = exceptions_for(check, finding, items, others, unlabelled)
+    return " … ".join(passage.text for passage in passages)
 
 
 def _holds(facts: Facts, condition: Condition) -> bool:

@@ -30,6 +30,10 @@ class Topic(Section):
     checks: tuple[str, ...] = ()
     # The item is about the form itself, so that a fresh draft makes it true.
     formal: bool = False
+    # Its checks see only a part of it, so that `draft` leaves the box to the signer.
+    partial: bool = False
+    # Patterns of the engines whose settings its checks know. For any other it is partial too.
+    engines: tuple[str, ...] = ("*",)
 
     def position_in(self, text: str) -> int | None:
         """Where `text` first mentions the topic."""
@@ -44,7 +48,9 @@ class ChecklistPolicy(Section):
     """How a sign-off is held against the template."""
 
     topics: dict[str, Topic]
-    hedges: tuple[str, ...]
+    assents: tuple[str, ...] = ()
+    # Has no effect: any word that may take an item back is held.
+    hedges: tuple[str, ...] = ()
     opposites: dict[str, tuple[str, ...]]
 
     def topic_of(self, text: str) -> Topic | None:

@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from reviewbot.markup import without_urls
 from reviewbot.policy.checklist import ChecklistPolicy, Topic
 from reviewbot.signoff.comment import Item, Signoff
-from reviewbot.signoff.meaning import reversal
-from reviewbot.signoff.wording import Wording, disclaimer, has_remark
+from reviewbot.signoff.meaning import is_unclear, reversal
+from reviewbot.signoff.passages import Passage, passages_in
+from reviewbot.signoff.reasons import Subject, reasons_for, remark_on
+from reviewbot.signoff.wording import Wording, disclaimer, says_idle
 
 # An item that was cut off before it names its topic is still known by this many of its first words.
 MIN_TRUNCATED_WORDS = 8
 
-State = Literal["ticked", "missing", "unticked", "explained", "disclaimed", "reworded"]
+State = Literal["ticked", "missing", "unticked", "explained", "disclaimed", "reworded", "unclear"]
 
 
 @dataclass(frozen=True)
@@ -24,43 +27,80 @@ class Answer:
     topic: Topic | None
     state: State
     signed: Item | None = None
-    # How the item was reworded, or the words that disclaim it.
+    # How the item was reworded, or else the signer's words that decide its state.
     how: str = ""
+    # The signer speaks of this very item, if only to say that it does not apply.
+    is_addressed: bool = False
 
 
 def answers_to(asked: Sequence[Item], signoff: Signoff, policy: ChecklistPolicy) -> list[Answer]:
-    signed = _paired(asked, signoff.items, policy)
-    details = Wording(signoff.details)
-    return [_answer(item, signed.get(item), details, policy) for item in asked]
+    signed, strangers = _paired(asked, signoff.items, policy)
+    translated = _paired_by_place(asked, signed, strangers)
+    passages, subjects = passages_in(signoff.details), subjects_of(asked, policy)
+    answers = []
+    for item in asked:
+        topic, theirs = topic_of(item, policy), signed.get(item) or translated.get(item)
+        if theirs is None:
+            answers.append(Answer(item, topic, "missing"))
+        elif not theirs.ticked:
+            answers.append(_open(item, theirs, topic, subjects, passages))
+        elif item in translated:
+            answers.append(Answer(item, topic, "unclear", theirs, theirs.text))
+        else:
+            answers.append(_ticked(item, theirs, topic, policy))
+    return answers
 
 
-def _answer(asked: Item, signed: Item | None, details: Wording, policy: ChecklistPolicy) -> Answer:
-    topic = topic_of(asked, policy)
-    if signed is None:
-        return Answer(asked, topic, "missing")
+def subjects_of(items: Sequence[Item], policy: ChecklistPolicy) -> list[Subject]:
+    """Those about the pull request. An item about the form itself owns no passage."""
+    subjects = (Subject(Wording(item.text), topic_of(item, policy)) for item in items)
+    return [one for one in subjects if not (one.topic and one.topic.formal)]
+
+
+def _open(
+    asked: Item,
+    signed: Item,
+    topic: Topic | None,
+    subjects: Sequence[Subject],
+    passages: Sequence[Passage],
+) -> Answer:
+    if remark := remark_on(signed.text, asked.text):
+        return Answer(asked, topic, "explained", signed, remark, is_addressed=True)
+    own = Subject(Wording(asked.text), topic)
+    reasons, is_named = reasons_for(own, subjects, passages)
+    is_addressed = is_named or says_idle(Wording(signed.text), own.wording)
+    words = " … ".join(reason.text for reason in reasons)
+    return Answer(asked, topic, "explained" if words else "unticked", signed, words, is_addressed)
+
+
+def _ticked(asked: Item, signed: Item, topic: Topic | None, policy: ChecklistPolicy) -> Answer:
     theirs, ours = Wording(signed.text), Wording(asked.text)
-    if not signed.ticked:
-        addressed = _mentions(details, topic) if topic else ours.share_in(details) >= 1 / 3
-        is_explained = addressed or has_remark(theirs, ours)
-        return Answer(asked, topic, "explained" if is_explained else "unticked", signed)
     if theirs.tokens == ours.tokens:
         return Answer(asked, topic, "ticked", signed)
     if how := reversal(theirs, ours, policy):
         return Answer(asked, topic, "reworded", signed, how)
-    how = disclaimer(theirs, ours)
-    return Answer(asked, topic, "disclaimed" if how else "ticked", signed, how or "")
+    if how := disclaimer(theirs, ours):
+        remark = remark_on(signed.text, asked.text) or how
+        return Answer(asked, topic, "disclaimed", signed, remark, is_addressed=True)
+    if is_unclear(theirs, ours, topic, policy):
+        return Answer(asked, topic, "unclear", signed, signed.text, is_addressed=True)
+    return Answer(asked, topic, "ticked", signed)
 
 
 def _paired(
     asked: Sequence[Item], signed: Sequence[Item], policy: ChecklistPolicy
-) -> dict[Item, Item]:
-    """A signed item stands for the one item that it is closest to, and for no second one."""
+) -> tuple[dict[Item, Item], list[Item]]:
+    """A signed item stands for the one that it is closest to. Also gives those close to none."""
     forms = [(item, Wording(item.text), topic_of(item, policy)) for item in asked]
-    candidates = []
+    candidates, strangers = [], []
     for item in signed:
-        scores = dict(_closeness(Wording(item.text), topic_of(item, policy), forms))
+        theirs, topic = Wording(item.text), topic_of(item, policy)
+        near = [form for form in forms if not item.in_details or form[1].share_in(theirs) > 2 / 3]
+        scores = dict(_closeness(theirs, topic, near))
         best = max(scores.values(), default=0)
         candidates += [(best, item, form) for form, score in scores.items() if score == best]
+        if not (scores or topic or item.in_details):
+            strangers.append(item)
     paired: dict[Item, Item] = {}
     taken = set()
     # Of two equal copies of an item, the unticked one counts.
@@ -68,7 +108,21 @@ def _paired(
         if form not in paired and item not in taken:
             paired[form] = item
             taken.add(item)
-    return paired
+    return paired, strangers
+
+
+def _paired_by_place(
+    asked: Sequence[Item], paired: dict[Item, Item], strangers: Sequence[Item]
+) -> dict[Item, Item]:
+    """Boxes in other words or another language, where they fill a gap between known ones."""
+    known = [(index, paired[item].line) for index, item in enumerate(asked) if item in paired]
+    last = max((item.line for item in strangers), default=0)
+    found: dict[Item, Item] = {}
+    for (start, above), (end, below) in pairwise([(-1, 0), *known, (len(asked), last + 1)]):
+        boxes = [box for box in strangers if above < box.line < below and box not in found.values()]
+        if len(boxes) == end - start - 1:
+            found.update(zip(asked[start + 1 : end], boxes, strict=True))
+    return found
 
 
 def _closeness(
@@ -79,7 +133,10 @@ def _closeness(
         if topic is None:
             fits = ours.share_in(theirs) >= 1 / 2 or (not subject and theirs.share_in(ours) > 2 / 3)
         else:
-            fits = topic is subject or (theirs.share_in(ours) >= 1 / 2 and _mentions(theirs, topic))
+            is_named = topic.position_in(theirs.plain) is not None
+            fits = topic is subject or (is_named and theirs.share_in(ours) >= 1 / 2)
+            # A shortened item may name its topic by none of the policy's phrases.
+            fits |= not subject and len(theirs.words) > 2 and theirs.words <= ours.words
         if fits or (len(start) >= MIN_TRUNCATED_WORDS and ours.tokens[: len(start)] == start):
             yield (
                 item,
@@ -89,7 +146,3 @@ def _closeness(
 
 def topic_of(item: Item, policy: ChecklistPolicy) -> Topic | None:
     return policy.topic_of(without_urls(item.text))
-
-
-def _mentions(wording: Wording, topic: Topic) -> bool:
-    return topic.position_in(wording.plain) is not None

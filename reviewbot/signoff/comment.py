@@ -3,11 +3,11 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import takewhile, zip_longest
+from itertools import takewhile
 from textwrap import dedent
 
 from reviewbot.errors import Unreadable
-from reviewbot.markup import Line, tidied, urls_in, visible_lines
+from reviewbot.markup import Line, first_struck, tidied, urls_in, visible_lines, without_urls
 from reviewbot.signoff.quotes import with_quotes_marked
 
 OPENING = "As a PR reviewer and CODEOWNER"
@@ -20,7 +20,7 @@ _OPENING = re.compile(r"as\s+a\s+pr\s+reviewer\s+and\s+[*_]{0,2}code\s?owner", r
 # What may stand before the opening phrase on its line: markup, a greeting or a whole sentence.
 _BEFORE_OPENING = re.compile(r"(?:\A|[.!,>]|[^\x00-\x7f]:?|@[\w-]{1,39})\Z")
 _BOX = re.compile(
-    r"(?:(?:[-*+•·–—]|\d{1,3}[.)])\s*+)?"
+    r"(?:(?:[-*+•·–—]|\d{1,3}[.)])\s*+){0,4}(?P<struck>~~?)?"
     r"(?:\\?\[\s*+(?P<mark>[xv×✓✔√✅☑*]?|-|n/?a)\s*+\\?\](?!\((?:https?:|[#./]))"
     r"|(?P<symbol>[✓✔✅☑☒☐⬜]|:white_check_mark:|:heavy_check_mark:))\s*",
     re.I,
@@ -35,12 +35,7 @@ SIGNATURE = re.compile(r"[*_\s]*+signed(?:[ -]off)?(?:[ -]by)?[*_\s]*+:", re.I)
 PLACEHOLDER = re.compile(r"insert any additional info here[.:]?\s*", re.I)
 _FOLD = re.compile(r"</?details(?: open)?>|<summary>[^<]*</summary>|</?summary>", re.I)
 _BREAK = re.compile(r"#{1,6}\s|[-*_=]{3,}\Z")
-_EXCEPTION = re.compile(
-    r"[-*+•#_`\d.)\s]*+exception[*_`(\s]++(?:for\s++[*_`]*+)?(?P<check>[\w-]++)[*_`)\s]*+:"
-    r"(?:[*_`]++\s)?(?P<reason>.*)",
-    re.I,
-)
-_NEXT_EXCEPTION = re.compile(r"(?<=[.;]) (?=[*_`]{0,3}exception)", re.I)
+_EXCEPTION = re.compile(r"[-*+•#_`\d.)\s]*+exception\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -50,6 +45,8 @@ class Item:
     text: str
     ticked: bool
     line: int
+    # Below the heading of the details, where a box is more often a task of the signer's own.
+    in_details: bool = False
 
 
 @dataclass(frozen=True)
@@ -59,20 +56,8 @@ class Signoff:
     details: str
     # In order of appearance, each once.
     links: tuple[str, ...]
-
-    def exception(self, check_id: str) -> str | None:
-        """The reason given in a details line `Exception <check-id>: <reason>`."""
-        lines = list(visible_lines(self.details))
-        for line, following in zip_longest(lines, lines[1:]):
-            for text in _NEXT_EXCEPTION.split(line.text) if line.kind == "prose" else ():
-                found = _EXCEPTION.match(text)
-                if found and found["check"].lower() == check_id:
-                    reason = found["reason"].strip("* ") and found["reason"].strip()
-                    if not reason and following and following.indent > line.indent:
-                        reason = following.text.lstrip("-*+• ")
-                    if any(map(str.isalnum, reason.replace("<reason>", ""))):
-                        return reason
-        return None
+    # What follows `Signed:`.
+    signature: str = ""
 
 
 def is_signoff(body: str, author: str | None = None) -> bool:
@@ -86,7 +71,14 @@ def is_signoff(body: str, author: str | None = None) -> bool:
     opening = _opening(lines)
     if opening is None or not any(item.ticked for item, _ in _items(lines[opening:])):
         return False
-    return author is None or _is_signed_by(lines, author) or not _may_be_shown_only(body)
+    signers = re.findall(r"[\w-]+", _signature(lines).lower())
+    return author is None or author.lower() in signers or not _may_be_shown_only(body)
+
+
+def is_quoted_form(body: str) -> bool:
+    """Whether a comment that is no sign-off would be one without its marks of quotation."""
+    unquoted = re.sub(r"(?im)^[ \t]*+(?:>[ \t]?)++|</?blockquote>", "", tidied(body))
+    return not is_signoff(body) and is_signoff(unquoted)
 
 
 def parse_signoff(body: str, template_links: Collection[str] = ()) -> Signoff:
@@ -106,7 +98,7 @@ def parse_signoff(body: str, template_links: Collection[str] = ()) -> Signoff:
     own = set(urls_in(details))
     urls = (url for line in lines for url in urls_in(line.text))
     links = dict.fromkeys(url for url in urls if url in own or url not in template_links)
-    return Signoff(tuple(item for item, _ in items), details, tuple(links))
+    return Signoff(tuple(item for item, _ in items), details, tuple(links), _signature(lines))
 
 
 def _own_lines(body: str) -> list[Line]:
@@ -131,12 +123,10 @@ def _may_be_shown_only(body: str) -> bool:
     return _opening(lines) is None and not all(map(_is_fenced_or_blank, lines))
 
 
-def _is_signed_by(lines: Sequence[Line], login: str) -> bool:
-    """By the first signature, which is the form's own."""
-    for line in lines:
-        if label := SIGNATURE.match(line.text):
-            return login.lower() in re.findall(r"[\w-]+", line.text[label.end() :].lower())
-    return False
+def _signature(lines: Sequence[Line]) -> str:
+    """The first one, which is the form's own."""
+    labels = (SIGNATURE.match(line.text) for line in lines)
+    return next((label.string[label.end() :].strip("*_`@ ") for label in labels if label), "")
 
 
 def _opening(lines: Sequence[Line]) -> int | None:
@@ -161,7 +151,9 @@ def _items(lines: Sequence[Line]) -> list[tuple[Item, int]]:
             growing = _continues(blocks[-1], line)
             if growing:
                 blocks[-1].append(line)
-    return [(_item(block), block[-1].number) for block in blocks]
+    headings = (n.number for n in lines if n.kind == "prose" and DETAILS_HEADING.match(n.text))
+    heading = next(headings, None)
+    return [(_item(block, heading), block[-1].number) for block in blocks]
 
 
 def _continues(block: Sequence[Line], line: Line) -> bool:
@@ -173,16 +165,21 @@ def _continues(block: Sequence[Line], line: Line) -> bool:
     return line.indent > block[0].indent or (adjacent and line.kind == "prose")
 
 
-def _item(block: Sequence[Line]) -> Item:
+def _item(block: Sequence[Line], heading: int | None) -> Item:
     first, *rest = block
     box = _BOX.match(first.text)
     assert box
     mark = (box["symbol"] or box["mark"]).lower()
     words = [first.text[box.end() :], *(line.text for line in rest if line.kind != "fence")]
-    is_struck = words[0].startswith("~~") and words[0].count("~~") <= 2
+    text = " ".join(words).strip()
+    # To strike a later sentence, such as the request for a link, takes nothing back.
+    statement = without_urls(text)
+    struck = 0 if box["struck"] else first_struck(statement)
+    is_struck = struck is not None and ". " not in statement[:struck]
     if is_struck or mark in ("n/a", "na"):
-        words.append("(N/A)")
-    return Item(" ".join(words).strip(), mark not in _UNTICKED and not is_struck, first.number)
+        text += " (N/A)"
+    in_details = heading is not None and first.number > heading
+    return Item(text, mark not in _UNTICKED and not is_struck, first.number, in_details)
 
 
 def _details(lines: Sequence[Line], after: int) -> str:

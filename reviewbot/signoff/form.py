@@ -6,20 +6,26 @@ from collections.abc import Mapping, Sequence
 from reviewbot.signoff.comment import DETAILS_HEADING, PLACEHOLDER, SIGNATURE, Item
 from reviewbot.signoff.template import Template
 
-_SIGNER = "FILL_IN_GITHUB_USERNAME"
+NO_SIGNER = "FILL_IN_GITHUB_USERNAME"
+_UNFILLED = re.compile(r"^[-*+ ]*+([^:\n]{1,80}):[*_` ]*+TODO[*_`. ]*+$", re.MULTILINE)
 _EMPTY_BOX = re.compile(r"\[ ?\]")
 
 
 def note(text: str) -> str:
-    """A word to the signer. It does not show once posted, so it passes for no reason of theirs."""
+    """A word to the signer. Hidden once posted, so never read as their reason."""
     return f"<!-- {text.replace('<!--', '<!-').replace('-->', '-- >')} -->"
+
+
+def unfilled_labels(details: str) -> list[str]:
+    """The labels that still have the `TODO` which `draft` put after them."""
+    return [label.strip("*_` ") for label in _UNFILLED.findall(details)]
 
 
 def filled(
     template: Template, unticked: Mapping[Item, str], details: Sequence[str], signer: str
 ) -> str:
     """The template with every item ticked but `unticked`, each of which gets its note."""
-    lines = template.text.replace(_SIGNER, signer or _SIGNER).splitlines()
+    lines = template.text.replace(NO_SIGNER, signer or NO_SIGNER).splitlines()
     for item in template.items:
         line = lines[item.line - 1]
         ticked = _EMPTY_BOX.sub("[x]", line, count=1)

@@ -1,49 +1,100 @@
 """Whether a signer's wording of a checklist item still says what the template says.
 
-Similarity cannot tell: one inserted "not" leaves two texts nearly the same. So this looks for the
-few edits that turn a statement round, and lets every other shortening and remark stand.
+Similarity cannot tell: one inserted "not" leaves two texts nearly the same. A few edits surely turn
+a statement round. Shortening it, or adding a remark, surely does not. The rest cannot be told.
 """
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from itertools import pairwise, takewhile
 
-from reviewbot.policy.checklist import ChecklistPolicy
+from reviewbot.policy.checklist import ChecklistPolicy, Topic
 from reviewbot.signoff.wording import NOT, PAUSE, STOP, Wording, has_content, stem
 
-# Verbs that say of a run only that it took place, or is going to.
-_ACTIVITIES = Wording(
-    "ran reran running executed launched started triggered queued scheduled requested tried"
-).words
+# It says of evals or a sweep only that they took place.
+_RUN = frozenset({"run", "ran"})
+# After an outcome, one of these only says where it holds.
+_PLACES = frozenset({"at", "for", "in", "on", "with"})
 
 
 def reversal(signed: Wording, asked: Wording, policy: ChecklistPolicy) -> str | None:
-    """How `signed` departs from the meaning of `asked`, if it does."""
-    hedges = {stem(word): word for word in policy.hedges}
+    """How `signed` departs from the meaning of `asked`, if it surely does."""
     ways = (
-        _insertions(signed, asked, {NOT: "a negation"} | {s: f"“{w}”" for s, w in hedges.items()}),
+        _insertions(signed, asked),
         _deletions(signed, asked),
-        _denials(signed, asked, hedges),
+        _denials(signed, asked),
         _swaps(signed, asked, policy),
         _lost_outcome(signed, asked),
     )
     return next((way for found in ways for way in found), None)
 
 
-def _insertions(signed: Wording, asked: Wording, turning: dict[str, str]) -> Iterator[str]:
-    """A turning word between two words that the template has side by side."""
+def is_unclear(
+    signed: Wording, asked: Wording, topic: Topic | None, policy: ChecklistPolicy
+) -> bool:
+    """Whether words that the template lacks carry the statement, rather than a remark on it."""
+    assent = Wording(" ".join(policy.assents)).words
+    phrases = Wording(" ".join(topic.phrases if topic else ()).encode("ascii", "ignore").decode())
+    known = asked.words | asked.linked_words | phrases.words | assent
+    new = signed.words - known - signed.names
+    if not new.isdisjoint(_wedged(signed, asked)):
+        return True
+    lead = _lead(signed.opening, assent)
+    rest = signed.statement[signed.statement.index(lead[0]) + len(lead) :] if lead else ()
+    # In "Eval run: <link>" the last word only labels the evidence.
+    words = set(filter(has_content, lead[:-1] if lead[-1:] == ("run",) else lead))
+    if "✅" in signed.text or _is_affirmed(rest, assent | (set(asked.opening) - words)):
+        return False
+    # "No architecture changes" denies what the item denies.
+    if lead[:1] == (NOT,) and not _denied(asked).isdisjoint(lead[1:2]):
+        return False
+    kept = words & known - signed.names
+    return bool(words & new) and 2 * len(words & new) >= len(kept)
+
+
+def _lead(opening: tuple[str, ...], assent: Set[str]) -> tuple[str, ...]:
+    """The first clause, with the next if it is a mere label, as in "Evals: passed"."""
+    for index, (before, token) in enumerate(pairwise(opening), 1):
+        is_end = token == PAUSE or (token in _PLACES and before in {"pass", *assent})
+        if is_end and sum(map(has_content, opening[:index])) > 1:
+            return opening[:index]
+    return opening
+
+
+def _is_affirmed(rest: tuple[str, ...], outcomes: Set[str]) -> bool:
+    """Whether the next clause is nothing but the outcome, as in "Ran evals, all green"."""
+    clause = list(takewhile(lambda token: token not in (STOP, PAUSE), rest[1:]))
+    words = set(filter(has_content, clause))
+    return bool(words) and words <= outcomes and NOT not in clause
+
+
+def _wedged(signed: Wording, asked: Wording) -> Iterator[str]:
+    """Words put between two of the template's, or in the place of one in its first sentence."""
+    gaps = {(before, after) for before, _, after in _triples(asked.first_sentence)}
+    for before, word, after in _triples(signed.statement):
+        is_split = signed.pairs[before, after] < asked.pairs[before, after]
+        if after not in (STOP, PAUSE) and before != STOP and is_split:
+            yield word
+    for before, word, after in _triples(signed.first_sentence):
+        if (before, after) in gaps and (has_content(before) or has_content(after)):
+            yield word
+
+
+def _insertions(signed: Wording, asked: Wording) -> Iterator[str]:
+    """A negation between two words that the template has side by side."""
     for before, word, after in _triples(signed.statement):
         is_new = (before, word) not in asked.pairs or (word, after) not in asked.pairs
         # A remark may repeat the item's words with a negation, as long as the item still stands.
         split = signed.pairs[before, after] < asked.pairs[before, after]
-        if word in turning and is_new and split and after not in (STOP, PAUSE):
-            yield f"adds {turning[word]}"
+        if word == NOT and is_new and split and before != PAUSE and after not in (STOP, PAUSE):
+            yield "adds a negation"
 
 
 def _deletions(signed: Wording, asked: Wording) -> Iterator[str]:
+    required = _affirmed(asked.first_sentence) - set(asked.opening)
     for before, word, after in _triples(asked.statement):
         joined = (before, after) in signed.pairs and (before, after) not in asked.pairs
-        if word == NOT and joined and (NOT, after) not in signed.pairs:
+        # "The image must run", says an item, unless "the image cannot run".
+        if word == NOT and joined and (NOT, after) not in signed.pairs and after not in required:
             yield "drops a negation"
     if NOT in signed.opening:
         return
@@ -55,23 +106,17 @@ def _deletions(signed: Wording, asked: Wording) -> Iterator[str]:
             yield "drops a negation"
 
 
-def _denials(signed: Wording, asked: Wording, hedges: dict[str, str]) -> Iterator[str]:
+def _denials(signed: Wording, asked: Wording) -> Iterator[str]:
     """An opening in the signer's own words that denies or limits what the template affirms."""
     sentence = " ".join(takewhile(lambda token: token != STOP, signed.statement[1:]))
     if " except " in sentence and "except" not in asked.tokens:
         yield "adds an exception"
-    lead = tuple(takewhile(lambda token: token in hedges or not has_content(token), signed.opening))
-    yield from (f"adds “{hedges[word]}”" for word in lead if word in hedges)
+    lead = tuple(takewhile(lambda token: not has_content(token), signed.opening))
     if any(pair in ((NOT, "verifi"), (NOT, "confirm")) for pair in pairwise(lead)):
         yield "adds a negation"
-    denied = {word for scope in _negated(asked.statement) for word in scope}
+    denied = _denied(asked)
     affirmed = _affirmed(signed.statement)
     clause = tuple(takewhile(lambda token: token != PAUSE, signed.opening))
-    mentions = Counter(signed.tokens)
-    for word, after in pairwise(clause):
-        is_new = (word, after) not in asked.pairs and mentions[after] == 1
-        if word in hedges and is_new and after in asked.words:
-            yield f"adds “{hedges[word]}”"
     for scope in _negated(clause if len(clause) > 2 else signed.opening):
         if scope[0] in asked.words and scope[0] not in affirmed and denied.isdisjoint(scope):
             yield "adds a negation"
@@ -80,8 +125,9 @@ def _denials(signed: Wording, asked: Wording, hedges: dict[str, str]) -> Iterato
 def _swaps(signed: Wording, asked: Wording, policy: ChecklistPolicy) -> Iterator[str]:
     opposites = {stem(word): others for word, others in policy.opposites.items()}
     stated = _affirmed(signed.opening)
+    denied = {scope[0] for scope in _negated(asked.opening)}
     for before, word in pairwise(asked.statement):
-        if before == NOT:
+        if before == NOT or word in denied:
             continue
         for other in (*opposites.get(word, ()), f"un{word}" if has_content(word) else ""):
             opposite = stem(other)
@@ -94,7 +140,7 @@ def _swaps(signed: Wording, asked: Wording, policy: ChecklistPolicy) -> Iterator
 
 
 def _lost_outcome(signed: Wording, asked: Wording) -> Iterator[str]:
-    """Such as "ran evals" for "passes evals". Any other word or symbol may tell the outcome."""
+    """Such as "ran evals" for "passes evals". With any other word or symbol it is unclear."""
     if "pass" not in asked.opening or "pass" in signed.words or not signed.plain.isascii():
         return
     # As a noun, in "Eval run: <link>", it only labels the evidence.
@@ -102,9 +148,14 @@ def _lost_outcome(signed: Wording, asked: Wording) -> Iterator[str]:
         before == "run" and ("pass", after) in asked.pairs and has_content(after)
         for before, after in signed.pairs
     )
-    added = signed.words - asked.words - {"run"}
-    if (added or runs) and added <= _ACTIVITIES:
+    if (runs or "ran" in signed.words) and signed.words - asked.words <= _RUN:
         yield "does not say that it passed"
+
+
+def _denied(asked: Wording) -> set[str]:
+    """The words that an item negates. In its opening, a negation reaches across commas."""
+    listed = asked.opening[asked.opening.index(NOT) :] if NOT in asked.opening else ()
+    return {word for scope in _negated(asked.statement) for word in scope} | set(listed)
 
 
 def _negated(tokens: tuple[str, ...]) -> Iterator[list[str]]:

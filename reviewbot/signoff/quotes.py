@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from reviewbot.markup import Line
+from reviewbot.markup import CODE_SPAN, Line
 
 # Some mail programs put what is answered below its headers, with no `>` before it.
 _MAIL_HEADER = re.compile(r"\*{0,2}(?:From|发件人):")
 # GitHub masks an address with stars. `image@sha256:…` and `repository@v1.2` are none.
 _ADDRESS = re.compile(r"\S@(?:[\w*-]{1,63}\.){1,8}(?:[A-Za-z*]{2,24}|xn--[\w-]{1,59})(?![\w./:-])")
-_CODE_SPAN = re.compile(r"`[^`]*`")
 
 
 def with_quotes_marked(lines: Iterable[Line]) -> Iterator[Line]:
@@ -19,7 +18,7 @@ def with_quotes_marked(lines: Iterable[Line]) -> Iterator[Line]:
         if line.kind != "prose":
             yield line
             continue
-        words = _CODE_SPAN.sub("", line.text)
+        words = CODE_SPAN.sub("", line.text)
         tags = words.lower()
         depth += tags.count("<blockquote")
         is_mail = is_mail or bool(_MAIL_HEADER.match(line.text) and _ADDRESS.search(words))

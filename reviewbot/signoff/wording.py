@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise, takewhile
 
-from reviewbot.markup import without_urls
+from reviewbot.markup import urls_in, without_urls
 
 # Tokens for the end of a sentence or of an aside, for a comma or a colon, and for any negation.
 STOP, PAUSE, NOT = ".", ",", "not"
+
+_TELLING_LENGTH = 7
 
 _TOKEN = re.compile(r"[a-z0-9]+|[^\W\x00-\x7f]|[.!?](?=\s|\Z)|[;()—–]|(?<=\s)-+(?=\s)|[,:]")
 _CONTRACTION = re.compile(r"\b(?:can'?t|cannot|won't)\b|n't\b|(?<=does|..is|.did|.has)nt\b")
@@ -18,8 +20,10 @@ _EXCEPT = re.compile(r"[,\s]\s?(?:except|unless|apart from|but not)\b")
 _SPELLINGS = dict.fromkeys(("is", "are", "was", "were", "been"), "be")
 _AUXILIARIES = frozenset({"do", "does", "did", "has", "have", "had", "can", "yet"})
 _COMMON = re.compile(
-    r"an?|and|any|as|at|be|by|for|i|if|in|its?|of|on|or|pr|that|the|this|to|with|verifi|confirm"
+    r"an?|all|and|any|as|at|be|both|by|for|from|her|i|if|in|its?|of|on|or|our|pr|that|the"
+    r"|thei|thes|this|to|we|with|verifi|confirm|check|pull|request"
 )
+_NAME = re.compile(r"`[^`]*`|\b(?:\w*\d\w*|[A-Z]{2,3}|[a-z]+[A-Z]\w*|[A-Z]{2,}[a-z]\w*)\b", re.A)
 _NOT_APPLICABLE = re.compile(r"(?:\bn/a\b|\bnot (?:applicable|apply|relevant)\b|不适用)[^.)]*")
 _DISCLAIMER = re.compile(
     r"\bnot (?:yet |been |able to )*+(?:verif|check|confirm)\w*|\bnot yet\b"
@@ -58,16 +62,33 @@ class Wording:
         start = next((n for n, token in enumerate(self.statement) if token != STOP), 0)
         return tuple(takewhile(lambda token: token != STOP, self.statement[start:]))
 
+    @cached_property
+    def first_sentence(self) -> tuple[str, ...]:
+        return _tokens(self.plain.partition(". ")[0])
+
+    @cached_property
+    def linked_words(self) -> frozenset[str]:
+        return Wording(re.sub(r"\W", " ", " ".join(urls_in(self.text)))).words
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The words of code, numbers and abbreviations, which neither affirm nor deny."""
+        return Wording(" ".join(_NAME.findall(without_urls(self.text)))).words
+
+    @property
+    def is_english(self) -> bool:
+        """English has a function word in any few words."""
+        return len(self.tokens) < _TELLING_LENGTH or not all(map(has_content, self.tokens))
+
     def share_in(self, other: "Wording") -> float:
         """How much of the opening's words `other` has."""
         words = set(filter(has_content, self.opening))
         return len(words & other.words) / max(len(words), 1)
 
 
-def has_remark(signed: Wording, asked: Wording) -> bool:
-    """Whether the signer added words of their own. A link is none."""
-    excuses = [len(_NOT_APPLICABLE.findall(wording.plain)) for wording in (signed, asked)]
-    return excuses[0] > excuses[1] or len(signed.words - asked.words) >= 2
+def says_idle(signed: Wording, asked: Wording) -> bool:
+    """Whether the signer added that the item does not apply."""
+    return len(_NOT_APPLICABLE.findall(signed.plain)) > len(_NOT_APPLICABLE.findall(asked.plain))
 
 
 def disclaimer(signed: Wording, asked: Wording) -> str | None:

@@ -1,7 +1,10 @@
+import re
+
 import pytest
 
 from reviewbot.facts.checklist import uncovered_items
 from tests.support.forms import CLEAN, TEMPLATE, line_with, policy_with, with_details
+from tests.support.patches import outcome
 from tests.support.projects import DRAFTING, aggregated, project
 from tests.support.repo import PROJECT, facts_of, judge, submitting, told
 
@@ -47,7 +50,6 @@ def test_what_the_gate_would_not_take_for_a_signoff_fails_once(text):
         (EVALS, "Verified evals"),
         (EVALS, "Eval run: https://example.invalid/runs/1"),
         (EVALS, "Ran evals, all green"),
-        (EVALS, "Ran evals: 0.96"),
         (EVALS, "Ran evals ✅"),
         (EVALS, "Ran evals. They passed."),
         ("Docker Hub", "Ran vLLM and SGLang from Docker Hub"),
@@ -70,16 +72,12 @@ def test_shortening_and_remarks_are_fine(words, new):
     [
         (EVALS, "Seen that the same run does not pass evals."),
         (EVALS, "Seen that the same run fails evals."),
-        (EVALS, "Seen that the same run mostly passes evals."),
         (EVALS, "Seen that the same run passes evals, except on B200."),
         (EVALS, "Not confirmed that the same run passes evals."),
         (EVALS, "Evals didn't pass"),
-        (EVALS, "Evals will pass"),
         (EVALS, "Ran evals"),
         (EVALS, "Evals were run: https://example.invalid/runs/1"),
-        (EVALS, "Evals are running"),
         (EVALS, "Confirmed that this PR runs evals."),
-        ("full sweep", "Triggered a full sweep"),
         (PATCHES, "Confirmed that the pull request patches the engine."),
         (PATCHES, "Engine is patched"),
         ("Linked the", "Linked the published page, or the open upstream pull request."),
@@ -126,18 +124,57 @@ def test_the_append_only_item_applies_when_the_changelog_says_so():
         ("", "Looks good.", "fail"),
         (" https://example.invalid/runs/1", "See https://example.invalid/evals", "fail"),
         (" <!-- the lane is down -->", "Looks good.", "fail"),
-        (" The lane is down.", "Looks good.", "warn"),
-        ("", "No eval lane exists yet.", "warn"),
+        (" The lane is down.", "Looks good.", "hold"),
+        ("", "No eval lane exists yet.", "hold"),
     ],
 )
 def test_an_unticked_item_needs_a_reason(remark, details, status):
     unticked = line_with(EVALS).strip().replace("[x]", "[ ]") + remark
-    assert checked(rewritten(EVALS, unticked, with_details(details))).status == status
+    assert outcome(checked(rewritten(EVALS, unticked, with_details(details)))) == status
 
 
-def test_a_tick_that_is_taken_back_warns():
-    result = checked(rewritten(EVALS, line_with(EVALS).strip() + " (not checked yet)"))
-    assert told(result) == "warn: disclaimed"
+@pytest.mark.parametrize(
+    ("words", "line", "code", "quoted"),
+    [
+        (EVALS, "- [x] Evals pass (not checked yet)", "disclaimed", "not checked yet"),
+        (EVALS, "- [x] Ran evals today", "unclear", "Ran evals today"),
+        ("code quality", "- [ ] Code quality: delete the copy first", "explained", "delete the"),
+    ],
+)
+def test_a_doubt_of_the_signers_is_held_and_quoted(words, line, code, quoted):
+    (finding,) = checked(rewritten(words, line)).findings
+    assert (finding.code, finding.needs_maintainer) == (code, True)
+    assert quoted in finding.message
+
+
+@pytest.mark.parametrize("policy", ["warn", "fail"])
+@pytest.mark.parametrize("remark", ["N/A", "(nothing drafts here)"])
+def test_an_open_box_that_does_not_apply_needs_no_maintainer(policy, remark):
+    text = rewritten(GOLDEN, f"{line_with(GOLDEN).strip().replace('[x]', '[ ]')} {remark}")
+    assert outcome(checked(text, policy=policy_with("checklist", idle_item=policy))) == "warn"
+
+
+@pytest.mark.parametrize(
+    ("text", "subjects"),
+    [
+        (CLEAN.replace("nvidia-owner", "FILL_IN_GITHUB_USERNAME"), ["signature"]),
+        (with_details("Draft: own head\n- **Default handling:** TODO"), ["details"]),
+        (with_details("TODO: add a point next week\n- Code: one `TODO` was removed"), []),
+    ],
+)
+def test_a_form_with_blanks_left_in_fails(text, subjects):
+    found = [(one.status, one.code, one.subject) for one in checked(text).findings]
+    assert found == [("fail", "unfinished", subject) for subject in subjects]
+
+
+@pytest.mark.parametrize("text", [re.sub("(?m)^", "> ", CLEAN), f"<blockquote>\n{CLEAN}"])
+def test_a_quoted_form_is_told_so_once(text):
+    (finding,) = checked(text).findings
+    assert (finding.status, finding.code, finding.subject) == ("fail", "no-signoff", "quoted")
+
+
+def test_a_policy_with_hedges_still_loads():
+    assert checked(CLEAN, policy=policy_with("checklist", hedges=["maybe"])).status == "pass"
 
 
 def test_the_targets_checklist_counts_and_not_the_heads():

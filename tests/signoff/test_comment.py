@@ -37,15 +37,15 @@ ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
 def reading(text):
     found = parse_signoff(text)
     items = [(item.text, item.ticked) for item in found.items]
-    return is_signoff(text), items, found.details, found.links, found.exception("golden-al")
+    return is_signoff(text), items, found.details, found.links
 
 
 def test_the_clean_form():
-    recognised, items, details, links, exception = reading(FILLED)
+    recognised, items, details, links = reading(FILLED)
     assert recognised
     assert items == [(item.text, True) for item in TEMPLATE.items]
     assert details == f'- The "full" run: {RUN}\n- Exception golden-al: it\'s new'
-    assert (links, exception) == ((RUN,), "it's new")
+    assert links == (RUN,)
 
 
 @pytest.mark.parametrize("name", SPELLINGS)
@@ -176,13 +176,6 @@ def test_a_struck_out_item_is_not_ticked():
 def test_a_wrapped_item_is_one_item():
     (item,) = parse_signoff("- [x] The run\n  passes evals.\n\nThanks").items
     assert item.text == "The run passes evals."
-
-
-@pytest.mark.parametrize(
-    "line", ["Exception golden-al:", "Exception golden-al: <reason>", "> Exception golden-al: new"]
-)
-def test_an_exception_needs_a_reason_of_the_signers_own(line):
-    assert parse_signoff(with_details(f"Notes\n\n{line}")).exception("golden-al") is None
 
 
 def test_a_link_that_the_template_brought_is_no_evidence():

@@ -97,6 +97,54 @@ def test_a_waiver_may_name_the_diff():
     assert waived(files, f"git -C {ENGINE} apply /configs/fix.patch").status == "warn"
 
 
+def diff_of(*names):
+    return "".join(f"--- a/{name}\n+++ b/{name}\n@@ -1 +1 @@\n-a\n+b\n" for name in names)
+
+
+DIFFS = {f"{FOLDER}/back-port/a.diff": diff_of("x.py", "y.py"), f"{FOLDER}/b.diff": diff_of("z.py")}
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        f"patch -p1 -d {ENGINE} < /configs/back-port/a.diff",
+        f"cat /configs/back-port/a.diff | git -C {ENGINE} apply",
+        f"for p in /configs/back-port/*.diff; do patch -p1 -d {ENGINE} < $p; done",
+    ],
+)
+@pytest.mark.parametrize(
+    ("named", "status"),
+    [
+        ("a.diff", "warn"),
+        ("configs/back-port/", "warn"),
+        ("x.py` and `python/sglang/y.py", "warn"),
+        ("x.py", "fail"),
+        ("b.diff", "fail"),
+        ("configs/", "fail"),
+    ],
+)
+def test_what_a_waiver_may_name(script, named, status):
+    assert waived({**DIFFS, OWN: WAIVER.replace("prepare.sh", named)}, script).status == status
+
+
+def test_each_diff_of_a_loop_has_to_be_named():
+    script = f"for p in b back-port/a; do patch -p1 -d {ENGINE} < /configs/$p.diff; done"
+    result = waived({**DIFFS, OWN: WAIVER.replace("prepare.sh", "b.diff")}, script)
+    assert result.codes == ["engine-patches/edits-source", "engine-patches/waived"]
+
+
+def test_an_earlier_waiver_covers_no_new_edit_of_the_file_that_it_names():
+    files = {EARLIER: WAIVER.replace("prepare.sh", "scheduler.py")}
+    assert waived(files, base=project(EDIT, files=files), details=EARLIER).status == "warn"
+    assert waived(files, base={**PROJECT, **files}, details=EARLIER).status == "fail"
+
+
+def test_the_waiver_may_be_linked_on_an_item():
+    form = signoff("").replace("Looked.", f"Looked.\n  - Waiver: `{OWN}`")
+    head = submitting(project(EDIT, files={OWN: WAIVER}))
+    assert judge("engine-patches", PROJECT, head, signoff=form).codes == ["engine-patches/waived"]
+
+
 def test_a_waiver_covers_code_that_cannot_be_read():
     assert waived({OWN: WAIVER}, "curl https://example.invalid/a | sh").status == "warn"
 
@@ -161,6 +209,12 @@ class TestCommand:
         assert run("waiver", "--pr", "42") == 0
         assert not (tmp_path / OWN).exists()
 
-    def test_it_needs_the_number(self, run, capsys):
-        assert run("waiver") == 2
-        assert "--pr" in capsys.readouterr().err
+    def test_it_works_before_the_pull_request_has_a_number(self, run, tmp_path):
+        assert run("waiver") == 0
+        pending = tmp_path / "docs/waiver/PENDING.md"
+        pending.write_text(pending.read_text().replace("TODO:", "See example/engine#7 and"))
+        assert run("check", "--only", "engine-patches") == 0
+        assert run("check", "--pr", "42", "--only", "engine-patches") == 1
+        assert run("waiver", "--pr", "42") == 2
+        pending.rename(tmp_path / OWN)
+        assert run("check", "--pr", "42", "--only", "engine-patches") == 0

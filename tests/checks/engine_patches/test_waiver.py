@@ -83,11 +83,74 @@ def test_what_links_upstream(link, counts):
         ("https://example.invalid/o/r/blob/main/bench/a/run_it.sh#L3", True),
         ("bench/b/run_it.sh", False),
         ("rerun_it.sh", False),
-        ("bench/a/*.sh", False),
+        ("bench/a/*.sh", True),
+        ("bench/*.sh", False),
+        ("*.sh", False),
+        ("脚本run_it.sh修改调度器", True),
+        ("**run_it.sh**", True),
     ],
 )
 def test_which_file_is_named(mention, named):
     assert read(mention).names("bench/a/run_it.sh") == named
+
+
+@pytest.mark.parametrize("mention", ["`run it (2).sh`", "[it](../a/run%20it%20(2).sh)"])
+def test_a_name_may_have_any_characters(mention):
+    assert read(mention).names("bench/a/run it (2).sh")
+    assert not read(mention).names("bench/a/run it.sh")
+
+
+PULL = STATEMENTS["Upstream"]
+OWN_WORDS = [
+    (
+        "# 豁免\n## 内容\n`a.sh` 调低分块参数。\n## 原因\n首次预填充时编译中止。\n",
+        "## 移除\n镜像更新后删除脚本。\n",
+    ),
+    (
+        "## 内容\n`a.sh` が設定を変更します。\n## 理由\n起動時に停止します。\n",
+        "## 撤去\n次の版で削除します。\n",
+    ),
+    (
+        "`a.sh` ändert eine Konstante. Sonst bricht der Compiler ab.\n",
+        "Mit dem nächsten Image entfällt das.\n",
+    ),
+    (
+        "**Что:** `a.sh` меняет константу.\n**Почему:** иначе компилятор падает.\n",
+        "**Срок:** до следующего образа.\n",
+    ),
+    (
+        "## Symptom\nThe compiler aborts early.\n## Workaround\n`a.sh` lowers a bound.\n",
+        "## Lifetime\nOne more release cycle.\n",
+    ),
+    (
+        "## The patch\n`a.sh` lowers a bound.\n## Why\nThe compiler aborts early.\n",
+        "## Patch lifetime\nOne more release cycle.\n",
+    ),
+    (
+        "## Change and reason\n`a.sh` lowers a bound that is too high.\n",
+        "## Tracking and removal\nGone by next month.\n",
+    ),
+    (
+        "# Waiver\nThis asks for approval.\n## Configs\nOnly the small ones run it.\n"
+        "## What\n`a.sh` lowers a bound. It is one line.\n"
+        "## Why\nThe compiler aborts early. We saw it twice.\n",
+        "It goes away when the image has the fix.\n",
+    ),
+]
+
+
+@pytest.mark.parametrize(("start", "removal"), OWN_WORDS)
+def test_statements_count_in_any_words_and_an_absent_one_does_not(start, removal):
+    assert read(f"{start}{removal}\n{PULL}").missing == ()
+    assert REMOVAL in read(f"{start}\n{PULL}").missing
+    assert REMOVAL in read(f"{start}## ?\nTBD\n\n{PULL}").missing
+
+
+def test_what_cannot_be_told_is_kept_to_be_quoted():
+    waiver = read("".join(OWN_WORDS[2]) + PULL)
+    assert waiver.untold == (WHY, REMOVAL)
+    assert "Sonst bricht" in waiver.spare
+    assert read(written()).untold == ()
 
 
 def test_the_template_states_nothing():

@@ -4,13 +4,13 @@ import pytest
 
 from reviewbot.engine.run import run_checks
 from reviewbot.facts.core import SignoffText
-from reviewbot.report.draft import draft_of
-from reviewbot.signoff.comment import parse_signoff
+from reviewbot.report.draft import draft_of, form_of
+from reviewbot.signoff.comment import OPENING, is_signoff, parse_signoff
 from reviewbot.signoff.form import note
 from tests.checks.test_deprecated_models import MODELS, page
 from tests.support.cli import run
 from tests.support.cookbook import SGLANG_LINK, offline_with, publish, source_options
-from tests.support.forms import CODEOWNERS, OWNED, line_with, with_details
+from tests.support.forms import CODEOWNERS, OWNED, line_with, policy_with, with_details
 from tests.support.projects import DRAFTING, aggregated, project
 from tests.support.repo import MASTER, commit, edited, facts_of, submitting
 from tests.support.story import MAIN, swept
@@ -96,6 +96,44 @@ def test_a_draft_model_gets_its_golden_value_and_four_labels():
         assert f"- {label}: TODO" in details
     assert line_with("each draft model", text).startswith("- [ ]")
     assert line_with("golden curve", text).startswith("- [x]")
+
+
+def test_the_gates_form_counts_once_it_is_pasted():
+    facts = facts_of(BASE, submitting(BASE))
+    text = form_of(facts, run_checks(facts), "nvidia-owner")
+    assert text == draft_of(facts, BLANK).text
+    assert text.startswith(OPENING)
+    assert is_signoff(text, "nvidia-owner")
+    assert not is_signoff(f"Copy this:\n\n````\n{text}````\n", "nvidia-owner")
+
+
+@pytest.mark.parametrize(("login", "is_kept"), [(None, True), ("amd-owner", False)])
+def test_the_gates_form_keeps_only_the_signers_own_details(login, is_kept):
+    facts = facts_of(BASE, submitting(BASE), signoff=with_details("Seen twice."))
+    text = form_of(facts, run_checks(facts, ["checklist"]), login)
+    assert ("Seen twice." in text) == is_kept
+    assert parse_signoff(text).signature == (login or "nvidia-owner")
+
+
+def test_the_login_comes_from_an_earlier_signature():
+    text = draft_of(facts_of(BASE, submitting(BASE)), SignoffText(with_details("Hi"), "")).text
+    assert parse_signoff(text).signature == "nvidia-owner"
+
+
+@pytest.mark.parametrize(
+    ("topic", "box"),
+    [
+        ({}, "- [x]"),
+        ({"engines": ["vllm"]}, "- [ ]"),
+        ({"partial": True}, "- [ ]"),
+        ({"checks": ["metrics"]}, "- [ ]"),
+    ],
+    ids=["proved", "other engine", "partly", "nothing judged"],
+)
+def test_only_what_a_check_proved_is_ticked(topic, box):
+    policy = policy_with("checklist", topics={"architecture": topic})
+    text = draft_of(facts_of(BASE, submitting(BASE), policy=policy), BLANK).text
+    assert line_with("architecture is intact", text).startswith(box)
 
 
 def test_a_note_cannot_be_ended_from_inside():

@@ -1,6 +1,7 @@
 import pytest
 
 from reviewbot.policy.load import shipped_policy
+from reviewbot_checks.draft_precision.formats import formats_in
 from reviewbot_checks.draft_precision.settings import DraftRules
 from reviewbot_checks.draft_precision.statements import read_statements
 
@@ -29,6 +30,10 @@ def read(details):
         "| Default handling | as stored |\n| Effective precision | BF16 |",
         "| Draft | Stored precision | Default handling | Effective precision |\n|-|-|-|-|\n"
         "| own head | BF16 | as stored | BF16 |",
+        "| Head | Shipped | Default | Served |\n|-|-|-|-|\n| own head | BF16 | as stored | BF16 |",
+        "Checkpoint: own head\nShips as: BF16\nLoader default: as stored\nRuns as: BF16",
+        "Draft: own head\nShipped and effective precision: BF16\nHandling: as stored",
+        "Draft: own head\nStored / effective: BF16/BF16\nBy default: as stored",
     ],
 )
 def test_layouts_read_alike(details):
@@ -41,8 +46,29 @@ def test_layouts_read_alike(details):
         "Draft: <checkpoint>\nStored precision: TODO\nDefault handling:\nEffective precision: ?",
         "<!-- Stored precision: BF16 -->",
         "Draft length: 3. Draft PR: https://example.invalid/1",
-        "The draft is stored in BF16.",
+        "Stored precision: ok\nEffective precision: verified",
+        "The model is stored in FP4 and served in FP4.",
+        "With MTP, the target is stored in FP4 and its KV cache runs in FP8.",
+        "The draft is not served in FP8.",
     ],
 )
 def test_placeholders_and_other_prose_state_nothing(details):
     assert read(details) == {}
+
+
+@pytest.mark.parametrize(
+    ("details", "effective"),
+    [
+        (
+            "The MTP head is embedded. It ships in BF16, loads so by default, and runs in BF16.",
+            "BF16",
+        ),
+        ("Its own draft head is stored and served in BF16; the default leaves it alone.", "BF16"),
+        ("The draft org/Small-Head is BF16 on disk, kept by default, but served as FP8.", "FP8"),
+        ("Draft: own head\nStored/effective: BF16 -> FP8\nDefault handling: none", "FP8"),
+    ],
+)
+def test_sentences_and_joined_labels_give_each_precision(details, effective):
+    said = read(details)
+    assert said.keys() == ALL.keys()
+    assert (formats_in(said["stored"]), formats_in(said["effective"])) == ({"BF16"}, {effective})

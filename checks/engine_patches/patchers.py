@@ -5,7 +5,6 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from pathlib import PurePosixPath
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.benchmarks.project import Project
@@ -98,8 +97,8 @@ def _covers(waiver: Waiver, found: Alteration, item: Affected) -> bool:
             return True
     project = facts.head.project
     shared = [item.head.source, *map(project.path, facts.policy.patches.repository_mounts.values())]
-    folders = (str(folder) for file in files for folder in PurePosixPath(file).parents[:2])
-    own = [one for one in folders if one != "." and not any(is_under(p, one) for p in shared)]
+    folders = (file.rsplit("/", up)[0] for file in files for up in (1, 2) if "/" in file)
+    own = [one for one in folders if not any(is_under(p, one) for p in shared)]
     return any(map(waiver.names_folder, own))
 
 

@@ -44,7 +44,7 @@ def answers_to(asked: Sequence[Item], signoff: Signoff, policy: ChecklistPolicy)
             answers.append(Answer(item, topic, "missing"))
         elif not theirs.ticked:
             answers.append(_open(item, theirs, topic, subjects, passages))
-        elif item in translated:
+        elif item in translated and Wording(theirs.text).words.isdisjoint(Wording(item.text).words):
             answers.append(Answer(item, topic, "unclear", theirs, theirs.text))
         else:
             answers.append(_ticked(item, theirs, topic, policy))

@@ -47,7 +47,7 @@ def is_unclear(
     # "No architecture changes" denies what the item denies.
     if lead[:1] == (NOT,) and not _denied(asked).isdisjoint(lead[1:2]):
         return False
-    kept = words & known - signed.names
+    kept = words & known - (signed.names - set(asked.opening))
     return bool(words & new) and 2 * len(words & new) >= len(kept)
 
 

@@ -107,7 +107,8 @@ def exceptions_for(
         # To repeat the rule is to claim that it is kept.
         is_own = Wording(" ".join(passage.said)).words - known or NOT in passage.wording.tokens
         is_statement = len(passage.said) >= MIN_STATEMENT_WORDS
-        is_asked = "exception" in passage.label.lower() and passage.said
+        about = Wording(" ".join(dict(labelled_exceptions(passage)))).words
+        is_asked = "exception" in passage.label.lower() and passage.said and about <= near | keys
         if is_asked or (
             is_statement
             and is_own

@@ -20,6 +20,7 @@ def judged(signoff):
         ("Exception upstream-images — new chip", "“new chip”"),
         ("Exception for `upstream-images` = new chip", "“new chip”"),
         ("Exception golden-al: no curve. Exception upstream-images: new chip", "“new chip”"),
+        ("Exception (image): new chip", "new chip"),
         ("Exception: new chip", "new chip"),
         ("### Image exception\n\nThe chip came out last week.", "last week"),
         ("No public image has kernels for this chip.", "kernels"),

@@ -83,9 +83,12 @@ def _waiver_for(found: Alteration, item: Affected) -> Waiver | None:
 def _covers(waiver: Waiver, found: Alteration, item: Affected) -> bool:
     """It names the script or the diff, or else their folder or the file that they change."""
     facts, effect = item.facts, found.effect
-    files = [found.where.path.rpartition(":")[2], *(_diffs_of(effect, item) if effect else ())]
+    script = found.where.path.rpartition(":")[2]
+    if waiver.names(script):
+        return True
+    files = [script, *(_diffs_of(effect, item) if effect else ())]
     diff = last_part(found.source) if found.source.endswith(_DIFFS) else ""
-    if any(waiver.names(name) for name in (*files, diff, found.loaded) if name):
+    if any(waiver.names(name) for name in (*files[1:], diff, found.loaded) if name):
         return True
     # An earlier waiver was not written for a patch that this pull request brings.
     if _is_merged(waiver, facts) and not set(files).isdisjoint(facts.changed):

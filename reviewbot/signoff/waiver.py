@@ -8,6 +8,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -95,8 +96,14 @@ class Waiver:
             if part and not _PATH.fullmatch(part):
                 parts[index] = f"+{part.encode().hex()}"
                 text = text.replace(part, parts[index])
-        words = (re.sub(r"^(\.*+/)+", "", word).rstrip(".") for word in _PATH.findall(text))
-        return ["/".join(parts[start:]) for start in range(len(parts))], list(words)
+        return ["/".join(parts[start:]) for start in range(len(parts))], _paths_in(text)
+
+
+@lru_cache(maxsize=64)
+def _paths_in(text: str) -> list[str]:
+    """Asked again for each change of each point."""
+    words = (re.sub(r"^(\.*+/)+", "", word).rstrip(".") for word in _PATH.findall(text))
+    return list(dict.fromkeys(words))
 
 
 def _is_among(endings: Sequence[str], words: Sequence[str]) -> bool:

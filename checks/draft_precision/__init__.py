@@ -4,7 +4,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from reviewbot.engine.finding import Actor, Finding, Status, fail, graded, hold, unverified, warn
+from reviewbot.engine.finding import (
+    Actor,
+    Finding,
+    Status,
+    ask_maintainer,
+    fail,
+    graded,
+    hold,
+    unverified,
+    warn,
+)
 from reviewbot.engine.launches import any_launch, judge_launches
 from reviewbot.engine.settings import breach_findings, doubt_findings
 from reviewbot.errors import Skipped
@@ -14,6 +24,7 @@ from reviewbot.facts.core import Facts
 from reviewbot.facts.drafts.model import Drafter, drafters_of
 from reviewbot.facts.drafts.rewrites import checkpoint_of, is_untouched, rewrites, target_of
 from reviewbot.facts.models import model_list
+from reviewbot.facts.signoff import signoff
 from reviewbot.launch.flags.effective import servers_of
 from reviewbot.launch.flags.limits import breaches
 from reviewbot.launch.flags.model import Doubt
@@ -44,6 +55,7 @@ from .formats import (
 from .kv_cache import kv_lowerings
 from .lowering import lowerings
 from .settings import DraftRules
+from .statements import unread_evidence
 
 TITLE = "Draft precision"
 NOT_APPLICABLE = "No affected point runs a draft."
@@ -206,9 +218,12 @@ def _evidence(facts: Facts) -> Iterator[Finding]:
     if missing and policy.missing_evidence != "pass":
         message = f"The sign-off's details do not state {listed(missing)}."
         fix = "Add a line for each. `reviewbot draft` fills in what can be read."
-        yield graded(
-            policy.missing_evidence, "missing-statement", "", message, fix, actor=Actor.SIGNER
-        )
+        severity: str = policy.missing_evidence
+        if unread := " … ".join(unread_evidence(signoff(facts).details, policy.statements)):
+            message += f" They may, in words that cannot be judged: “{shortened(unread, 400)}”"
+            if severity == "fail" or len(formats_in(unread)) > 1:
+                severity, fix = "hold", ask_maintainer("draft-precision", "Add a line for each")
+        yield graded(severity, "missing-statement", "", message, fix, actor=Actor.SIGNER)
     stored, effective = stated_formats(facts, "stored"), stated_formats(facts, "effective")
     unexplained = effective - formats_in(said.get("handling", ""))
     if stored and fewest_bits(unexplained, 32) < fewest_bits(stored) and not effective & stored:
@@ -216,5 +231,5 @@ def _evidence(facts: Facts) -> Iterator[Finding]:
             f"The sign-off says that the draft is stored as {listed(sorted(stored))} and runs as "
             f"{listed(sorted(effective))}, but not that the image converts it by default. {_RULE}"
         )
-        fix = "Name the conversion under `Default handling:`."
-        yield warn("unexplained-conversion", "", message, fix, actor=Actor.SIGNER)
+        fix = ask_maintainer("draft-precision", "Name the conversion under `Default handling:`")
+        yield hold("unexplained-conversion", "", message, fix)

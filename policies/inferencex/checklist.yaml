@@ -65,6 +65,8 @@ checklist:
     default-branch-images:
       phrases: [built from, main branch, master branch, default branch, established model]
       when: changed-launch
+      checks: [upstream-images]
+      partial: true
     engine-order:
       phrases: [
         additional framework, other framework, other engine, engine order, engine first,

@@ -84,7 +84,7 @@ drafts:
     draft:
       label: Draft
       spellings:
-        - (the )?(speculative )?(draft|drafter|mtp head|embedded head)
+        - (the )?(speculative )?(draft|drafter|(mtp |embedded )?head|checkpoint)
         - (draft|mtp)( (model|checkpoint|head|weights|source|id|and|or|revision|used|embedded|mtp))+
     stored:
       label: Stored precision
@@ -92,15 +92,16 @@ drafts:
         - (\w+ ){0,3}(stored|storage|shipped|on disk)( \w+){0,2} (precision|dtype|format)s?( \w+){0,4}
         - (draft )?checkpoint (precision|dtype)s?
         - (\w+ ){0,2}(precision|dtype) (as )?(stored|shipped|on disk|in (the )?checkpoint)
-        - (draft )?(as )?stored( as| in)?
+        - (draft )?(as )?(stored|shipped|ships|on disk)( as| in)?
     handling:
       label: Default handling
       spellings:
         - (\w+ ){0,5}default( \w+){0,3} (handling|load|loading|behaviou?r|conversions?)( \w+){0,6}
-        - (\w+ ){0,3}(image|engine|upstream)( s)? (defaults?|handling)
+        - (\w+ ){0,3}(image|engine|upstream|loader)( s)? (defaults?|handling)
+        - (by )?default|handling
     effective:
       label: Effective precision
       spellings:
         - (\w+ ){0,2}(effective|runtime|serving|served)( \w+){0,3} (precision|dtype)s?( \w+){0,4}
         - (\w+ ){0,2}(precision|dtype) (at runtime|as served|in effect)
-        - effective
+        - (draft )?(as )?(effective|served|runtime|runs)( as| in)?

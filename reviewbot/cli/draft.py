@@ -1,5 +1,6 @@
 """`reviewbot draft`."""
 
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -29,11 +30,12 @@ def command(url: str | None, **change: Any) -> None:
         return
     if change["repo"] != "." or change["base"] or change["head"] or change["pr"]:
         raise InputError("give either a URL, or --repo, --base, --head and --pr")
+    from reviewbot.evidence.github.access import token_login
     from reviewbot.gate.facts import pull_facts
 
     day = change["as_of"] or local.today()
     with pull_facts(url, day, change["policy"], change["offline"], change["sources"]) as facts:
-        _write(facts, signoff)
+        _write(facts, signoff if signer else replace(signoff, signer=token_login()))
 
 
 def _write(facts: Facts, signoff: SignoffText) -> None:

@@ -47,14 +47,6 @@ def is_provable(facts: Facts, item: Item) -> bool:
     return all(fits(point.engine, topic.engines) for point in bound)
 
 
-def uncovered_items(facts: Facts) -> tuple[Item, ...]:
-    """The template's items that rest on the signer's word alone."""
-    items = template(facts).items
-    return tuple(
-        item for item in items if not checks_of(facts, item) and not is_formal(facts, item)
-    )
-
-
 def exception_claimed(facts: Facts, check: str, finding: str) -> str:
     """The signer's words that ask, or may ask, for an exception to what `check` found."""
     unlabelled = []

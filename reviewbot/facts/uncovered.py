@@ -56,9 +56,10 @@ def uncovered_items(facts: Facts) -> Iterator[Uncovered]:
         rivals = [other for other in outer if topics[other] is topic]
         if topic is None or (item in rivals and item is not _closest(topic, rivals)):
             yield Uncovered(item, f"“{shortened(_OPENING.sub('', item.text), 80)}”", True)
-        elif not (topic.formal or checks_of(facts, item)):
+        elif topic.partial or not (topic.formal or checks_of(facts, item)):
             name = next(name for name, each in policy.topics.items() if each is topic)
-            yield Uncovered(item, name.replace("-", " "), False)
+            in_part = " (in part)" if checks_of(facts, item) else ""
+            yield Uncovered(item, name.replace("-", " ") + in_part, False)
 
 
 def _closest(topic: Topic, items: list[Item]) -> Item:

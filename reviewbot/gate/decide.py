@@ -163,7 +163,8 @@ def _judged(visit: Visit, request: Request, facts: Facts) -> Ruling:
         *signoff_answers(visit),
         *command_answers(visit, found, accepted),
     )
-    ruling = replace(ruling, notes=notes, form=_form(visit, facts))
+    # Upstream's verifier can take a form in a person's comment for their sign-off, even in a fence.
+    ruling = replace(ruling, notes=notes, form="" if request.preview else _form(visit, facts))
     return replace(ruling, preview=_preview(ruling, request, judge, found, verdicts))
 
 

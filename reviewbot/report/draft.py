@@ -1,14 +1,14 @@
 """A sign-off that is ticked as far as reviewbot could verify it."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
 from reviewbot.engine.finding import Status
 from reviewbot.engine.registry import load_checks
 from reviewbot.engine.run import run_checks
-from reviewbot.engine.verdict import Result, Verdict
+from reviewbot.engine.verdict import Result
 from reviewbot.errors import Skipped, Unreadable
 from reviewbot.escape import printable
 from reviewbot.facts.checklist import checks_of, is_formal, is_provable, item_applies
@@ -33,20 +33,8 @@ class FilledForm:
     unticked: Mapping[Item, str]
 
 
-def form_of(facts: Facts, verdict: Verdict, login: str | None = None) -> str:
-    """The form for the gate's comment. `verdict` is that of `facts`, which may have a sign-off."""
-    earlier = facts.signoff or SignoffText("", "")
-    # Another person's details are not theirs to sign.
-    is_own = not login or login.lower() == earlier.signer.lower()
-    known = () if facts.signoff else verdict.results
-    return draft_of(facts, earlier if is_own else SignoffText("", login or ""), known).text
-
-
-def draft_of(facts: Facts, earlier: SignoffText, known: Iterable[Result] = ()) -> FilledForm:
-    """The details of the `earlier` sign-off are kept. Its body and its signer may be empty.
-
-    `known` are results without a sign-off. Those that missed none are not worked out again.
-    """
+def draft_of(facts: Facts, earlier: SignoffText) -> FilledForm:
+    """The details of the `earlier` sign-off are kept. Its body and its signer may be empty."""
     unsigned = facts.unsigned or (replace(facts, signoff=None) if facts.signoff else facts)
     signed = partial(unsigned.signed, cosigners=(), template=facts.target_tree)
     facts = signed(earlier)
@@ -56,9 +44,8 @@ def draft_of(facts: Facts, earlier: SignoffText, known: Iterable[Result] = ()) -
     details = [*own, *(line for line in _details(facts) if line not in own)]
     # Some checks read the details, so they judge the sign-off as it is going to be posted.
     posted = signed(SignoffText(filled(form, {}, details, signer), signer))
-    results = {result.id: result for result in known if not _has_skipped(result)}
-    wanted = {name for item in form.items for name in checks_of(facts, item)} - results.keys()
-    results |= {result.id: result for result in run_checks(posted, wanted).results}
+    wanted = {name for item in form.items for name in checks_of(facts, item)}
+    results = {result.id: result for result in run_checks(posted, wanted).results}
 
     unticked = {item: why for item in form.items if (why := _obstacle(posted, item, results))}
     if set(unticked.values()) - {_JUDGEMENT, _PARTLY}:
@@ -68,10 +55,6 @@ def draft_of(facts: Facts, earlier: SignoffText, known: Iterable[Result] = ()) -
 
 def _login_in(signature: str) -> str:
     return signature if re.fullmatch(r"[A-Za-z0-9-]{1,39}", signature) else ""
-
-
-def _has_skipped(result: Result) -> bool:
-    return Status.SKIPPED in (result.status, *(one.status for one in result.findings))
 
 
 def _obstacle(facts: Facts, item: Item, results: Mapping[str, Result]) -> str | None:

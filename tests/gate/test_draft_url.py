@@ -13,3 +13,8 @@ def test_a_draft_posts_nothing_and_passes_the_gate_once_it_is_ticked(scene):
 
     scene.sign(body=drafted.out.replace("[ ]", "[x]"))
     assert scene.gated() == "success"
+
+
+def test_a_draft_is_signed_with_the_login_of_the_token(scene):
+    scene.start(main={**MAIN, CHECKLIST: None}).world.viewer = "nvidia-owner"
+    assert "nvidia-owner" in scene.run("draft", scene.url, *scene.sources).out.splitlines()[-1]

@@ -80,16 +80,20 @@ def test_a_custom_role_is_named_as_the_reason(scene):
 
 def test_draft_puts_a_form_there_that_counts_only_once_an_owner_posts_it(scene):
     scene.start(main={**MAIN, CHECKLIST: None}).world.comment("nvidia-owner", "/reviewbot draft")
-    # Even from the account of an owner.
-    scene.world.viewer = "nvidia-owner"
-    assert [scene.verify("--post").code, scene.rechecked()] == [0, "pending"]
-    comment = scene.world.verdicts()[-1].body
-    assert not comment.startswith(OPENING)
+    assert scene.gated() == "pending"
+    comment = scene.verdict()
+    assert not is_signoff(comment, "nvidia-owner")
     (form,) = (token.content for token in MarkdownIt().parse(comment) if token.type == "fence")
     assert form.startswith(OPENING)
     assert is_signoff(form, "nvidia-owner")
 
-    scene.world.viewer = "github-actions[bot]"
     scene.sign(body=form.replace("[ ]", "[x]"))
     assert scene.gated() == "success"
-    assert OPENING not in next(p.body for p in scene.world.posts if p.body.startswith("<!--"))
+    assert OPENING not in scene.verdict()
+
+
+def test_a_comment_in_a_persons_name_never_holds_the_form(scene):
+    scene.start().world.comment("nvidia-owner", "/reviewbot draft")
+    scene.world.viewer = "admin"
+    assert scene.verify("--post").code == 0
+    assert OPENING not in scene.verdict()

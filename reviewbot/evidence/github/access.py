@@ -8,6 +8,7 @@ from urllib.parse import quote
 from reviewbot.evidence.github import replies
 from reviewbot.evidence.github.api import Api, Refused
 from reviewbot.evidence.github.host import find_host
+from reviewbot.evidence.github.write import own_login
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,13 @@ def token_access(repository: str, teams: Iterable[str] = ()) -> tuple[Access, ..
         return ()
     with closing(Api(host)) as api:
         return tuple(_probes(api, repository, teams))
+
+
+def token_login() -> str:
+    """The person whose token it is. Empty for an App's token, and for none."""
+    host = find_host()
+    with closing(Api(host)) as api:
+        return (own_login(api) if host.token else None) or ""
 
 
 def _probes(api: Api, repository: str, teams: Iterable[str]) -> Iterator[Access]:

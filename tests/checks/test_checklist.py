@@ -2,7 +2,6 @@ import re
 
 import pytest
 
-from reviewbot.facts.checklist import uncovered_items
 from tests.support.forms import CLEAN, TEMPLATE, line_with, policy_with, with_details
 from tests.support.patches import outcome
 from tests.support.projects import DRAFTING, aggregated, project
@@ -190,13 +189,6 @@ def test_the_targets_checklist_counts_and_not_the_heads():
 def test_the_checklist_in_force_at_confirmation_counts():
     then = facts_of(PROJECT, PROJECT).target_tree
     assert checked(CLEAN, with_item("Measured wall power."), template_tree=then).status == "pass"
-
-
-def test_items_that_no_check_covers_are_listed():
-    files = with_item("Measured wall power.")
-    quality, power = uncovered_items(facts_of(files, files))
-    assert "code quality" in quality.text
-    assert power.text == "Measured wall power."
 
 
 @pytest.mark.parametrize(("signer", "status"), [("nvidia-owner", "pass"), ("other", "fail")])

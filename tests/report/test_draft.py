@@ -4,7 +4,7 @@ import pytest
 
 from reviewbot.engine.run import run_checks
 from reviewbot.facts.core import SignoffText
-from reviewbot.report.draft import draft_of, form_of
+from reviewbot.report.draft import draft_of
 from reviewbot.signoff.comment import OPENING, is_signoff, parse_signoff
 from reviewbot.signoff.form import note
 from tests.checks.test_deprecated_models import MODELS, page
@@ -100,19 +100,11 @@ def test_a_draft_model_gets_its_golden_value_and_four_labels():
 
 def test_the_gates_form_counts_once_it_is_pasted():
     facts = facts_of(BASE, submitting(BASE))
-    text = form_of(facts, run_checks(facts), "nvidia-owner")
+    text = draft_of(facts, SignoffText("", "nvidia-owner")).text
     assert text == draft_of(facts, BLANK).text
     assert text.startswith(OPENING)
     assert is_signoff(text, "nvidia-owner")
     assert not is_signoff(f"Copy this:\n\n````\n{text}````\n", "nvidia-owner")
-
-
-@pytest.mark.parametrize(("login", "is_kept"), [(None, True), ("amd-owner", False)])
-def test_the_gates_form_keeps_only_the_signers_own_details(login, is_kept):
-    facts = facts_of(BASE, submitting(BASE), signoff=with_details("Seen twice."))
-    text = form_of(facts, run_checks(facts, ["checklist"]), login)
-    assert ("Seen twice." in text) == is_kept
-    assert parse_signoff(text).signature == (login or "nvidia-owner")
 
 
 def test_the_login_comes_from_an_earlier_signature():

@@ -6,6 +6,7 @@ from contextlib import suppress
 from reviewbot.benchmarks.point import Point
 from reviewbot.cookbook import wording
 from reviewbot.cookbook.match import Match
+from reviewbot.cookbook.model import Page
 from reviewbot.engine.finding import Finding, Link, Status, fail, graded
 from reviewbot.engine.launches import judge_launches
 from reviewbot.engine.settings import doubt_findings
@@ -15,16 +16,16 @@ from reviewbot.facts.core import Facts
 from reviewbot.facts.scope import affected
 from reviewbot.launch.model import Resolution
 
-from .findings import comparison_findings, gathered, unreadable_finding
+from .findings import comparison_findings, gathered, held, unreadable_finding
 from .matcher import matcher
-from .pages import linked, needs_recipe, recipe_link
+from .pages import libraries, linked, needs_recipe, recipe_link
 
 TITLE = "Upstream recipe"
 NOT_APPLICABLE = "No config that needs a vLLM or SGLang recipe is affected."
 PASSED = "Every launch matches its upstream recipe."
 CODES = (
     "mismatch", "minor-differences", "no-page", "no-command", "no-link", "unmerged-link",
-    "unknown-page-keys",
+    "unknown-page-keys", "unproven-mismatch",
 )  # fmt: skip
 
 
@@ -65,7 +66,8 @@ def _pull_requests(facts: Facts, engine: str) -> Iterator[Finding]:
         yield fail("unmerged-link", pull.url, message, fix)
     for pull, error in links.unknown:
         # Beside a recipe link, a pull request to the engine is usually a fix that is merely cited.
-        if isinstance(error, Skipped) and cookbook.holds_engine and links.pages:
+        holds_engine = cookbook.holds_engine or pull.repository in cookbook.homes
+        if isinstance(error, Skipped) and holds_engine and links.pages:
             yield Finding(Status.SKIPPED, error.reason)
         else:
             yield unreadable_finding(error, f"Whether {pull.url} is merged")
@@ -75,7 +77,8 @@ def _no_link(facts: Facts, point: Point) -> Finding:
     cookbook = facts.policy.cookbook.engines[point.engine]
     misses = "".join(f" {m.url} {m.reason}." for m in linked(facts, point.engine).near_misses[:5])
     message = f"The sign-off has no link to a {cookbook.title} for `{point.model}`.{misses}"
-    fix = f"Link the model's page, or a merged pull request to {cookbook.repository}."
+    repositories = " or ".join([*cookbook.homes, cookbook.repository])
+    fix = f"Link the model's page, or a merged pull request to {repositories}."
     where = point.entry.where
     return fail("no-link", point.model, message, _right_link(facts, point) or fix, where)
 
@@ -96,28 +99,51 @@ def _launches(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
             what = f"The {wording.title_of(match)}"
             yield from (unreadable_finding(error, what) for error in match.obstacles)
             continue
+        point, page, found = resolution.point, match.page, list[Finding]()
+        if page is None:
+            yield _no_page(facts, point, match)
+            continue
         if match.withdrawn or not match.comparison:
-            yield _no_command(facts, resolution.point, match)
+            found.append(_no_command(facts, point, match, page))
         if match.comparison:
-            yield from comparison_findings(match, match.comparison, server.launch.where)
+            found += comparison_findings(match, match.comparison, point.config, server.launch.where)
+        for one in found:
+            yield held(one, match, page) if match.unknown and one.status is Status.FAIL else one
 
 
-def _no_command(facts: Facts, point: Point, match: Match) -> Finding:
-    title, subject, page = wording.title_of(match), wording.subject_of(match), match.page
-    status, where = Status.FAIL, point.entry.at("model")
-    repository = facts.policy.cookbook.engines[match.arm.subject.engine].repository
-    fix = f"Get a command for it merged into {repository}."
-    if page is None:
-        message = f"No {title} has a command for {subject}."
-        return graded(status, "no-page", subject, message, fix, where)
+def _no_page(facts: Facts, point: Point, match: Match) -> Finding:
+    title, subject, where = wording.title_of(match), match.arm.subject, point.entry.at("model")
+    library, model = libraries(facts)[subject.engine], f"`{subject.checkpoint}`"
+    message = f"No {title} documents {model}."
+    home = next(iter(library.cookbook.homes), library.cookbook.repository)
+    fix = f"Get a page for it merged into the cookbook, in {home}."
+    try:
+        if own := library.page_for(subject.checkpoint):
+            message = f"No {title} that the sign-off links is about {model}."
+            fix = f"Link {own.url} in the sign-off's details."
+            return fail("no-link", subject.checkpoint, message, fix, where)
+        if near := library.nearest(subject.checkpoint):
+            message += f" The nearest name is `{near.address}`, which is another model."
+    except Unreadable:
+        # The linked pages were read, so only the advice is less sure.
+        message = f"No {title} that the sign-off links is about {model}."
+        fix = "Link the model's own page in the sign-off's details."
+    return fail("no-page", wording.subject_of(match), message, fix, where)
+
+
+def _no_command(facts: Facts, point: Point, match: Match, page: Page) -> Finding:
+    title, subject, status = wording.title_of(match), wording.subject_of(match), Status.FAIL
     message = f"The {title} `{page.address}` has no command for {subject}."
     if match.withdrawn:
         status = Status(facts.policy.cookbook.allowances.drift)
         note = "That is upstream drift: it had one when this config was merged."
     else:
         note = wording.only_for(match.gpus, facts.policy.cookbook.gpus, match)
-    link = Link(wording.version(page), wording.permalink(page))
-    fix = _right_link(facts, point, page.url) or fix
+    fix = _right_link(facts, point, page.url) or (
+        f"Get a command for it merged into {page.source.name}: "
+        f"{wording.patch_command(point.config)} prints the diff."
+    )
+    link, where = Link(wording.version(page), wording.permalink(page)), point.entry.at("model")
     return graded(
         status, "no-command", subject, f"{message} {note}".rstrip(), fix, where, links=(link,)
     )

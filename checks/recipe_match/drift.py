@@ -7,7 +7,6 @@ from datetime import datetime
 from reviewbot.benchmarks.changelog import ChangelogEntry, all_entries
 from reviewbot.cookbook.library import Library
 from reviewbot.cookbook.model import Page
-from reviewbot.evidence.sources import source_at
 from reviewbot.evidence.sources_history import merged_at
 from reviewbot.evidence.worktree import DIRTY
 from reviewbot.facts.core import Facts, change_fact
@@ -18,9 +17,9 @@ _PULL_NUMBER = re.compile(r"/pull/(\d{1,9})\b")
 def earlier_versions(facts: Facts, library: Library, page: Page, config: str) -> Iterator[Page]:
     """The page when the config was first merged, and when it was last."""
     for moment in _merge_times(facts, config):
-        source = source_at(facts.outside, library.cookbook.repository, moment)
-        if source and source.commit != page.source.commit:
-            yield from filter(None, [library.reader.page_at(source, page.address, library.policy)])
+        then = library.page_then(page, moment)
+        if then and then.source.commit != page.source.commit:
+            yield then
 
 
 def _merge_times(facts: Facts, config: str) -> list[datetime]:

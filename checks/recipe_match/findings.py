@@ -1,5 +1,6 @@
 """Findings about how a launch differs from its upstream recipe."""
 
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -7,13 +8,28 @@ from reviewbot.cookbook import wording
 from reviewbot.cookbook.closest import Comparison
 from reviewbot.cookbook.compare import RecipeDifference
 from reviewbot.cookbook.match import Match
-from reviewbot.engine.finding import TRY_AGAIN, Finding, Link, Status, fail, unverified, warn
+from reviewbot.cookbook.model import Page
+from reviewbot.engine.finding import (
+    TRY_AGAIN,
+    Finding,
+    Link,
+    Status,
+    ask_maintainer,
+    fail,
+    hold,
+    unverified,
+    warn,
+)
 from reviewbot.errors import ReviewbotError, ServiceError
 from reviewbot.location import Location
-from reviewbot.text import listed, sentence
+from reviewbot.text import counted, listed, sentence
+
+MINOR = "minor-differences"
 
 
-def comparison_findings(match: Match, comparison: Comparison, where: Location) -> Iterator[Finding]:
+def comparison_findings(
+    match: Match, comparison: Comparison, config: str, where: Location
+) -> Iterator[Finding]:
     """One for each flag with a major difference, and one table of all the lesser ones."""
     lesser = [one for one in comparison.differences if one.severity == "warn"]
     flags: dict[tuple[str, str], list[RecipeDifference]] = {}
@@ -23,7 +39,7 @@ def comparison_findings(match: Match, comparison: Comparison, where: Location) -
         names = [lead.name for lead in leads]
         companions = [one for one in comparison.differences if one.lead in names]
         lesser = [one for one in lesser if one not in companions]
-        yield _major(match, comparison, [*leads, *companions], where)
+        yield _major(match, comparison, [*leads, *companions], config, where)
     recipe = f"the {wording.title_of(match)} for {wording.subject_of(match)}"
     page, command = comparison.page, comparison.command
     closest = Link(
@@ -35,7 +51,7 @@ def comparison_findings(match: Match, comparison: Comparison, where: Location) -
         lesser.sort(key=lambda one: one.weight != "fail")
         addition = wording.upstream_addition(match, (one for one in lesser if one.weight == "fail"))
         yield warn(
-            "minor-differences",
+            MINOR,
             wording.subject_of(match),
             f"The launch differs from {recipe}, in ways that do not block.",
             addition or "Follow the recipe, or document these settings upstream.",
@@ -45,15 +61,36 @@ def comparison_findings(match: Match, comparison: Comparison, where: Location) -
         )
     elif not comparison.failing:
         yield Finding(Status.PASS, f"The launch matches {recipe}.", links=(closest,))
-    if keys := page.unknown_keys():
+    if not comparison.failing and (keys := page.unknown(match.arm.subject.gpu)):
         unknown = listed(f"`{key}`" for key, _ in keys)
         yield warn(
             "unknown-page-keys",
             page.path,
-            f"`{page.path}` has keys that reviewbot does not know or apply: {unknown}.",
+            f"`{page.path}` has parts that reviewbot does not understand: {unknown}.",
             "Compare what they add by eye, and report them to reviewbot.",
             links=(Link(wording.version(page), wording.permalink(page, keys[0][1])),),
         )
+
+
+def held(failure: Finding, match: Match, page: Page) -> Finding:
+    """A page that is not wholly understood cannot prove that it lacks something."""
+    names = listed(f"`{name}`" for name, _ in match.unknown)
+    return hold(
+        "unproven-mismatch",
+        failure.subject,
+        f"{sentence(failure.message)} But that may be documented in {names}, "
+        f"which reviewbot does not understand in `{page.path}`.",
+        ask_maintainer("recipe-match", "Follow the recipe"),
+        failure.where,
+        only_if_new=False,
+        table=failure.table,
+        links=(
+            Link(
+                f"the page on {match.unknown[0][0]}", wording.permalink(page, match.unknown[0][1])
+            ),
+            *failure.links,
+        ),
+    )
 
 
 def unreadable_finding(error: ReviewbotError, what: str) -> Finding:
@@ -76,6 +113,12 @@ def gathered(findings: Iterable[Finding]) -> Iterator[Finding]:
     for finding in findings:
         key = finding.status, finding.inherited, finding.code, finding.subject, *finding.configs
         groups.setdefault(key, []).append(finding)
+    rejected = {
+        config
+        for one, *_ in groups.values()
+        if one.status is Status.FAIL and not one.inherited
+        for config in one.configs
+    }
     for group in groups.values():
         rows: dict[tuple[str, ...], dict[str, None]] = {}
         for name, ours, *rest in (row for finding in group for row in finding.table):
@@ -83,13 +126,29 @@ def gathered(findings: Iterable[Finding]) -> Iterator[Finding]:
         links: dict[str, Link] = {}
         for link in (link for finding in group for link in finding.links):
             links.setdefault(link.url, link)
-        yield replace(
-            group[0],
-            fix=sentence(max((finding.fix for finding in group), key=len)) + _also_at(group),
+        first = group[0]
+        fix = max((finding.fix for finding in group), key=len) if first.code == MINOR else first.fix
+        whole = replace(
+            first,
+            fix=sentence(fix) + _also_at(group),
             points=tuple(point for finding in group for point in finding.points),
             table=tuple((name, listed(ours), *rest) for (name, *rest), ours in rows.items()),
             links=tuple(links.values()),
         )
+        yield _counted(whole) if first.code == MINOR and first.configs[0] in rejected else whole
+
+
+def _counted(lesser: Finding) -> Finding:
+    """Beside a failure, what does not block is only counted."""
+    count = counted(len({row[0] for row in lesser.table[1:]}), "more setting")
+    listing = f"reviewbot cookbook --config {shlex.quote(lesser.configs[0])}"
+    return replace(
+        lesser,
+        message=f"For {lesser.subject}, the recipe differs in {count}, without blocking.",
+        fix=f"`{listing}` lists the differences.",
+        table=(),
+        links=(),
+    )
 
 
 def _also_at(group: Sequence[Finding]) -> str:
@@ -102,14 +161,20 @@ def _also_at(group: Sequence[Finding]) -> str:
 
 
 def _major(
-    match: Match, comparison: Comparison, found: Sequence[RecipeDifference], where: Location
+    match: Match,
+    comparison: Comparison,
+    found: Sequence[RecipeDifference],
+    config: str,
+    where: Location,
 ) -> Finding:
     lead, page = found[0], comparison.page
     if lead.ours and not lead.ours.known:
         message = f"The value of `{lead.ours.spelling}` is unknown, so it cannot be compared."
         fix = "Write it out, so that it can be read without running anything."
         return unverified("unknown-value", lead.name, message, fix, lead.ours.where)
-    addition = wording.upstream_addition(match, found)
+    ways = [wording.edit(found, match)]
+    if addition := wording.upstream_addition(match, found):
+        ways.append(f"{addition}: {wording.patch_command(config)} prints the diff")
     sides = (side for one in found if not one.lead for side in (one.ours, one.theirs))
     differing = (side.canonical if side else "-" for side in sides)
     subject = " ".join([wording.subject_of(match), *differing])
@@ -119,7 +184,7 @@ def _major(
         "mismatch",
         subject,
         wording.mismatch([one for one in found if not one.lead], match),
-        f"Follow the recipe, or {addition}." if addition else "Follow the recipe.",
+        ". Or ".join(filter(None, ways)),
         lead.ours.where if lead.ours else where,
         table=(wording.HEADER, *map(wording.row, found)),
         links=(Link(closest, wording.permalink(page, line)), *_evidence(match, comparison, found)),

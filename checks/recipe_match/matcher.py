@@ -3,17 +3,20 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from reviewbot.benchmarks.point import Point
 from reviewbot.cookbook.closest import Candidate, Comparison, Reading
 from reviewbot.cookbook.compare import RecipeDifference, accompanied, distance
 from reviewbot.cookbook.match import Match
 from reviewbot.cookbook.model import Page, same_checkpoint
-from reviewbot.cookbook.profile import Subject
+from reviewbot.cookbook.profile import Subject, version_of
+from reviewbot.cookbook.routers import routers_of
 from reviewbot.cookbook.similar import likeness
 from reviewbot.errors import ServiceError, Unreadable
 from reviewbot.facts.core import Facts, fact
 from reviewbot.facts.models import model_list
 from reviewbot.launch.flags.checkpoints import is_hub_id
 from reviewbot.launch.flags.effective import Server, servers_of
+from reviewbot.launch.flags.settings import settings_of
 from reviewbot.launch.model import Resolution
 from reviewbot.launch.speculation import Speculation, resolved_speculation
 
@@ -32,7 +35,7 @@ def matcher(facts: Facts) -> "Matcher":
 @dataclass(frozen=True, eq=False)
 class Matcher:
     facts: Facts
-    _subjects: dict[tuple[str, ...], Subject] = field(default_factory=dict)
+    _subjects: dict[object, Subject] = field(default_factory=dict)
     _readings: dict[tuple[str, str, Subject], Reading] = field(default_factory=dict)
     _matches: dict[object, Match] = field(default_factory=dict)
     _merged: dict[str, list[Candidate]] = field(default_factory=dict)
@@ -43,22 +46,38 @@ class Matcher:
             key = (config, arm.subject, arm.role, arm.prescribed, *arm.profile.given.values())
             if key not in self._matches:
                 self._matches[key] = self._match(arm, config)
-            yield server, self._matches[key]
+            match = self._matches[key]
+            # A router is compared only where the page documents one.
+            if match.comparison or not arm.subject.router:
+                yield server, match
 
     def _arms(self, resolution: Resolution) -> Iterator[tuple[Server, Candidate]]:
-        point, policy = resolution.point, self.facts.policy
+        point, policy, subject = resolution.point, self.facts.policy, None
         for server in servers_of(resolution, policy.flags):
             launch, served = server.launch, server.settings.value("model")
             if launch.engine not in policy.cookbook.engines:
                 continue
             checkpoint = served if is_hub_id(served) else point.model
-            key = (launch.engine, checkpoint, point.sku, point.model_prefix)
-            subject = self._subjects.setdefault(key, Subject(*key, policy))
+            version = version_of(launch.image, launch.engine)
+            subject = self._subject(launch.engine, checkpoint, point, version, "")
             speculation = resolved_speculation(resolution, launch, policy)
             profile = subject.profile(launch, server.settings, speculation)
             agreed = speculation is not None and self._is_prescribed(speculation, resolution)
             prescribed = frozenset(subject.draft_settings if agreed else ())
             yield server, Candidate(subject, launch.role, point.multinode, profile, prescribed)
+        if subject is None:
+            return
+        for launch in routers_of(resolution, policy.cookbook):
+            front = self._subject(subject.engine, subject.checkpoint, point, (), launch.engine)
+            settings = settings_of(launch, policy.flags)
+            profile = front.profile(launch, settings, None)
+            yield Server(launch, settings), Candidate(front, "agg", True, profile)
+
+    def _subject(
+        self, engine: str, checkpoint: str, point: Point, version: tuple[int, ...], router: str
+    ) -> Subject:
+        key = (engine, checkpoint, point.sku, point.model_prefix, version, router)
+        return self._subjects.setdefault(key, Subject(*key, self.facts.policy))
 
     def _is_prescribed(self, speculation: Speculation, resolution: Resolution) -> bool:
         point = resolution.point
@@ -78,7 +97,8 @@ class Matcher:
             else:
                 page = libraries(self.facts)[engine].page_for(checkpoint)
                 match = self._best(arm, [page] if page else [], [])
-            if match.agrees or match.obstacles or not match.page:
+            is_unrouted = arm.subject.router and not match.comparison
+            if match.agrees or match.obstacles or not match.page or is_unrouted:
                 return match
             return self._explained(self._with_drift(match, match.page, config), match.page)
         except Unreadable as error:
@@ -95,8 +115,16 @@ class Matcher:
                 obstacles.append(error)
             if found and not any(one.weight == "fail" for one in found[-1].differences):
                 break
-        best = min(found, key=lambda one: distance(one.differences), default=None)
-        return Match(arm, best.page if best else next(iter(ranked), None), best, tuple(obstacles))
+        if found:
+            best = min(found, key=lambda one: distance(one.differences))
+            return Match(arm, best.page, best, tuple(obstacles))
+        if obstacles or arm.subject.router:
+            return Match(arm, obstacles=tuple(obstacles))
+        library = libraries(self.facts)[arm.subject.engine]
+        own = (
+            one for one in ranked[:MAX_PAGES_TRIED] if library.is_about(one, arm.subject.checkpoint)
+        )
+        return Match(arm, next(own, None))
 
     def _reading(self, page: Page, arm: Candidate) -> Reading:
         key = (page.source.commit, page.path, arm.subject)
@@ -131,13 +159,14 @@ class Matcher:
         earlier = [
             old.profile.key
             for old in self._merged[config]
-            if old.subject is arm.subject and old.role == arm.role
+            if (old.subject.names, old.role) == (arm.subject.names, arm.role)
         ]
         return set().union(*earlier) if earlier else None
 
     def _explained(self, match: Match, page: Page) -> Match:
-        """Adds the hardware that has what is missing here."""
+        """Adds the hardware that has what is missing here, and what could not be read."""
         arm, reading = match.arm, self._reading(page, match.arm)
+        match = replace(match, unknown=tuple(page.unknown(arm.subject.gpu)))
         if match.comparison is None:
             return replace(match, gpus=reading.gpus_with(arm))
         failing = (one.ours for one in match.comparison.failing if one.kind != "omitted")

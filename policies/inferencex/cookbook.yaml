@@ -6,6 +6,8 @@ cookbook:
       title: vLLM recipe
       repository: vllm-project/recipes
       pages: [recipes.vllm.ai, docs.vllm.ai/projects/recipes]
+      # Read for the site's pages at commits of `repository` that have a `sources.yaml`.
+      homes: {vllm-project/vllm: recipes, vllm-project/vllm-omni: recipes}
     sglang:
       title: SGLang cookbook page
       repository: sgl-project/sglang
@@ -21,6 +23,8 @@ cookbook:
   multi-node-from: 2026-10-01
 
   # A setting is `added` when only the benchmark has it, and `omitted` when only the recipe does.
+  # It is `contradicted` when the page sets it for the GPU and role, and gives the benchmark's
+  # value nowhere for that GPU.
   # Names are the canonical ones of the `flags` section. The most specific pattern decides,
   # and between equals the later class; so a new class can take a setting over. A setting that no
   # class covers is not compared.
@@ -92,13 +96,10 @@ cookbook:
         - speculative-eagle-topk
         - attention-config.*
         - enable-eplb
-        - dcp-comm-backend
         - kv-transfer-config.kv_connector
         - language-model-only
         - block-size
         - page-size
-        - "*-gemm-backend"
-        - dsa-*-backend
         - enable-symm-mem
         - enable-two-batch-overlap
         - disable-shared-experts-fusion
@@ -107,6 +108,27 @@ cookbook:
         - "*QUICK_REDUCE_QUANTIZATION"
         - VLLM_ROCM_USE_AITER_*
         - SGLANG_OPT_*
+        - DYN_ROUTER_*
+
+    # Free where the page is silent, and binding where it is not.
+    backends:
+      added: warn
+      changed: warn
+      omitted: warn
+      contradicted: fail
+      settings:
+        - "*backend"
+        - "*_BACKEND"
+        - "*-dtype"
+        - attention-config.*backend
+        - attention-config.*dtype
+        - speculative-config.*backend
+        - speculative-config.*dtype
+        - hicache-*-backend
+
+    routing:
+      {added: warn, changed: warn, omitted: warn, contradicted: fail,
+       settings: [router-mode, policy, prefill-policy, decode-policy]}
 
     # Tuning, and the harness's own plumbing.
     ignored:
@@ -134,6 +156,15 @@ cookbook:
         - distributed-executor-backend
         - api-server-count
         - disaggregation-ib-device
+        - is-*-worker
+        - omni
+        - request-plane
+        - "*pd-disaggregation"
+        - prefill
+        - decode
+        - worker-urls
+        - health-check-*
+        - disable-circuit-breaker
         - kv-transfer-config.*
         - kv-events-config*
         - "*-parser"
@@ -212,7 +243,43 @@ cookbook:
         - SGLANG_ALLOW_OVERWRITE_LONGER_CONTEXT_LEN
 
   # Variables that say the same as a flag.
-  flag-variables: {SGLANG_MAMBA_SSM_DTYPE: mamba-ssm-dtype}
+  flag-variables: {SGLANG_MAMBA_SSM_DTYPE: mamba-ssm-dtype, DYN_ROUTER_MODE: router-mode}
+
+  # Each router with its other names, as a program or as a recipe's `frontend.type` and `-frontend`.
+  # One is compared only where the page documents the same router.
+  routers:
+    dynamo.frontend: [dynamo-frontend]
+    vllm-router: [vllm-router-frontend]
+    sgl-router: [sglang_router.launch_router, sglang-router, sglang-frontend, sglang-router-frontend]
+    smg: [smg-frontend]
+  # A router's settings that take the value of another when they are left out.
+  router-fallbacks: {prefill-policy: policy, decode-policy: policy}
+
+  # Settings, as lower-case `name=value`, that run only on one family of GPUs. A page that offers
+  # one without a limit says nothing about other GPUs, and no fix names it there.
+  runs-on:
+    NVIDIA:
+      ["*backend=*flashinfer*", "*backend=*trtllm*", "*backend=*cutlass*", "*backend=*cutedsl*",
+       "*backend=tokenspeed_mla", "*backend=flashmla*", "*backend=deep_gemm*", "*backend=marlin",
+       "*backend=fa[34]", "*backend=fi_a2a", "*flashinfer*=true", "*flashinfer*=1"]
+    Blackwell: ["*backend=tokenspeed_mla", "*backend=prims_ts", "*backend=flashinfer_trtllm*"]
+    AMD:
+      ["*backend=*aiter*", "*backend=rocm_*", "*backend=flydsl", "*backend=mori*", "*aiter*=true",
+       "*aiter*=1"]
+
+  # A checkpoint's name is its model's up to the first of these words, which name a format.
+  formats: ["*fp[468]", bf16, fp16, "int[48]", "w[48]a*", awq, gptq, gguf, quark, quantized]
+
+  # What `reviewbot cookbook --patch` leaves out, since it serves only the benchmark or its cluster.
+  unpublished:
+    [served-model-name, "*host", "*-port", "*_port", "*.port", "*_PORT", "*-addr", "*-address",
+     "*metrics*", "*timeout*", "*_TIMEOUT*", "*seed", "*_DIR", "*_CACHE_ROOT", "*_HOST", "*_IP",
+     disaggregation-ib-device, disable-uvicorn-access-log, enable-cache-report,
+     speculative-config.rejection_sample_method, speculative-config.synthetic_*,
+     SGLANG_SIMULATE_ACC_*, SGLANG_RADIX_FORCE_MISS]
+
+  # Components of SGLang's pages that show no command. Any other that shows none is not understood.
+  inert-components: [Playground, "*Calculator*", "*ModelTags", PopularModels]
 
   # Settings that come and go with another, and are then graded and reported with it.
   companions:
@@ -229,64 +296,129 @@ cookbook:
     # MODELS.md prescribes the draft, but the cookbook lacks it.
     prescribed-draft: warn
 
-  # Read from the sources of vLLM 0.27 and SGLang 0.5.17. A switch that is off (`false`, `0`)
-  # counts as absent unless it is listed here as on by default.
+  # Read from vLLM 0.27 and SGLang 0.5.17, and from later sources for later models. A switch that
+  # is off (`false`, `0`) counts as absent unless it is listed here as on by default.
   defaults:
     all:
+      source: vllm/engine/arg_utils.py and python/sglang/srt/server_args.py
       values:
         "*-parallel-size": ["1"]
-        dtype: [auto]
-        kv-cache-dtype: [auto]
-        moe-backend: [auto]
-        moe-runner-backend: [auto]
+        "*dtype": [auto]
+        "*backend": [auto]
         moe-a2a-backend: [none]
-        attention-config.backend: [auto]
         speculative-eagle-topk: ["1"]
+    server:
+      source: &server-args python/sglang/srt/server_args.py
+      engine: sglang
+      values:
+        disaggregation-transfer-backend: [mooncake]
+        hicache-io-backend: [kernel]
+        prefill-attention-backend: [=attention-backend]
+        decode-attention-backend: [=attention-backend]
+        speculative-draft-kv-cache-dtype: [=kv-cache-dtype]
+    context-exchange-0.5:
+      source: *server-args
+      engine: sglang
+      before: [1]
+      values: {dcp-comm-backend: [ag_rs]}
+    context-exchange:
+      source: *server-args
+      engine: sglang
+      since: [1]
+      gpus: [Hopper, b200, b300, AMD]
+      values: {dcp-comm-backend: [a2a]}
+    context-exchange-nvlink:
+      source: *server-args
+      engine: sglang
+      since: [1]
+      gpus: [gb200, gb300]
+      values: {dcp-comm-backend: [fi_a2a]}
+    draft-cache:
+      source: vllm/config/speculative.py
+      engine: vllm
+      values: {speculative-config.kv_cache_dtype: [=kv-cache-dtype]}
+    vllm-attention-blackwell:
+      source: &cuda vllm/platforms/cuda.py
+      engine: vllm
+      checkpoints: &full-attention
+        ["*/MiniMax-M2*", "*/MiniMax-M3", "*/MiniMax-M3-*", "*/Qwen3.5*", "*/gpt-oss*"]
+      gpus: [Blackwell]
+      values: {attention-config.backend: [flashinfer]}
+    vllm-attention-hopper:
+      source: *cuda
+      engine: vllm
+      checkpoints: *full-attention
+      gpus: [Hopper]
+      values: {attention-config.backend: [flash_attn]}
+    vllm-deepseek-v4-attention:
+      source: vllm/models/deepseek_v4/nvidia/model.py
+      engine: vllm
+      checkpoints: ["*/DeepSeek-V4-*"]
+      gpus: [Hopper, Blackwell]
+      values: {attention-config.backend: [flashmla_sparse_dsv4]}
+    mxfp8-experts-mi355x:
+      source: vllm/model_executor/layers/fused_moe/oracle/mxfp8.py
+      engine: vllm
+      checkpoints: ["*MXFP8*"]
+      gpus: [gfx950]
+      when: [VLLM_ROCM_USE_AITER]
+      unless: [enable-expert-parallel]
+      values: {moe-backend: [aiter]}
     aiter-parts:
+      source: vllm/envs.py
       engine: vllm
       values:
         VLLM_ROCM_USE_AITER_MOE: ["1"]
         VLLM_ROCM_USE_AITER_MLA: ["1"]
         VLLM_ROCM_USE_AITER_MHA: ["1"]
     experts-follow-all-to-all:
+      source: &overrides python/sglang/srt/arg_groups/overrides.py
       engine: sglang
       when: [moe-a2a-backend]
       values: {expert-parallel-size: [=tensor-parallel-size]}
-    # Set by SGLang's ROCm images.
     rocm-image:
+      source: docker/rocm.Dockerfile
       engine: sglang
       gpus: [AMD]
       values: {SGLANG_USE_AITER: ["1"]}
     # Naming the format that a checkpoint is stored in quantizes nothing.
     stored-fp8:
+      source: &stored the checkpoint's config.json
       checkpoints:
         ["*FP8*", deepseek-ai/DeepSeek-R1, deepseek-ai/DeepSeek-R1-0528, deepseek-ai/DeepSeek-V3*,
          MiniMaxAI/MiniMax-M2*]
       values: {quantization: [fp8]}
     stored-deepseek-v4:
+      source: *stored
       checkpoints: [deepseek-ai/DeepSeek-V4*]
       values: {quantization: [deepseek_v4_fp8]}
     stored-mxfp8:
+      source: *stored
       checkpoints: ["*MXFP8*"]
       values: {quantization: [mxfp8]}
     stored-nvfp4:
+      source: *stored
       checkpoints: ["*NVFP4*", "nvidia/*FP4*"]
       values: {quantization: [modelopt_fp4, modelopt]}
     stored-mxfp4:
+      source: *stored
       checkpoints: ["*MXFP4*", openai/gpt-oss-*]
       values: {quantization: [mxfp4, quark]}
     deepseek-r1-attention:
+      source: *overrides
       engine: sglang
       checkpoints: ["*/DeepSeek-R1*", "*/DeepSeek-V3", "*/DeepSeek-V3-*", "*/DeepSeek-V3.1*"]
       gpus: [Blackwell]
       values: {attention-backend: [trtllm_mla]}
     deepseek-r1-attention-amd:
+      source: *server-args
       engine: sglang
       checkpoints: ["*/DeepSeek-R1*"]
       gpus: [AMD]
       when: [tensor-parallel-size=8]
       values: {attention-backend: [aiter]}
     experts-blackwell:
+      source: *overrides
       engine: sglang
       checkpoints:
         ["*/DeepSeek-R1*", "*/DeepSeek-V3*", "*/GLM-5*FP[48]", "*/Kimi-K2.[56]*", "*/Qwen3.5*"]
@@ -294,52 +426,132 @@ cookbook:
       unless: [moe-a2a-backend]
       values: {moe-runner-backend: [flashinfer_trtllm]}
     qwen3.5-attention-blackwell:
+      source: *overrides
       engine: sglang
       checkpoints: ["*/Qwen3.5*"]
       gpus: [Blackwell]
       when: [speculative-algorithm, disable-radix-cache]
       values: {attention-backend: [trtllm_mha]}
     qwen3.5-attention-amd:
+      source: *server-args
       engine: sglang
       checkpoints: ["*/Qwen3.5*"]
       gpus: [AMD]
       values: {attention-backend: [aiter]}
     attention-hopper:
+      source: *server-args
       engine: sglang
       checkpoints: ["*/DeepSeek-R1*", "*/Qwen3.5*"]
       gpus: [Hopper]
       values: {attention-backend: [fa3]}
     deepseek-v4:
+      source: *overrides
       engine: sglang
       checkpoints: ["*/DeepSeek-V4*"]
       values: {attention-backend: [dsv4], page-size: ["256"], kv-cache-dtype: [fp8_e4m3]}
     deepseek-v4-experts-amd:
+      source: vllm/model_executor/layers/fused_moe/oracle/mxfp4.py
       engine: vllm
       checkpoints: [deepseek-ai/DeepSeek-V4*]
       gpus: [AMD]
       when: [VLLM_ROCM_USE_AITER]
       values: {moe-backend: [aiter]}
     sparse-attention:
+      source: *overrides
       engine: sglang
       checkpoints: ["*/GLM-5*", "*/DeepSeek-V3.2*"]
       values: {attention-backend: [dsa]}
     sparse-attention-blackwell:
+      source: *overrides
       engine: sglang
       checkpoints: ["*/GLM-5*", "*/DeepSeek-V3.2*"]
       gpus: [Blackwell]
       values: {kv-cache-dtype: [fp8_e4m3]}
     sparse-attention-others:
+      source: *overrides
       engine: sglang
       checkpoints: ["*/GLM-5*", "*/DeepSeek-V3.2*"]
       gpus: [Hopper, AMD]
       values: {kv-cache-dtype: [bfloat16]}
     all-reduce-fusion:
+      source: *overrides
       engine: sglang
       checkpoints:
         ["*/DeepSeek-R1*", "*/DeepSeek-V3*", "*/GLM-5*", "*/Qwen3.5*", "*/Kimi-K2.5*", "*/gpt-oss*"]
       gpus: [Hopper, Blackwell]
       unless: [enable-dp-attention, moe-a2a-backend]
       values: {enable-flashinfer-allreduce-fusion: ["true"]}
+    # With DP attention the fusion is never applied, whichever way it is switched.
+    all-reduce-fusion-idle:
+      source: python/sglang/srt/layers/communicator.py
+      engine: sglang
+      when: [enable-dp-attention]
+      values: {enable-flashinfer-allreduce-fusion: ["true", "false"]}
+    sparse-kernels-blackwell:
+      source: *overrides
+      engine: sglang
+      checkpoints: ["*/GLM-5*", "*/DeepSeek-V3.2*"]
+      gpus: [Blackwell]
+      unless: [kv-cache-dtype, enable-hisparse]
+      values: {dsa-prefill-backend: [trtllm], dsa-decode-backend: [trtllm]}
+    sparse-kernels-amd:
+      source: *overrides
+      engine: sglang
+      checkpoints: ["*/GLM-5*", "*/DeepSeek-V3.2*"]
+      gpus: [AMD]
+      values: {dsa-prefill-backend: [tilelang], dsa-decode-backend: [tilelang]}
+    recurrent-state:
+      source: python/sglang/srt/configs/mamba_utils.py
+      engine: sglang
+      checkpoints: ["*/Kimi-K3*", "*/Qwen3.5*", "*/Qwen3.8-Flash-Next*"]
+      values: {mamba-ssm-dtype: [float32]}
+    stored-bf16:
+      source: *stored
+      checkpoints: ["*/Kimi-K3.1-Pro*", "*BF16*"]
+      values: {dtype: [bfloat16]}
+    kimi-k3.1:
+      source: docs/cookbook/autoregressive/Moonshotai/Kimi-K3.1-Pro.mdx
+      engine: sglang
+      checkpoints: ["*/Kimi-K3.1*"]
+      values: {kv-cache-dtype: [fp8_e4m3], page-size: ["64"], attention-backend: [dsa]}
+    # The first kernel was the default before the second.
+    kimi-k3.1-sparse-kernels:
+      source: docs/cookbook/autoregressive/Moonshotai/Kimi-K3.1-Pro.mdx
+      engine: sglang
+      checkpoints: ["*/Kimi-K3.1*"]
+      gpus: [Blackwell]
+      values:
+        dsa-prefill-backend: [flashmla_kv, prims_ts]
+        dsa-decode-backend: [flashmla_kv, prims_ts]
+    kimi-k3-experts:
+      source: python/sglang/srt/arg_groups/model_overrides/kimi_k3.py
+      engine: sglang
+      checkpoints: [moonshotai/Kimi-K3*]
+      gpus: [Blackwell]
+      values: {moe-runner-backend: [flashinfer_mxfp4]}
+    muse-spark:
+      source: &muse-spark docs/src/snippets/configs/meta-models/muse-spark.jsx
+      engine: sglang
+      checkpoints: ["*/Muse-Spark*"]
+      values: {kv-cache-dtype: [fp8_e4m3]}
+    muse-spark-draft:
+      source: *muse-spark
+      engine: sglang
+      checkpoints: ["*/Muse-Spark*"]
+      gpus: [NVIDIA]
+      values: {speculative-draft-attention-backend: [fa4]}
+    muse-spark-experts-blackwell:
+      source: *muse-spark
+      engine: sglang
+      checkpoints: ["*/Muse-Spark*NVFP4*"]
+      gpus: [Blackwell]
+      values: {moe-runner-backend: [flashinfer_trtllm]}
+    muse-spark-experts-h200:
+      source: *muse-spark
+      engine: sglang
+      checkpoints: ["*/Muse-Spark*NVFP4*"]
+      gpus: [h200]
+      values: {moe-runner-backend: [marlin]}
 
   # Each GPU with the families by which a page may refer to it.
   gpus:
@@ -357,8 +569,11 @@ cookbook:
   gpu-aliases: {mi300: mi300x, mi325: mi325x, mi355: mi355x, rtx6000: rtx6000pro}
   # Where the vLLM recipes have another id for a runner's GPU.
   vllm-gpu-ids: {rtx6000pro: rtx_pro_6000_8x}
-  # What the knobs of SGLang's Playground add, where its data does not say.
+  # What the knobs of SGLang's Playground add, where its data does not say. `{}` is the id of each
+  # entry in a list of that name.
   playground-knobs:
     dpAttn: [--enable-dp-attention --dp-size 8]
     pdDisagg: [--disaggregation-mode prefill, --disaggregation-mode decode]
     hicache: [--enable-hierarchical-cache]
+    backends: ["--hicache-storage-backend {}"]
+    transferBackends: ["--disaggregation-transfer-backend {}"]

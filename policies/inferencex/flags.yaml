@@ -63,6 +63,7 @@ flags:
         O: optimization-level
       folds:
         attention-backend: {to: attention-config.backend}
+        kernel-config.moe_backend: {to: moe-backend}
         spec-method: {to: speculative-config.method}
         spec-model: {to: speculative-config.model}
         spec-tokens: {to: speculative-config.num_speculative_tokens}

@@ -1,14 +1,15 @@
 """The single command of a page that is closest to a launch."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from functools import cache
 
 from reviewbot.cookbook.compare import (
     RecipeDifference,
     accompanied,
     differences,
     distance,
+    with_contradiction,
     with_excuses,
 )
 from reviewbot.cookbook.model import (
@@ -22,9 +23,11 @@ from reviewbot.cookbook.model import (
 )
 from reviewbot.cookbook.profile import Profile, Subject
 from reviewbot.launch.flags.model import Setting
-from reviewbot.launch.flags.settings import settings_of
 from reviewbot.launch.model import Role
 from reviewbot.location import Location
+
+Documented = tuple[DocumentedCommand, Profile]
+Advice = dict[str, list[tuple[Mention, Setting]]]
 
 
 @dataclass(frozen=True)
@@ -56,25 +59,28 @@ class Reading:
 
     page: Page
     subject: Subject
-    _commands: dict[object, list[tuple[DocumentedCommand, Profile]]] = field(default_factory=dict)
-    _names: dict[tuple[str, ...], frozenset[str]] = field(default_factory=dict)
+    _commands: dict[object, list[Documented]] = field(default_factory=dict)
+    _advice: dict[bool, Advice] = field(default_factory=dict)
+    _names: dict[object, frozenset[str]] = field(default_factory=dict)
     _profiles: dict[object, Profile] = field(default_factory=dict)
 
     def closest(self, arm: Candidate) -> Comparison | None:
         """None when the page has no command for the checkpoint on this GPU."""
-        graded: dict[RecipeDifference, RecipeDifference] = {}
+        subject, for_gpu = self.subject, self._for_gpu(arm)
+        for_role = _in_role(for_gpu, arm.role) or _in_role(for_gpu, "agg")
+        own = [pair for pair in for_role if not pair[0].shared]
 
-        def compared(candidate: tuple[DocumentedCommand, Profile]) -> Comparison:
-            found = list(differences(arm.profile, candidate[1], self.subject))
-            for one in found:
-                if one not in graded:
-                    advice = self._advice.get(one.name, [])
-                    graded[one] = with_excuses(one, self.subject, advice, arm.prescribed)
-            excused = accompanied((graded[one] for one in found), self.subject)
-            return Comparison(self.page, candidate[0], excused)
+        @cache
+        def graded(one: RecipeDifference) -> RecipeDifference:
+            one = with_contradiction(one, subject, _values(own, one), _values(for_gpu, one))
+            advice = self._advice_for(arm).get(one.name, [])
+            return with_excuses(one, subject, advice, arm.prescribed)
 
-        comparisons = map(compared, self._candidates(arm))
-        return min(comparisons, key=lambda one: distance(one.differences), default=None)
+        def compared(candidate: Documented) -> Comparison:
+            found = map(graded, differences(arm.profile, candidate[1], subject))
+            return Comparison(self.page, candidate[0], accompanied(found, subject))
+
+        return min(map(compared, for_role), key=lambda one: distance(one.differences), default=None)
 
     def gpus_with(self, arm: Candidate, setting: Setting | None = None) -> frozenset[str]:
         """The GPUs that have a command for the checkpoint, with this setting if one is given."""
@@ -86,32 +92,48 @@ class Reading:
             for gpu in command.gpus
         )
 
-    def _candidates(self, arm: Candidate) -> list[tuple[DocumentedCommand, Profile]]:
+    def _for_gpu(self, arm: Candidate) -> list[Documented]:
         gpu = self.subject.gpu
         built = self._built(gpu, arm.multinode, arm.profile.given)
         found = [pair for pair in built if gpu in pair[0].gpus]
         # An example that names no hardware cannot add a GPU that the page's builder leaves out.
-        if found or all(command.example for command, _ in self._built(None, arm.multinode, [])):
+        if (
+            found
+            or self.subject.router
+            or all(command.example for command, _ in self._built(None, arm.multinode, []))
+        ):
             found += [pair for pair in built if not pair[0].gpus]
-        for role in (arm.role, "agg"):
-            if in_role := [pair for pair in found if pair[0].launch.role == role]:
-                return in_role
-        return []
+        if self.subject.router:
+            return [(command, self._with_fallbacks(theirs, arm)) for command, theirs in found]
+        return found
 
-    def _built(
-        self, gpu: str | None, multinode: bool, names: Collection[str]
-    ) -> list[tuple[DocumentedCommand, Profile]]:
+    def _with_fallbacks(self, theirs: Profile, arm: Candidate) -> Profile:
+        """A router's `--policy` is also its `--prefill-policy`, for a launch that sets that."""
+        implied = {
+            name: replace(theirs.given[general], name=name, spelling=f"--{name}")
+            for name, general in self.subject.policy.cookbook.router_fallbacks.items()
+            if name in arm.profile.given and general in theirs.given
+        }
+        return Profile({**implied, **theirs.given}, theirs.chosen.union(implied))
+
+    def _built(self, gpu: str | None, multinode: bool, names: Collection[str]) -> list[Documented]:
         """An option that touches none of `names` could only take a command further away."""
-        key = (gpu, multinode, frozenset(names))
+        key, subject = (gpu, multinode, frozenset(names)), self.subject
+
+        def matters(words: CommandWords) -> bool:
+            return not subject.router and not self._set_by(words).isdisjoint(names)
+
         if key not in self._commands:
-            checkpoint = self.subject.checkpoint
-            wanted = Wanted(
-                checkpoint, gpu, multinode, lambda args: not self._set_by(args).isdisjoint(names)
-            )
             self._commands[key] = [
                 (command, self._profile(command))
-                for command in self.page.commands(wanted)
-                if same_checkpoint(command.checkpoint, checkpoint)
+                for command in self.page.commands(
+                    Wanted(subject.checkpoint, gpu, multinode, matters)
+                )
+                if command.launch.engine == (subject.router or subject.engine)
+                and (
+                    same_checkpoint(command.checkpoint, subject.checkpoint)
+                    or (subject.router and not command.checkpoint)
+                )
                 and (multinode or not command.multinode)
             ]
         return self._commands[key]
@@ -123,20 +145,34 @@ class Reading:
             self._profiles[key] = self.subject.documented(launch)
         return self._profiles[key]
 
-    def _set_by(self, args: Sequence[str]) -> frozenset[str]:
-        key, engine, where = tuple(args), self.subject.engine, Location(self.page.path)
+    def _set_by(self, words: CommandWords) -> frozenset[str]:
+        key, engine = (*words.args, *words.env), self.subject.engine
         if key not in self._names:
-            launch = CommandWords(placed([engine, "serve", *args], where)).launch(
-                engine, "agg", where
+            where = Location(self.page.path)
+            server = CommandWords(placed([engine, "serve"], where) + words.args, words.env)
+            self._names[key] = frozenset(
+                self.subject.documented(server.launch(engine, "agg", where)).given
             )
-            self._names[key] = frozenset(settings_of(launch, self.subject.policy.flags))
         return self._names[key]
 
-    @cached_property
-    def _advice(self) -> dict[str, list[tuple[Mention, Setting]]]:
-        advice: dict[str, list[tuple[Mention, Setting]]] = {}
-        for mention in self.page.mentions():
-            if mention.holds_for(self.subject.gpu):
-                for name, setting in self.subject.documented(mention.launch).given.items():
-                    advice.setdefault(name, []).append((mention, setting))
-        return advice
+    def _advice_for(self, arm: Candidate) -> Advice:
+        subject = self.subject
+        if arm.multinode not in self._advice:
+            advice: Advice = {}
+            for mention in self.page.mentions(
+                Wanted(subject.checkpoint, subject.gpu, arm.multinode)
+            ):
+                if mention.holds_for(subject.gpu):
+                    for name, setting in subject.documented(mention.launch).given.items():
+                        advice.setdefault(name, []).append((mention, setting))
+            self._advice[arm.multinode] = advice
+        return self._advice[arm.multinode]
+
+
+def _in_role(commands: list[Documented], role: Role) -> list[Documented]:
+    return [pair for pair in commands if pair[0].launch.role == role]
+
+
+def _values(commands: list[Documented], difference: RecipeDifference) -> list[Setting]:
+    found = (profile.given.get(difference.name) for _, profile in commands)
+    return list({setting.value: setting for setting in found if setting}.values())

@@ -48,14 +48,36 @@ def differences(ours: Profile, theirs: Profile, subject: Subject) -> Iterator[Re
         own, other = ours.given.get(name), theirs.given.get(name)
         if own and other and _agree(own, other, subject):
             continue
+        is_documented = name in theirs.chosen
+        if other and not subject.can_run(other):
+            other, is_documented = None, False
+            if name not in ours.chosen:
+                continue
         kind: Kind = "changed"
-        if name not in theirs.chosen:
+        if not is_documented:
             kind = "added"
         elif name not in ours.chosen:
             kind = "omitted"
         weight: Severity = getattr(subject.class_of(name), kind)
         if weight != "pass":
             yield RecipeDifference(name, kind, own, other, weight, weight)
+
+
+def with_contradiction(
+    difference: RecipeDifference,
+    subject: Subject,
+    for_role: Sequence[Setting],
+    for_gpu: Iterable[Setting],
+) -> RecipeDifference:
+    """The last two are the values that the page's own commands give the setting."""
+    own, graded = difference.ours, subject.class_of(difference.name)
+    if difference.kind == "omitted" or not own or not graded:
+        return difference
+    documented = [one for one in (difference.theirs, *for_role) if one and subject.can_run(one)]
+    if not any(map(subject.can_run, for_role)) or any(_agree(own, s, subject) for s in for_gpu):
+        return difference
+    weight = max(difference.weight, graded.contradicted, key=_MILDEST_FIRST.index)
+    return replace(difference, theirs=documented[0], weight=weight, severity=weight)
 
 
 def with_excuses(
@@ -74,7 +96,7 @@ def with_excuses(
     if opposed := [said for mention, said in agreeing if mention.advised_against]:
         return replace(difference, opposed_at=opposed[0].where)
     graded = subject.class_of(difference.name)
-    if not agreeing and graded and graded.changed != "fail":
+    if not agreeing and graded and "fail" not in (graded.changed, graded.contradicted):
         # Where the degree is a lesser matter, text that offers any degree will do.
         agreeing = [(m, said) for m, said in advice if said.on and not m.advised_against]
     if agreeing:

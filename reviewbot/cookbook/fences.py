@@ -1,4 +1,4 @@
-"""Server commands in a block of example shell.
+"""Server and router commands in a block of example shell.
 
 Examples are not programs: they have placeholders, prompts, and comments where a line continues.
 So they are read leniently, rather than by the interpreter that reads benchmark scripts.
@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from reviewbot.cookbook.model import CommandWords, Placed, placed
 from reviewbot.location import Location
+from reviewbot.policy.cookbook import CookbookPolicy
 
 _TOKEN = re.compile(
     r"""
@@ -26,20 +27,28 @@ _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
 _REDIRECTION = re.compile(r"\d?>")
 _VLLM_IMAGE = re.compile(r"(?:[\w.]+/)*vllm/vllm-openai[\w-]*(?:[:@].*)?")
 _SHELL = re.compile(r"(?:\S*/)?(?:ba)?sh")
-_ENGINE_MODULES = {"vllm": "vllm.entrypoints.openai.api_server", "sglang": "sglang.launch_server"}
+_ENGINE_MODULES = {
+    "vllm": ("vllm.entrypoints.openai.api_server", "dynamo.vllm"),
+    "sglang": ("sglang.launch_server", "dynamo.sglang"),
+}
 
 MAX_VALUE_LENGTH = 10_000
 
 
 @dataclass(frozen=True)
 class Example:
+    # Each starts with the engine and `serve`, or with a router's name in the policy.
     servers: list[CommandWords]
     # What the block leaves exported.
     exported: dict[str, Placed]
 
 
 def read_example(
-    text: str, start: Location, engine: str, exported: Mapping[str, Placed] | None = None
+    text: str,
+    start: Location,
+    engine: str,
+    policy: CookbookPolicy,
+    exported: Mapping[str, Placed] | None = None,
 ) -> Example:
     """`start` is the place of the first line; without a line, every word gets the file alone."""
     example = Example([], dict(exported or {}))
@@ -53,7 +62,7 @@ def read_example(
             for name, _ in words[1:]:
                 example.exported.pop(name, None)
         else:
-            example.servers.extend(_servers(words, engine, example.exported))
+            example.servers.extend(_servers(words, engine, policy, example.exported))
     return example
 
 
@@ -69,6 +78,11 @@ def simple_commands(
             yield words
             words = []
         line += token[0].count("\n") if line else 0
+
+
+def router_named(word: str, policy: CookbookPolicy) -> str | None:
+    name = word.rpartition("/")[2] if word.startswith(("/", "./")) else word
+    return next((own for own, others in policy.routers.items() if name in (own, *others)), None)
 
 
 def assignments(words: list[Placed]) -> dict[str, Placed]:
@@ -89,24 +103,26 @@ def _unquoted(word: str, assigned: Mapping[str, Placed]) -> str:
 
 
 def _servers(
-    words: list[Placed], engine: str, exported: Mapping[str, Placed]
+    words: list[Placed], engine: str, policy: CookbookPolicy, exported: Mapping[str, Placed]
 ) -> list[CommandWords]:
     texts = [word for word, _ in words]
     # A container gets only the variables that its own command names.
     inherited = {} if "docker" in texts[:2] else exported
     for index, (word, where) in enumerate(words):
-        following = texts[index + 1 : index + 2]
+        following, program = texts[index + 1 : index + 2], [engine, "serve"]
         if word == engine and following == ["serve"]:
             rest = words[index + 2 :]
-        elif word == _ENGINE_MODULES[engine] or (engine == "vllm" and _runs_image(texts, index)):
+        elif word in _ENGINE_MODULES[engine] or (engine == "vllm" and _runs_image(texts, index)):
             rest = words[index + 1 :]
+        elif (router := router_named(word, policy)) and "install" not in texts[:index]:
+            program, rest = [router], words[index + 1 :]
         elif word in ("-c", "-lc") and following and any(map(_SHELL.fullmatch, texts[:index])):
             env = {**inherited, **assignments(words[:index])}
-            return read_example(following[0], words[index + 1][1], engine, env).servers
+            return read_example(following[0], words[index + 1][1], engine, policy, env).servers
         else:
             continue
         ends = (n for n, (text, _) in enumerate(rest) if _REDIRECTION.match(text))
-        args = placed([engine, "serve"], where) + rest[: next(ends, None)]
+        args = placed(program, where) + rest[: next(ends, None)]
         return [CommandWords(args, {**inherited, **assignments(words[:index])})]
     return []
 

@@ -24,6 +24,11 @@ def members(family: str, policy: CookbookPolicy) -> frozenset[str]:
     )
 
 
+def is_among(gpu: str, names: Iterable[str], policy: CookbookPolicy) -> bool:
+    """`names` are those of GPUs or of families."""
+    return any(gpu == name or gpu in members(name, policy) for name in map(str.lower, names))
+
+
 def described(gpus: Iterable[str], among: Iterable[str], policy: CookbookPolicy) -> str:
     """`Blackwell and H200`. A family is named when all of its members in `among` are there."""
     left, names = set(gpus), []

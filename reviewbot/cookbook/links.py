@@ -27,12 +27,14 @@ class FileLink:
     """A file on the published branch."""
 
     url: str
+    repository: str
     path: str
 
 
 @dataclass(frozen=True)
 class PullLink:
     url: str
+    repository: str
     number: int
 
 
@@ -77,14 +79,20 @@ def _on_site(url: str, place: str, cookbook: Cookbook) -> RecipeLink | None:
 def _on_github(url: str, place: str, cookbook: Cookbook) -> RecipeLink | None:
     if not (match := _GITHUB.fullmatch(place)):
         return None
-    name, rest, official = match["name"].lower(), match["rest"] or "", cookbook.repository.lower()
+    name, rest = match["name"].lower(), match["rest"] or ""
     if name in map(str.lower, cookbook.retired_repositories):
         return NearMiss(url, "is in a retired repository, so it needs the published page too")
-    if name != official:
-        is_fork = name.partition("/")[2] == official.partition("/")[2]
-        return NearMiss(url, f"is not in {cookbook.repository}") if is_fork else None
+    namesakes = (
+        official
+        for official in (cookbook.repository, *cookbook.homes)
+        if official.lower().partition("/")[2] == name.partition("/")[2]
+    )
+    if not (official := next(namesakes, None)):
+        return None
+    if name != official.lower():
+        return NearMiss(url, f"is not in {official}")
     if pull := _PULL.fullmatch(rest):
-        return PullLink(url, int(pull[1]))
+        return PullLink(url, official, int(pull[1]))
     if rest.startswith(published := f"blob/{cookbook.branch}/"):
-        return FileLink(url, rest.removeprefix(published))
+        return FileLink(url, official, rest.removeprefix(published))
     return NearMiss(url, "is neither a published page nor a merged pull request")

@@ -2,22 +2,25 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Protocol
 
 from reviewbot.evidence.sources import Source
 from reviewbot.launch.flags.checkpoints import hub_id
 from reviewbot.launch.model import Launch, Role
 from reviewbot.location import Location
-from reviewbot.policy.cookbook import CookbookPolicy
+from reviewbot.policy.cookbook import Cookbook, CookbookPolicy
 
 Placed = tuple[str, Location]
 
 
 @dataclass(frozen=True)
 class DocumentedCommand:
-    """A documented way to start a server."""
+    """A documented way to start a server or a router."""
 
+    # A router's has its name in the policy for an engine.
     launch: Launch
+    # Empty for a router that is not said to be for any one.
     checkpoint: str
     # Empty when the page does not say.
     gpus: frozenset[str]
@@ -26,6 +29,8 @@ class DocumentedCommand:
     multinode: bool = False
     # Written out in the page's text, so `gpus` is inferred from the words around it.
     example: bool = False
+    # The site shows it for every model, so it is not the page's own.
+    shared: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,8 +54,21 @@ class Wanted:
     # None for every GPU.
     gpu: str | None
     multinode: bool
-    # Whether any of these arguments would be compared.
-    matters: Callable[[Sequence[str]], bool]
+    # Whether any of these arguments or variables would be compared.
+    matters: Callable[["CommandWords"], bool] = lambda _: False
+
+
+@dataclass(frozen=True, eq=False)
+class Edition:
+    """The repositories of one cookbook, as they are now or as they were at one time."""
+
+    cookbook: Cookbook
+    policy: CookbookPolicy
+    open: Callable[[str], Source]
+
+    @cached_property
+    def main(self) -> Source:
+        return self.open(self.cookbook.repository)
 
 
 class Page(Protocol):
@@ -70,27 +88,28 @@ class Page(Protocol):
     def commands(self, wanted: Wanted) -> Sequence[DocumentedCommand]:
         """At least those that are wanted. Raises `Unreadable` if some cannot be known."""
 
-    def mentions(self) -> Sequence[Mention]: ...
+    def mentions(self, wanted: Wanted) -> Sequence[Mention]: ...
 
-    def unknown_keys(self) -> Sequence[Placed]:
-        """Parts of the page's data whose meaning is not known, so that they were not applied."""
+    def checkpoints(self, model: str) -> Iterable[str]:
+        """At least those whose id holds the model's name."""
+
+    def unknown(self, gpu: str) -> Sequence[Placed]:
+        """The constructs that are not understood, and may document more for the GPU."""
 
 
 class CookbookReader(Protocol):
     """A module that finds the pages of one engine's cookbook."""
 
-    def page_at(self, source: Source, address: str, policy: CookbookPolicy) -> Page | None: ...
+    def page_at(self, edition: Edition, address: str) -> Page | None: ...
 
     def pages_using(
-        self, source: Source, files: Iterable[str], policy: CookbookPolicy
+        self, edition: Edition, source: Source, files: Iterable[str]
     ) -> Sequence[Page]: ...
 
-    def likely_pages(
-        self, source: Source, checkpoint: str, policy: CookbookPolicy
-    ) -> Iterable[Page]:
+    def likely_pages(self, edition: Edition, checkpoint: str) -> Iterable[Page]:
         """Where a command for the checkpoint may be, the likeliest first."""
 
-    def is_recipe_file(self, path: str) -> bool: ...
+    def is_recipe_file(self, cookbook: Cookbook, repository: str, path: str) -> bool: ...
 
 
 @dataclass

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from reviewbot.cookbook.hardware import members
+from reviewbot.cookbook.hardware import is_among
 from reviewbot.launch.flags.model import Setting, Settings
 from reviewbot.launch.flags.settings import settings_of
 from reviewbot.launch.model import Launch
@@ -17,6 +17,7 @@ from reviewbot.policy.model import Policy
 ROLE = "disaggregation-mode"
 
 _OFF = ("false", "0")
+_VERSION = re.compile(r"[^@]*:v?(\d{1,3})\.(\d{1,3})\.(\d{1,3})(?!\d)")
 _WILDCARD = re.compile(r"[*?]|\[.*?\]")
 
 
@@ -39,8 +40,17 @@ class Subject:
     checkpoint: str
     gpu: str
     model_prefix: str
+    # Empty when the image's tag carries none.
+    version: tuple[int, ...]
+    # The router's name, when it is the router in front of the engine that is compared.
+    router: str
     policy: Policy
     _classes: dict[str, SettingClass | None] = field(default_factory=dict, repr=False)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """What stays the same when the image is bumped."""
+        return self.engine, self.checkpoint, self.gpu, self.router
 
     def class_of(self, name: str) -> SettingClass | None:
         """None for a setting that is not compared."""
@@ -56,6 +66,14 @@ class Subject:
             graded = best and {best.added, best.changed, best.omitted} != {"pass"}
             self._classes[name] = best if graded else None
         return self._classes[name]
+
+    def can_run(self, setting: Setting) -> bool:
+        cookbook = self.policy.cookbook
+        return self.gpu not in cookbook.gpus or all(
+            is_among(self.gpu, [family], cookbook)
+            for family, patterns in cookbook.runs_on.items()
+            if fits(setting.canonical.lower(), patterns)
+        )
 
     def documented(self, launch: Launch) -> Profile:
         speculation = launch_speculation(launch, self.model_prefix, self.policy)
@@ -103,10 +121,8 @@ class Subject:
             for default in cookbook.defaults.values()
             if default.engine in ("", self.engine)
             and fits(self.checkpoint.lower(), map(str.lower, default.checkpoints))
-            and (
-                not default.gpus
-                or any(self.gpu in {g, *members(g, cookbook)} for g in map(str.lower, default.gpus))
-            )
+            and (not default.gpus or is_among(self.gpu, default.gpus, cookbook))
+            and (not self.version or default.since <= self.version < (default.before or (1000,)))
         ]
 
     def _chosen(
@@ -128,6 +144,13 @@ class Subject:
         return frozenset(name for name in given if not _is_default(name, given, holding))
 
 
+def version_of(image: str, engine: str) -> tuple[int, ...]:
+    """The tag of another project's image, such as Dynamo's, has that project's version."""
+    found = _VERSION.match(image)
+    is_own = found and engine in image.partition(":")[0] and "dynamo" not in image
+    return tuple(map(int, found.groups())) if found and is_own else ()
+
+
 def _is_default(name: str, given: Mapping[str, Setting], defaults: Iterable[EngineDefault]) -> bool:
     usual = [
         given[value[1:]].value if value.startswith("=") and value[1:] in given else value
@@ -137,6 +160,5 @@ def _is_default(name: str, given: Mapping[str, Setting], defaults: Iterable[Engi
         for value in values
     ]
     setting = given[name]
-    if setting.value in _OFF and {"true", "1"}.intersection(usual):
-        return False
-    return setting.value in usual or not setting.on
+    is_switched_off = setting.value in _OFF and {"true", "1"}.intersection(usual)
+    return setting.value in usual or not (setting.on or is_switched_off)

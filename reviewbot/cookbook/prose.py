@@ -33,6 +33,10 @@ _AGAINST = re.compile(
 _AGAINST_AFTERWARDS = re.compile(
     r"\W*(?:is|are) (?:not (?:yet )?(?:supported|recommended)|unsupported|incompatible|broken)"
 )
+_TRANSFER_ROLES: tuple[tuple[Role, str], ...] = (
+    ("prefill", "kv_producer"),
+    ("decode", "kv_consumer"),
+)
 _ROCM_VARIABLE = re.compile("ROCM|AITER")
 
 
@@ -81,13 +85,18 @@ def read_prose(text: str, start: Location, engine: str, policy: CookbookPolicy) 
 def as_command(
     words: CommandWords, engine: str, gpus: frozenset[str], selection: str, example: bool
 ) -> DocumentedCommand:
+    program, where = words.args[0]
+    if program != engine:
+        return DocumentedCommand(
+            words.launch(program, "agg", where), "", gpus, selection, False, example
+        )
     args = [part for word, _ in words.args[2:] for part in _split_flag(word)]
     values = dict(pairwise(args))
     positional = args[0] if args and not args[0].startswith("-") else ""
     checkpoint = values.get("--model-path") or values.get("--model") or positional
-    role = _role(values)
+    role = _role(values, args)
     spread = role != "agg" or values.get("--nnodes", "1") != "1"
-    launch = words.launch(engine, role, words.args[0][1])
+    launch = words.launch(engine, role, where)
     return DocumentedCommand(launch, checkpoint, gpus, selection, spread, example)
 
 
@@ -107,11 +116,15 @@ def _split_flag(word: str) -> list[str]:
     return word.split("=", 1) if word.startswith("--") else [word]
 
 
-def _role(values: dict[str, str]) -> Role:
-    stated = values.get("--disaggregation-mode", "") + values.get("--kv-transfer-config", "")
-    if stated == "prefill" or "kv_producer" in stated:
-        return "prefill"
-    return "decode" if stated == "decode" or "kv_consumer" in stated else "agg"
+def _role(values: dict[str, str], args: list[str]) -> Role:
+    for role, part in _TRANSFER_ROLES:
+        if (
+            values.get("--disaggregation-mode") == role
+            or part in values.get("--kv-transfer-config", "")
+            or f"--is-{role}-worker" in args
+        ):
+            return role
+    return "agg"
 
 
 def _blocks(text: str, first_line: int) -> Iterator[_Block]:
@@ -154,7 +167,7 @@ def _examples(
     engine: str,
     policy: CookbookPolicy,
 ) -> Iterator[DocumentedCommand]:
-    example = read_example(block.text, where, engine, section.exported)
+    example = read_example(block.text, where, engine, policy, section.exported)
     if not example.servers:
         section.exported = example.exported
     lines = block.text.split("\n")

@@ -1,10 +1,24 @@
-"""Guessing from file names which pages may document a checkpoint, to avoid reading them all."""
+"""What names say: which model a checkpoint is of, and which pages are worth opening for it."""
 
 import re
 from collections.abc import Iterable
+from itertools import takewhile
 from posixpath import basename
 
+from reviewbot.patterns import fits
+
 SHORTEST_SHARED_NAME = 3
+
+
+def model_of(checkpoint: str, formats: Iterable[str]) -> str:
+    """`kimi-k2.5` for `amd/Kimi-K2.5-MXFP4-Preview`."""
+    first, *rest = basename(checkpoint).lower().split("-")
+    return "-".join([first, *takewhile(lambda word: not fits(word, formats), rest)])
+
+
+def same_model(one: str, other: str) -> bool:
+    """Only separators between words may differ, so `K3.1` is neither `K3` nor `K31`."""
+    return re.findall(r"[a-z]|[\d.]+", one.lower()) == re.findall(r"[a-z]|[\d.]+", other.lower())
 
 
 def similar_paths(paths: Iterable[str], checkpoint: str) -> list[str]:

@@ -1,6 +1,7 @@
 """Differences from a recipe, in words that an author can act on."""
 
 import json
+import re
 import shlex
 from collections.abc import Iterable, Sequence
 from urllib.parse import quote
@@ -10,9 +11,10 @@ from reviewbot.cookbook.hardware import described
 from reviewbot.cookbook.match import Match
 from reviewbot.cookbook.model import Page
 from reviewbot.cookbook.profile import ROLE
+from reviewbot.evidence.worktree import DIRTY
 from reviewbot.launch.flags.model import Setting
 from reviewbot.location import Location
-from reviewbot.text import shortened
+from reviewbot.text import listed, shortened
 from reviewbot.unknown import spelled
 
 HEADER = ("Setting", "This PR", "Recipe", "Note")
@@ -26,19 +28,21 @@ _EXCUSES = {
 
 def permalink(page: Page, where: Location | None = None) -> str:
     path, line = where or Location(page.path)
-    url = f"https://github.com/{page.source.name}/blob/{page.source.commit}/{quote(path)}"
+    commit = page.source.commit.removesuffix(DIRTY)
+    url = f"https://github.com/{page.source.name}/blob/{commit}/{quote(path)}"
     plain = "?plain=1" if path.endswith((".md", ".mdx")) else ""
     return f"{url}{plain}#L{line}" if line else url
 
 
 def version(page: Page) -> str:
-    return f"{page.path} at {page.source.commit[:9]}"
+    edits = " with uncommitted edits" if page.source.commit.endswith(DIRTY) else ""
+    return f"{page.path} at {page.source.commit[:9]}{edits}"
 
 
 def subject_of(match: Match) -> str:
     """`org/Model` on B200, with the role if there are several."""
     arm = match.arm
-    role = "" if arm.role == "agg" else f" ({arm.role})"
+    role = f" ({arm.subject.router or arm.role})" if arm.subject.router or arm.role != "agg" else ""
     return f"`{arm.subject.checkpoint}` on {arm.subject.gpu.upper()}{role}"
 
 
@@ -51,7 +55,7 @@ def row(difference: RecipeDifference) -> tuple[str, ...]:
     note = _EXCUSES[difference.excuse] if difference.excuse else ""
     if difference.opposed_at:
         note = "the page advises against it"
-    return f"`{difference.name}`", _cell(difference.ours), _cell(difference.theirs), note
+    return f"`{difference.name}`", cell(difference.ours), cell(difference.theirs), note
 
 
 def mismatch(found: Sequence[RecipeDifference], match: Match) -> str:
@@ -92,6 +96,47 @@ def upstream_addition(match: Match, found: Iterable[RecipeDifference]) -> str:
     return f"get `{added}` added for {gpu} to `{page.path}` in {page.source.name}"
 
 
+def patch_command(config: str) -> str:
+    return f"`reviewbot cookbook --config {shlex.quote(config)} --patch`"
+
+
+def edit(found: Sequence[RecipeDifference], match: Match) -> str:
+    """What to write in the launch's own file so that it agrees with the recipe."""
+    changes: dict[tuple[int, str], list[str]] = {}
+    for one in found:
+        ours, theirs = one.ours, one.theirs
+        if one.name == ROLE:
+            return ""
+        if ours and theirs:
+            step, text = "write", _in_place_of(ours, _shown(theirs))
+        elif ours and one.name == match.arm.subject.draft_settings[0] and "." in one.name:
+            # Without a method, the rest of the flag is of no use.
+            return f"At line {ours.where.line}, remove `{one.name.partition('.')[0]}`"
+        elif ours:
+            step, text = "remove", _in_place_of(ours, _shown(ours))
+        else:
+            step, text = "add", arguments(filter(None, [theirs]))
+        changes.setdefault((ours.where.line if ours else 0, step), []).append(f"`{text}`")
+    steps = (
+        f"{f'at line {line}, ' if line else ''}{step} {listed(dict.fromkeys(texts))}"
+        for (line, step), texts in sorted(changes.items())
+    )
+    return "; ".join(steps)
+
+
+def _in_place_of(setting: Setting, value: str) -> str:
+    """The setting with that value, in the spelling of the file that it stands in."""
+    value, name = spelled(value), setting.spelling
+    if "." in setting.name and (" " in name or not name.startswith("-")):
+        return f'"{setting.name.rpartition(".")[2]}": {json.dumps(typed(value))}'
+    if setting.where.path.endswith((".yaml", ".yml")):
+        is_plain = setting.kind == "flag" and re.fullmatch(r"[\w./-]+", value)
+        return f"{name.lstrip('-')}: {value if is_plain else json.dumps(value)}"
+    if setting.kind != "flag":
+        return f"{name}={shlex.quote(value)}"
+    return name if value == "true" and not setting.written else f"{name} {shlex.quote(value)}"
+
+
 def arguments(settings: Iterable[Setting]) -> str:
     """Settings as a command line spells them, with the keys of a JSON flag together."""
     variables: list[str] = []
@@ -106,7 +151,7 @@ def arguments(settings: Iterable[Setting]) -> str:
         elif not key:
             flags[flag] = value
         elif isinstance(nested := flags.setdefault(flag, {}), dict):
-            _put(nested, key, value)
+            put(nested, key, value)
     return " ".join([*variables, *(_flag(name, value) for name, value in flags.items())])
 
 
@@ -127,15 +172,20 @@ def _shown(setting: Setting) -> str:
     return setting.written if plain else setting.value
 
 
-def _put(nested: dict[str, object], path: str, text: str) -> None:
+def typed(text: str) -> object:
+    """A value in a JSON flag, from its text."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+
+
+def put(nested: dict[str, object], path: str, text: str) -> None:
     key, _, rest = path.partition(".")
     if not rest:
-        try:
-            nested[key] = json.loads(text)
-        except (ValueError, RecursionError):
-            nested[key] = text
+        nested[key] = typed(text)
     elif isinstance(inner := nested.setdefault(key, {}), dict):
-        _put(inner, rest, text)
+        put(inner, rest, text)
 
 
 def _flag(name: str, value: str | dict[str, object]) -> str:
@@ -145,5 +195,5 @@ def _flag(name: str, value: str | dict[str, object]) -> str:
     return f"--{name} {shlex.quote(text)}"
 
 
-def _cell(setting: Setting | None) -> str:
+def cell(setting: Setting | None) -> str:
     return f"`{shortened(spelled(_shown(setting)), 80)}`" if setting else "not set"

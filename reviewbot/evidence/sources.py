@@ -7,7 +7,7 @@ verdict holds only the part of a large repository that mattered.
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache, cached_property, lru_cache
 
@@ -18,6 +18,7 @@ from reviewbot.evidence.ledger import Ledger
 from reviewbot.evidence.outside import LocalSource, Outside
 from reviewbot.evidence.sources_remote import Remote, first_parents, last_before
 from reviewbot.evidence.tree import Entry, Tree
+from reviewbot.evidence.worktree import DIRTY, working_tree
 
 _NAME = re.compile(r"\w[\w.-]*/(?!\.+$)[\w.-]+", re.ASCII)
 _REF = re.compile(r"\w[\w./+-]*", re.ASCII)
@@ -84,15 +85,25 @@ class _Clone:
         # A partial clone would otherwise fetch what it lacks.
         self.git = GitRepository(source.folder, {"GIT_ALLOW_PROTOCOL": "file"} if offline else None)
         self.main = self.git.resolve(source.ref or "HEAD")
+        self.is_pinned = bool(source.ref)
 
     def resolve(self, ref: str | None) -> str:
-        commit = self.main if ref is None else self.git.find(ref) or self.git.find(f"origin/{ref}")
+        if ref is None:
+            return self.main if self.is_pinned else self._edited.commit
+        commit = self.git.find(ref) or self.git.find(f"origin/{ref}")
         if commit is None:
             raise Unreadable(f"the clone given with `--source` does not have `{ref}`")
         return commit
 
     def tree(self, commit: str) -> Tree:
-        return self.git.tree(commit)
+        return self._edited if commit.endswith(DIRTY) else self.git.tree(commit)
+
+    @cached_property
+    def _edited(self) -> Tree:
+        """With uncommitted edits. Files that are gone stay, since a clone may lack a checkout."""
+        committed, edited = self.git.tree(self.main), working_tree(self.git)
+        entries = {**committed.entries, **edited.entries}
+        return committed if entries == committed.entries else replace(edited, entries=entries)
 
     def commit_at(self, moment: datetime) -> str | None:
         return last_before(self._log, moment)

@@ -15,6 +15,9 @@ class Cookbook(Section):
     holds_engine: bool = False
     # Pull requests here count only together with a published page.
     retired_repositories: tuple[str, ...] = ()
+    # Engine repositories that hold recipes too, each with its folder. A recipe in the first of
+    # them counts, and one in `repository` only if none has it.
+    homes: dict[str, str] = {}
 
 
 class SettingClass(Section):
@@ -24,6 +27,8 @@ class SettingClass(Section):
     added: Severity
     changed: Severity
     omitted: Severity
+    # The page sets it for the GPU and role, and gives the launch's value nowhere for that GPU.
+    contradicted: Severity = "pass"
 
 
 class EngineDefault(Section):
@@ -31,7 +36,13 @@ class EngineDefault(Section):
 
     # `=name` stands for the value of that other setting.
     values: dict[str, tuple[str, ...]]
+    # The upstream file that says so.
+    source: str = ""
     engine: str = ""
+    # The first version that has it, and the first that no longer does. Neither binds an image
+    # whose tag carries no version.
+    since: tuple[int, ...] = ()
+    before: tuple[int, ...] = ()
     checkpoints: tuple[str, ...] = ("*",)
     # Names or families; empty for all.
     gpus: tuple[str, ...] = ()
@@ -59,6 +70,12 @@ class CookbookPolicy(Section):
     allowances: Allowances
     defaults: dict[str, EngineDefault]
     gpus: dict[str, tuple[str, ...]]
+    runs_on: dict[str, tuple[str, ...]]
+    routers: dict[str, tuple[str, ...]]
+    router_fallbacks: dict[str, str]
+    formats: tuple[str, ...]
+    unpublished: tuple[str, ...]
+    inert_components: tuple[str, ...]
     gpu_pattern: str
     gpu_aliases: dict[str, str]
     vllm_gpu_ids: dict[str, str]

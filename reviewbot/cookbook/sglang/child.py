@@ -17,17 +17,19 @@ def evaluate(job: dict[str, Any]) -> str:
     context = quickjs.Context()
     context.set_memory_limit(job["memory"])
     context.set_time_limit(job["seconds"])
-    context.eval(Path(__file__).with_name("explore.js").read_text(encoding="utf-8"))
+    for name in ("explore.js", "playground.js"):
+        context.eval(Path(__file__).with_name(name).read_text(encoding="utf-8"))
 
     def export(reference: list[str]) -> str:
         path, name = reference
         return f"{as_expression(job['modules'][path])}[{json.dumps(name)}]"
 
     config = export(job["config"]) if job["config"] else "undefined"
-    script = f"""((component, config) => JSON.stringify({{
-        shown: __explore(component, {{ config }}),
-        offers: __offers(config && config.playgroundFeatures),
-    }}))({export(job["component"])}, {config})"""
+    script = f"""((component, config) => {{
+        const {{ shown, selections }} = __explore(component, {{ config }});
+        const offers = __offers(config?.playgroundFeatures, selections);
+        return JSON.stringify({{ shown, offers }});
+    }})({export(job["component"])}, {config})"""
     return str(context.eval(script))
 
 

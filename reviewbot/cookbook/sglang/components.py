@@ -44,10 +44,11 @@ class Shown:
 
 @dataclass(frozen=True)
 class Offer:
-    """A string in the Playground's data, and the hardware on which it is disabled."""
+    """Flags, a variable, a knob or a router's command in the Playground, and where it is shown."""
 
     text: str
-    excluded: tuple[str, ...]
+    hardware: str
+    checkpoint: str
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ def output_of(source: Source, component: Component) -> Output:
     """Cached by content. The caller records in the ledger the part that it uses."""
     tree = source.unrecorded()
     digest = hashlib.sha256(repr([component, *map(tree.blob_id, component.paths)]).encode())
-    for own in ("explore.js", "jsx.py", "child.py"):
+    for own in ("explore.js", "playground.js", "jsx.py", "child.py"):
         digest.update((_HERE / own).read_bytes())
     try:
         return parsed(recall("commands", digest.hexdigest()) or b"", Output)

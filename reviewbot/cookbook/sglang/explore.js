@@ -3,7 +3,7 @@
 
 const MAX_STATES = 20000;
 const MAX_RENDERS_TO_SETTLE = 10;
-const SERVER = /sglang serve|launch_server/;
+const SERVER = /sglang serve|launch_server|dynamo\.sglang/;
 const HARDWARE_KEY = /^(hw|hardware|gpu|platform)/i;
 
 let slots = [];
@@ -90,6 +90,7 @@ function __explore(component, props) {
   }
 
   const shown = new Map();
+  const selections = [];
   function record(command) {
     const selection = slots.find(
       (slot) => slot && typeof slot === "object" && Object.keys(slot).some((k) => HARDWARE_KEY.test(k)),
@@ -98,6 +99,8 @@ function __explore(component, props) {
     const hardware = choices.filter(([key]) => HARDWARE_KEY.test(key)).map(([, v]) => v).join(" ");
     const others = choices.filter(([key]) => !HARDWARE_KEY.test(key));
     const key = `${hardware}\n${command}`;
+    const checkpoint = command.match(/--model(?:-path)?[ =]["']?([^\s"']+)/)?.[1] ?? "";
+    selections.push({ selection, hardware, checkpoint });
     if (!shown.has(key)) {
       shown.set(key, { command, hardware, selection: others.map((c) => c.join("=")).join(", ") });
     }
@@ -134,17 +137,5 @@ function __explore(component, props) {
       seen.add(key);
     }
   }
-  return [...shown.values()];
-}
-
-// Every key and string under a config's Playground, with the hardware that it is disabled on.
-function __offers(node, excluded = []) {
-  if (typeof node === "string") return [{ text: node, excluded }];
-  if (!node || typeof node !== "object") return [];
-  const rules = [node.disable, node.hide].flat().filter(Boolean);
-  const hardware = [...excluded, ...rules.flatMap((rule) => (rule.when || rule).hw || [])];
-  return Object.entries(node).flatMap(([key, value]) => [
-    { text: key, excluded: hardware },
-    ...(/reason|label|command/i.test(key) ? [] : __offers(value, hardware)),
-  ]);
+  return { shown: [...shown.values()], selections };
 }

@@ -4,11 +4,12 @@ import json
 import re
 from collections.abc import Iterable
 
+from reviewbot.cookbook.model import Edition
 from reviewbot.cookbook.sglang.page import MdxPage
 from reviewbot.cookbook.similar import similar_paths
 from reviewbot.errors import Unreadable
 from reviewbot.evidence.sources import Source
-from reviewbot.policy.cookbook import CookbookPolicy
+from reviewbot.policy.cookbook import Cookbook
 
 # The documentation moved from the second to the first in August 2026.
 ROOTS = ("docs", "docs_new")
@@ -16,31 +17,31 @@ ROOTS = ("docs", "docs_new")
 MAX_SEARCHED = 3
 
 
-def page_at(source: Source, address: str, policy: CookbookPolicy) -> MdxPage | None:
+def page_at(edition: Edition, address: str) -> MdxPage | None:
     """The page published at `/cookbook/<address>`."""
-    address = re.sub(r"\.(?:html|mdx?)$", "", address)
+    source, address = edition.main, re.sub(r"\.(?:html|mdx?)$", "", address)
     for find in (_exactly, _ignoring_case, _redirected):
         if path := next((found for root in ROOTS if (found := find(source, root, address))), None):
-            return MdxPage(source, path, policy)
+            return MdxPage(source, path, edition.policy)
     return None
 
 
-def is_recipe_file(path: str) -> bool:
+def is_recipe_file(cookbook: Cookbook, repository: str, path: str) -> bool:
     return path.startswith(tuple(f"{r}/{f}/" for r in ROOTS for f in ("cookbook", "src/snippets")))
 
 
-def pages_using(source: Source, files: Iterable[str], policy: CookbookPolicy) -> list[MdxPage]:
+def pages_using(edition: Edition, source: Source, files: Iterable[str]) -> list[MdxPage]:
     """The pages among `files`, and those that import one of them."""
     paths = {path for path in files if path.endswith(".mdx") and "/cookbook/" in path}
     for snippet in (path for path in files if "/src/snippets/" in path):
         paths.update(_importers(source, snippet))
-    return [MdxPage(source, path, policy) for path in sorted(paths) if source.is_file(path)]
+    return [MdxPage(source, path, edition.policy) for path in sorted(paths) if source.is_file(path)]
 
 
-def likely_pages(source: Source, checkpoint: str, policy: CookbookPolicy) -> list[MdxPage]:
-    paths = [path for root in ROOTS for path in _pages(source, root)]
+def likely_pages(edition: Edition, checkpoint: str) -> list[MdxPage]:
+    paths = [path for root in ROOTS for path in _pages(edition.main, root)]
     likely = similar_paths(paths, checkpoint)[:MAX_SEARCHED]
-    return [MdxPage(source, path, policy) for path in likely]
+    return [MdxPage(edition.main, path, edition.policy) for path in likely]
 
 
 def _pages(source: Source, root: str) -> list[str]:

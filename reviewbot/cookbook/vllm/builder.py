@@ -6,10 +6,12 @@ node, rendezvous addresses) are left out.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from reviewbot.cookbook.model import CommandWords, Placed, placed
-from reviewbot.cookbook.vllm.schema import allows, arguments, block, number, variables
+from reviewbot.cookbook.vllm.presets import NO_PRESET, Preset, edited
+from reviewbot.cookbook.vllm.schema import allows, arguments, block, number, variables, words
 from reviewbot.launch.model import Role
 from reviewbot.yamlfile import YamlMap
 
@@ -38,12 +40,19 @@ class Gpu:
     def per_node(self) -> int:
         return number(self.profile.get("gpu_count")) or 1
 
+    @property
+    def keys(self) -> tuple[str, ...]:
+        """The names that it goes by, the most specific first."""
+        arch = f"arch:{self.profile.get('compute_arch')}"
+        return self.id, arch, self.generations[0], self.brand.lower(), "default"
+
     def most_specific(self, choices: object) -> Any:
-        """From a map by GPU, generation, brand or `default`."""
         if not isinstance(choices, dict):
             return choices
-        keys = (self.id, self.generations[0], self.brand.lower(), "default")
-        return next((choices[key] for key in keys if choices.get(key) is not None), None)
+        return next((choices[key] for key in self.keys if choices.get(key) is not None), None)
+
+    def has(self, option: YamlMap) -> bool:
+        return bool(self.most_specific(block(option, "hardware")) != "unsupported")
 
     def generation_block(self, owner: YamlMap) -> YamlMap | None:
         """None when there is no such block: an empty one still displaces others."""
@@ -52,7 +61,8 @@ class Gpu:
         return next((overrides[k] for k in keys if isinstance(overrides.get(k), YamlMap)), None)
 
     def own_block(self, owner: YamlMap) -> YamlMap:
-        return block(owner, "hardware_overrides", self.id)
+        exact, arch = (block(owner, "hardware_overrides", key) for key in self.keys[:2])
+        return exact or arch
 
 
 @dataclass(frozen=True)
@@ -68,9 +78,12 @@ class Selection:
     role: Role = "agg"
     # How a prefill or decode pool is sharded: tp, tep or dep.
     pool: str = "tp"
-    # The one choice under "Advanced" that is not mere tuning.
-    dcp: bool = False
+    # The size of decode context parallelism; 0 leaves it as the recipe has it.
+    dcp: int = 0
     offload: CommandWords | None = None
+    preset: Preset = NO_PRESET
+    # One of an omni recipe's tasks, which stands in for a strategy.
+    task: YamlMap | None = None
 
 
 def checkpoint(recipe: YamlMap, variant: str) -> Placed:
@@ -83,24 +96,28 @@ def build(recipe: YamlMap, choice: Selection) -> CommandWords:
     model = checkpoint(recipe, choice.variant)
     head = [*placed(["vllm", "serve"], model[1]), model]
     args = [word for layer in _argument_layers(recipe, choice) for word in layer]
-    return CommandWords(head + _last_of_each_flag(args), _environment(recipe, choice))
+    toggled = {"--kv-transfer-config", *_feature_flags(recipe)} if choice.preset.layers else set()
+    args = edited(_last_of_each_flag(args), choice.preset.for_role(choice.role), toggled)
+    return CommandWords(head + args, _environment(recipe, choice))
+
+
+def tensor_parallel_size(recipe: YamlMap, choice: Selection) -> int:
+    size = dict(pairwise(word for word, _ in build(recipe, choice).args)).get(TP, "1")
+    return int(size) if size.isdecimal() else 1
 
 
 def allowed_modes(feature: YamlMap, variant: str, gpu: Gpu) -> list[str]:
     return [
         name
         for name in block(feature, "modes")
-        if allows(mode := block(feature, "modes", name), "variants", variant)
-        and "unsupported" not in map(block(mode, "hardware").get, (gpu.generations[0], gpu.id))
+        if allows(mode := block(feature, "modes", name), "variants", variant) and gpu.has(mode)
     ]
 
 
-def feature_arguments(
-    recipe: YamlMap, choice: Selection, name: str, mode: str | None
-) -> list[Placed]:
-    feature = block(recipe, "features", name)
-    if not allows(feature, "strategies", choice.strategy):
-        return []
+def feature_words(recipe: YamlMap, choice: Selection, name: str, mode: str | None) -> CommandWords:
+    feature, gpu = block(recipe, "features", name), choice.gpu
+    if not allows(feature, "strategies", choice.strategy) or not gpu.has(feature):
+        return CommandWords()
     if isinstance(feature.get("modes"), dict):
         allowed = allowed_modes(feature, choice.variant, choice.gpu)
         usual = block(recipe, "variants", choice.variant, "default_modes").get(name)
@@ -108,8 +125,28 @@ def feature_arguments(
         option = block(feature, "modes", next((m for m in preferences if m in allowed), None))
         special = block(choice.gpu.most_specific(block(option, "hardware_overrides")))
     else:
-        option, special = feature, block(choice.gpu.generation_block(feature))
-    return arguments(option if special.get("args") is None else special, "args")
+        option, special = feature, gpu.own_block(feature) or block(gpu.generation_block(feature))
+    args, env = (option if special.get(key) is None else special for key in ("args", "env"))
+    return CommandWords(arguments(args, "args"), variables(env, "env"))
+
+
+def _feature_flags(recipe: YamlMap) -> Iterator[str]:
+    for feature in map(block, block(recipe, "features").values()):
+        for option in map(block, (feature, *block(feature, "modes").values())):
+            for owner in (option, *block(option, "hardware_overrides").values()):
+                yield from (word for word, _ in arguments(block(owner), "args"))
+
+
+def _options(recipe: YamlMap, choice: Selection) -> Iterator[CommandWords]:
+    """What is laid over the recipe's own blocks, but for the offload option."""
+    yield from map(words, choice.preset.for_role(choice.role))
+    if choice.dcp > 1:
+        sharding = block(recipe, "decode_context_parallel")
+        backend = ["--dcp-comm-backend", name] if (name := sharding.get("comm_backend")) else []
+        where = sharding.at("sizes") if sharding else block(recipe, "model").at("supports_dcp")
+        yield CommandWords(placed([DCP, choice.dcp, *backend], where))
+    for feature, mode in choice.features:
+        yield feature_words(recipe, choice, feature, mode)
 
 
 def _argument_layers(recipe: YamlMap, choice: Selection) -> Iterator[list[Placed]]:
@@ -124,10 +161,11 @@ def _argument_layers(recipe: YamlMap, choice: Selection) -> Iterator[list[Placed
     yield arguments(overrides, "vllm_args")
     for hardware in _hardware_blocks(recipe, choice):
         yield arguments(hardware, "extra_args")
-    if choice.dcp:
-        yield placed([DCP, 8], block(recipe, "model").at("supports_dcp"))
-    for name, mode in choice.features:
-        yield feature_arguments(recipe, choice, name, mode)
+    if choice.task is not None:
+        yield placed(["--omni"], recipe.at("omni"))
+        yield arguments(choice.task, "extra_args")
+        yield arguments(choice.gpu.own_block(choice.task), "extra_args")
+    yield from (option.args for option in _options(recipe, choice))
     if choice.offload:
         yield choice.offload.args
 
@@ -144,6 +182,7 @@ def _environment(recipe: YamlMap, choice: Selection) -> dict[str, Placed]:
         variables(overrides, "env"),
         variables(_for_role(overrides, choice), "extra_env" if choice.role == "agg" else "env"),
         *(variables(hardware, "extra_env") for hardware in _hardware_blocks(recipe, choice)),
+        *(option.env for option in _options(recipe, choice)),
     ]
     return {name: value for layer in layers for name, value in layer.items()}
 
@@ -158,7 +197,9 @@ def _hardware_blocks(recipe: YamlMap, choice: Selection) -> list[YamlMap]:
     owners = [overrides] if displaced else [recipe, block(recipe, "variants", choice.variant)]
     return [
         *(block(gpu.generation_block(owner)) for owner in owners),
+        gpu.own_block(recipe),
         gpu.own_block(overrides),
+        block(gpu.generation_block(block(overrides, choice.role))),
         gpu.own_block(block(overrides, choice.role)),
     ]
 
@@ -167,6 +208,8 @@ def _sizes(recipe: YamlMap, choice: Selection) -> list[Placed]:
     flag = choice.definition.get("parallel_flag", TP)
     per_node, nodes = choice.gpu.per_node, choice.nodes
     where = recipe.at("compatible_strategies")
+    if choice.task is not None:
+        return []
     if choice.role != "agg":
         return placed(_pool_sizes(recipe, choice), where)
     if choice.strategy == "single_node_tp":
@@ -189,7 +232,8 @@ def _pool_sizes(recipe: YamlMap, choice: Selection) -> list[object]:
 
 def _plain_tp(recipe: YamlMap, choice: Selection) -> list[Placed]:
     gpu, variant = choice.gpu, block(recipe, "variants", choice.variant)
-    for owner in (variant, block(recipe, "strategy_overrides", choice.strategy)):
+    strategy = block(recipe, "strategy_overrides", choice.strategy)
+    for owner in (*reversed(choice.preset.layers), variant, strategy):
         if (declared := number(gpu.most_specific(owner.get("tp")))) > 0:
             return placed([TP, min(declared, gpu.per_node)], owner.at("tp"))
     needed = number(variant.get("vram_minimum_gb"))

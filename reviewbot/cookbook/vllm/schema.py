@@ -1,13 +1,14 @@
 """The keys of a recipe file, and forgiving ways to read them."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
-from reviewbot.cookbook.model import Placed
+from reviewbot.cookbook.model import CommandWords, Placed
 from reviewbot.location import Location
 from reviewbot.yamlfile import YamlList, YamlMap
 
-# A key maps to the shape of its value; `*` stands for any key, and None for a value not looked at.
+# A key maps to the shape of its value, or of each item of a list.
+# `*` stands for any key, and None for a value not looked at.
 Shape = dict[str, "Shape | None"]
 
 _EMPTY = YamlMap(Location(""))
@@ -17,24 +18,39 @@ def _shape(leaves: str = "", **branches: Shape) -> Shape:
     return {**dict.fromkeys(leaves.split()), **branches}
 
 
-_BY_HARDWARE: Shape = {"*": _shape("extra_args extra_env docker_image install_note")}
-_OPTION = _shape("args description label hardware", hardware_overrides={"*": _shape("args")})
+_BY_HARDWARE: Shape = {
+    "*": _shape(
+        "extra_args extra_env docker_image docker_serve_command install install_note frontend"
+        " vram_minimum_gb curl"
+    )
+}
+_OPTION = _shape(
+    "args env description label hardware", hardware_overrides={"*": _shape("args env")}
+)
 _ROLE = _shape(
     "env extra_args vllm_args nodes parallelism parallel_flag tp", hardware_overrides=_BY_HARDWARE
 )
+_EDITS = _shape("args env remove_args json_args")
+_DELTA = _EDITS | _shape(
+    "label description default image tp",
+    select=_shape("features kv_offload dcp nodes frontend pd_router pd_connector"),
+    roles={role: _EDITS | _shape("nodes parallelism") for role in ("prefill", "decode")},
+)
+_NOTE = _shape("title body link", when=_shape("hardware strategies variants features"))
 _RECIPE = _shape(
-    "meta guide dependencies omni hardware_notes opt_in_features hardware_opt_in_features"
-    " kv_offload_support compatible_strategies default_strategy strategy_hardware"
-    " strategy_min_gpus",
+    "meta guide dependencies hardware_notes opt_in_features hardware_opt_in_features"
+    " kv_offload_support kv_cache_strategy_hardware compatible_strategies default_strategy"
+    " strategy_hardware strategy_min_gpus",
     model=_shape(
         "model_id base_args base_env supports_dcp flashinfer_autotune architecture install"
         " active_parameters parameter_count context_length docker_image docker_source"
-        " min_vllm_version nightly_required"
+        " min_vllm_version nightly_required default_frontend rust_frontend smg_grpc"
     ),
     variants={
         "*": _shape(
             "precision vram_minimum_gb model_id extra_args extra_env tp supported_hardware label"
-            " precision_hardware default_modes description docker_image min_vllm_version",
+            " precision_hardware default_modes description docker_image min_vllm_version"
+            " nightly_required",
             hardware_overrides=_BY_HARDWARE,
         )
     },
@@ -51,17 +67,43 @@ _RECIPE = _shape(
             decode=_ROLE,
         )
     },
+    decode_context_parallel=_shape("sizes match_tp comm_backend"),
+    presets={
+        "*": _DELTA
+        | _shape(
+            "hardware strategy variants workload source runbook",
+            points={"*": _DELTA | _shape("concurrency")},
+        )
+    },
+    omni=_shape(
+        "serve_binary port task_label task_hint variant_label variant_hint task_axes",
+        tasks=_shape(
+            "id key label model_id vram_minimum_gb description extra_args curl benchmark endpoint"
+            " axes",
+            hardware_overrides=_BY_HARDWARE,
+        ),
+    ),
+    notes=_NOTE,
+    troubleshooting=_NOTE,
 )
 
 
-def unknown_keys(data: object, shape: Shape = _RECIPE, prefix: str = "") -> Iterator[Placed]:
+def unknown_keys(
+    data: object, hardware: Collection[str] = (), shape: Shape = _RECIPE, prefix: str = ""
+) -> Iterator[Placed]:
+    """With the keys of a GPU in `hardware`, what is for other GPUs only is passed over."""
+    if isinstance(data, YamlList):
+        yield from (key for item in data for key in unknown_keys(item, hardware, shape, prefix))
     if not isinstance(data, YamlMap):
         return
     for key, value in data.items():
+        owner = key if shape is _BY_HARDWARE else block(value).get("hardware")
+        if hardware and "*" in shape and isinstance(owner, str) and owner not in hardware:
+            continue
         if key not in shape and "*" not in shape:
             yield f"{prefix}{key}", data.at(key)
         elif inner := shape.get(key, shape.get("*")):
-            yield from unknown_keys(value, inner, f"{prefix}{key}.")
+            yield from unknown_keys(value, hardware, inner, f"{prefix}{key}.")
 
 
 def block(data: Any, *keys: object) -> YamlMap:
@@ -69,6 +111,11 @@ def block(data: Any, *keys: object) -> YamlMap:
     for key in keys:
         data = data.get(key) if isinstance(data, dict) else None
     return data if isinstance(data, YamlMap) else _EMPTY
+
+
+def blocks(data: YamlMap, key: str) -> list[YamlMap]:
+    value = data.get(key)
+    return [block(item) for item in value] if isinstance(value, list) else []
 
 
 def names(data: YamlMap, key: str) -> list[str]:
@@ -95,6 +142,10 @@ def arguments(data: YamlMap, key: str) -> list[Placed]:
 def variables(data: YamlMap, key: str) -> dict[str, Placed]:
     env = block(data, key)
     return {str(name): (_text(value), env.at(name)) for name, value in env.items()}
+
+
+def words(data: YamlMap) -> CommandWords:
+    return CommandWords(arguments(data, "args"), variables(data, "env"))
 
 
 def _text(value: object) -> str:

@@ -41,12 +41,14 @@ class Matcher:
     _merged: dict[str, list[Candidate]] = field(default_factory=dict)
 
     def matches(self, resolution: Resolution) -> Iterator[tuple[Server, Match]]:
-        config = resolution.point.config
+        config, address = resolution.point.config, ""
         for server, arm in self._arms(resolution):
             key = (config, arm.subject, arm.role, arm.prescribed, *arm.profile.given.values())
             if key not in self._matches:
-                self._matches[key] = self._match(arm, config)
+                self._matches[key] = self._match(arm, config, address)
             match = self._matches[key]
+            if not arm.subject.router:
+                address = match.page.address if match.page else ""
             # A router is compared only where the page documents one.
             if match.comparison or not arm.subject.router:
                 yield server, match
@@ -88,17 +90,20 @@ class Matcher:
             for draft in (model.drafts_for(point) if model else ())
         )
 
-    def _match(self, arm: Candidate, config: str) -> Match:
+    def _match(self, arm: Candidate, config: str, address: str) -> Match:
+        """`address` is that of the page of the servers behind a router."""
         engine, checkpoint = arm.subject.engine, arm.subject.checkpoint
         try:
             if self.facts.signoff:
                 links = linked(self.facts, engine)
-                match = self._best(arm, links.pages, links.obstacles)
+                pages, obstacles = links.pages, links.obstacles
             else:
                 page = libraries(self.facts)[engine].page_for(checkpoint)
-                match = self._best(arm, [page] if page else [], [])
-            is_unrouted = arm.subject.router and not match.comparison
-            if match.agrees or match.obstacles or not match.page or is_unrouted:
+                pages, obstacles = [page] if page else [], []
+            if arm.subject.router:
+                pages = [page for page in pages if page.address == address]
+            match = self._best(arm, pages, obstacles)
+            if match.agrees or match.obstacles or not match.page:
                 return match
             return self._explained(self._with_drift(match, match.page, config), match.page)
         except Unreadable as error:

@@ -163,6 +163,7 @@ cookbook:
         - prefill
         - decode
         - worker-urls
+        - model-id
         - health-check-*
         - disable-circuit-breaker
         - kv-transfer-config.*
@@ -227,7 +228,8 @@ cookbook:
         - speculative-config.synthetic_*
         - SGLANG_SIMULATE_ACC_*
         - SGLANG_RADIX_FORCE_MISS
-        - SGLANG_TORCH_PROFILER_DIR
+        - "*_TORCH_PROFILER_DIR"
+        - "*_LOG_LEVEL"
         - "*_TIMEOUT*"
         - "*_LOGGING_*"
         - "*_LOG_*"
@@ -265,7 +267,7 @@ cookbook:
     Blackwell: ["*backend=tokenspeed_mla", "*backend=prims_ts", "*backend=flashinfer_trtllm*"]
     AMD:
       ["*backend=*aiter*", "*backend=rocm_*", "*backend=flydsl", "*backend=mori*", "*aiter*=true",
-       "*aiter*=1"]
+       "*aiter*=1", "vllm_rocm_*", "rocm_*"]
 
   # A checkpoint's name is its model's up to the first of these words, which name a format.
   formats: ["*fp[468]", bf16, fp16, "int[48]", "w[48]a*", awq, gptq, gguf, quark, quantized]
@@ -273,7 +275,8 @@ cookbook:
   # What `reviewbot cookbook --patch` leaves out, since it serves only the benchmark or its cluster.
   unpublished:
     [served-model-name, "*host", "*-port", "*_port", "*.port", "*_PORT", "*-addr", "*-address",
-     "*metrics*", "*timeout*", "*_TIMEOUT*", "*seed", "*_DIR", "*_CACHE_ROOT", "*_HOST", "*_IP",
+     "*metrics*", "*timeout*", "*_TIMEOUT*", "*seed", "*_DIR", "*_LOG_LEVEL",
+     "*_CACHE_ROOT", "*_HOST", "*_IP",
      disaggregation-ib-device, disable-uvicorn-access-log, enable-cache-report,
      speculative-config.rejection_sample_method, speculative-config.synthetic_*,
      SGLANG_SIMULATE_ACC_*, SGLANG_RADIX_FORCE_MISS]

@@ -79,6 +79,7 @@ flags:
         - mamba-cache-dtype
         - mamba-ssm-cache-dtype
         - moe-backend
+        - kernel-config
         - block-size
         - enable-eplb
         - eplb-config

@@ -78,6 +78,8 @@ def only_for(gpus: frozenset[str], among: Iterable[str], match: Match) -> str:
 
 def _context(difference: RecipeDifference, match: Match) -> str:
     gpus = match.documented_on.get(difference.name, frozenset())
+    if difference.ours and not match.arm.subject.can_run(difference.ours):
+        return f"It does not run on {match.arm.subject.gpu.upper()}."
     if difference.opposed_at:
         return "The page advises against it."
     if difference.excuse:
@@ -89,10 +91,10 @@ def _context(difference: RecipeDifference, match: Match) -> str:
 
 def upstream_addition(match: Match, found: Iterable[RecipeDifference]) -> str:
     """The arguments that a pull request to the cookbook has to add; empty if there are none."""
-    added = arguments(one.ours for one in found if one.ours and one.kind != "omitted")
-    if not added or not match.page:
+    ours = [one.ours for one in found if one.ours and one.kind != "omitted"]
+    if not ours or not match.page or not all(map(match.arm.subject.can_run, ours)):
         return ""
-    page, gpu = match.page, match.arm.subject.gpu.upper()
+    added, page, gpu = arguments(ours), match.page, match.arm.subject.gpu.upper()
     return f"get `{added}` added for {gpu} to `{page.path}` in {page.source.name}"
 
 
@@ -107,13 +109,13 @@ def edit(found: Sequence[RecipeDifference], match: Match) -> str:
         ours, theirs = one.ours, one.theirs
         if one.name == ROLE:
             return ""
-        if ours and theirs:
+        if ours and theirs and not ours.spelling.startswith("--no-"):
             step, text = "write", _in_place_of(ours, _shown(theirs))
         elif ours and one.name == match.arm.subject.draft_settings[0] and "." in one.name:
             # Without a method, the rest of the flag is of no use.
             return f"At line {ours.where.line}, remove `{one.name.partition('.')[0]}`"
         elif ours:
-            step, text = "remove", _in_place_of(ours, _shown(ours))
+            step, text = "remove", _in_place_of(ours, ours.written or "true")
         else:
             step, text = "add", arguments(filter(None, [theirs]))
         changes.setdefault((ours.where.line if ours else 0, step), []).append(f"`{text}`")
@@ -196,4 +198,4 @@ def _flag(name: str, value: str | dict[str, object]) -> str:
 
 
 def cell(setting: Setting | None) -> str:
-    return f"`{shortened(spelled(_shown(setting)), 80)}`" if setting else "not set"
+    return f"`{shortened(spelled(_shown(setting)), 48)}`" if setting else "not set"

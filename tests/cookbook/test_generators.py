@@ -19,7 +19,10 @@ CELLS = {
 import { Deployment } from "/src/snippets/_deployment.jsx";
 import { config } from "/src/snippets/configs/example/demo.jsx";
 
+import { Playground } from "/src/snippets/_playground.jsx";
+
 <Deployment config={config} />
+<Playground config={config} />
 """,
     "docs/src/snippets/_deployment.jsx": """\
 export const Deployment = ({ config }) => {

@@ -1,6 +1,5 @@
 """How launches that differ from the recipe are graded and reported."""
 
-import json
 from datetime import date
 
 import pytest
@@ -12,6 +11,8 @@ from tests.support.cookbook import (
     VLLM_FILES,
     VLLM_LINK,
     VLLM_RECIPE,
+    drafting,
+    on,
     project,
     publish,
     said,
@@ -34,14 +35,6 @@ MODELS = """\
 |---|---|
 | Demo (`demo`) | `agreed/Demo-Eagle3` |
 """
-
-
-def drafting(**config):
-    return {"speculative-config": json.dumps({"num_speculative_tokens": 3} | config)}
-
-
-def on(engine, gpu="b200", **args):
-    return project(engine, gpu, agg={key.replace("_", "-"): value for key, value in args.items()})
 
 
 @pytest.mark.parametrize(
@@ -139,7 +132,7 @@ def test_each_strategy_brings_its_own_arguments(upstream):
         (project("vllm", "h200", "vendor/Demo-NVFP4"), "documented for Blackwell only"),
         (project("sglang", "b300"), "no command for `example/Demo-FP8` on B300"),
         (project("sglang", model="vendor/Demo-FP8"), "no command for `vendor/Demo-FP8`"),
-        (project("vllm", model="example/Unheard"), "No vLLM recipe has a command"),
+        (project("vllm", model="example/Unheard"), "No vLLM recipe documents `example/Unheard`"),
     ],
 )
 def test_no_command_for_the_checkpoint_on_the_gpu(upstream, files, words):

@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from reviewbot.cookbook.model import Wanted
+from reviewbot.cookbook.model import Edition, Wanted
 from reviewbot.cookbook.sglang import reader
 from reviewbot.cookbook.vllm import builder, schema, selections
 from reviewbot.evidence.outside import LocalSource
@@ -74,6 +74,9 @@ def test_every_key_of_every_recipe_is_known(recipes):
 
 @pytest.mark.parametrize(("address", "checkpoint"), PAGES.items())
 def test_each_page_yields_its_commands(sglang, address, checkpoint):
-    page = reader.page_at(sglang, f"autoregressive/{address}", shipped_policy().cookbook)
-    commands = page.commands(Wanted(checkpoint, "h200", True, bool))
+    policy = shipped_policy().cookbook
+    edition = Edition(policy.engines["sglang"], policy, lambda _: sglang)
+    page = reader.page_at(edition, f"autoregressive/{address}")
+    assert page.unknown("h200") == []
+    commands = page.commands(Wanted(checkpoint, "h200", True))
     assert any(one.checkpoint == checkpoint and not one.example for one in commands)

@@ -1,5 +1,6 @@
 """Two small upstream cookbooks, with every kind of page that the real ones have."""
 
+import json
 from pathlib import Path
 
 import yaml
@@ -10,6 +11,8 @@ from tests.support.repo import CONFIG, MASTER, PROJECT, RECIPE, commit, judge, s
 
 VLLM = "vllm-project/recipes"
 SGLANG = "sgl-project/sglang"
+HOME = "vllm-project/vllm"
+OMNI = "vllm-project/vllm-omni"
 
 # Both document `example/Demo-FP8` on B200 as the shared test project runs it.
 VLLM_LINK = "https://recipes.vllm.ai/example/Demo-FP8"
@@ -28,7 +31,7 @@ hardware_profiles:
   gb200: {brand: NVIDIA, generation: blackwell, gpu_count: 4, vram_gb: 768}
   gb300: {brand: NVIDIA, generation: blackwell, gpu_count: 4, vram_gb: 1152}
   mi300x: {brand: AMD, generation: amd, gpu_count: 8, vram_gb: 1536}
-  mi355x: {brand: AMD, generation: amd, gpu_count: 8, vram_gb: 2304}
+  mi355x: {brand: AMD, generation: amd, gpu_count: 8, vram_gb: 2304, compute_arch: gfx950}
 kv_offload:
   host:
     args: [--kv-transfer-config, '{"kv_connector": "HostConnector"}']
@@ -43,6 +46,7 @@ deploy_type: pd_cluster
 prefill: &transfer
   vllm_args: [--kv-transfer-config, '{"kv_connector": "NixlConnector"}']
 decode: *transfer
+router: {policy: round_robin}
 """,
     VLLM_RECIPE: """\
 meta:
@@ -138,10 +142,15 @@ export const DemoDeployment = () => {
 PUBLISHED = "2026-10-01T12:00:00Z"
 
 
-def publish(folder, vllm=VLLM_FILES, sglang=SGLANG_FILES):
-    """Commit both under `folder/<owner>/<name>`, and return them as `--source` would."""
-    sources = {}
-    for name, files in ((VLLM, vllm), (SGLANG, sglang)):
+def publish(folder, vllm=VLLM_FILES, sglang=SGLANG_FILES, homes=None):
+    """Commit each under `folder/<owner>/<name>`, and return them as `--source` would.
+
+    With `homes`, which gives files by repository, vLLM's recipes have moved.
+    """
+    sources, repositories = {}, {VLLM: vllm, SGLANG: sglang}
+    if homes is not None:
+        repositories |= {VLLM: vllm | {"sources.yaml": "{}"}, HOME: {}, OMNI: {}} | homes
+    for name, files in repositories.items():
         clone = Path(folder) / name
         commit(clone, files, "Add the demo model", PUBLISHED)
         # As GitHub does, for when the clone is fetched from.
@@ -159,7 +168,9 @@ def source_options(sources):
     return [word for name, one in sources.items() for word in ("--source", f"{name}={one.folder}")]
 
 
-def project(engine="sglang", gpu="b200", model="example/Demo-FP8", env=None, **roles):
+def project(
+    engine="sglang", gpu="b200", model="example/Demo-FP8", env=None, frontend=None, **roles
+):
     """The shared test project with other arguments: `agg={...}`, or `prefill=` and `decode=`."""
     split = "prefill" in roles
     row = {"kv-offloading": "none", "conc-list": [4], "srt-recipe": "agentic.yaml"}
@@ -178,7 +189,7 @@ def project(engine="sglang", gpu="b200", model="example/Demo-FP8", env=None, **r
         "schema": 2,
         "name": "demo",
         "engine": engine,
-        "frontend": {"type": "dynamo" if split else engine},
+        "frontend": {"type": "dynamo" if split else engine} | (frontend or {}),
         "roles": {
             role: {"nodes": 1, "workers": 1, "gpus": 8, "env": dict(env or {})}
             | {"args": {"tensor-parallel-size": 8, **args}}
@@ -191,6 +202,14 @@ def project(engine="sglang", gpu="b200", model="example/Demo-FP8", env=None, **r
         "configs/runners.yaml": PROJECT["configs/runners.yaml"].replace("b200", gpu),
         path: yaml.safe_dump({"base": recipe, "override_all": {}}),
     }
+
+
+def on(engine, gpu="b200", **args):
+    return project(engine, gpu, agg={key.replace("_", "-"): value for key, value in args.items()})
+
+
+def drafting(**config):
+    return {"speculative-config": json.dumps({"num_speculative_tokens": 3} | config)}
 
 
 def _row_for(args):
@@ -214,6 +233,14 @@ def submitted(files, sources, links=None, **options):
     """The result of `recipe-match` when the config of `files` is submitted again."""
     options |= {"outside": offline_with(sources), "signoff": links and details(links)}
     return judge("recipe-match", files, submitting(files), **options)
+
+
+def outcome(result):
+    """Its status, or `hold`, with the codes of the findings that have that status."""
+    worst = [one for one in result.findings if one.status == result.status]
+    holds = [one for one in worst if one.needs_maintainer]
+    codes = sorted({one.code for one in holds or worst} - {"verified"})
+    return " ".join(["hold" if holds else result.status, *codes])
 
 
 def said(result, status):

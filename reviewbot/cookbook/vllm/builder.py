@@ -12,6 +12,7 @@ from typing import Any
 from reviewbot.cookbook.model import CommandWords, Placed, placed
 from reviewbot.cookbook.vllm.presets import NO_PRESET, Preset, edited
 from reviewbot.cookbook.vllm.schema import allows, arguments, block, number, variables, words
+from reviewbot.launch.flags.checkpoints import is_hub_id
 from reviewbot.launch.model import Role
 from reviewbot.yamlfile import YamlMap
 
@@ -20,6 +21,9 @@ DP = "--data-parallel-size"
 PP = "--pipeline-parallel-size"
 EP = "--enable-expert-parallel"
 DCP = "--decode-context-parallel-size"
+
+# What a preset may select in place of the strategy's own.
+_CONNECTORS = {"mooncake": "MooncakeConnector", "moriio": "MoRIIOConnector"}
 
 
 @dataclass(frozen=True)
@@ -86,16 +90,20 @@ class Selection:
     task: YamlMap | None = None
 
 
-def checkpoint(recipe: YamlMap, variant: str) -> Placed:
+def checkpoint(recipe: YamlMap, variant: str, task: YamlMap | None = None) -> Placed:
+    if task and is_hub_id(str(task.get("model_id"))):
+        return task["model_id"], task.at("model_id")
     own, model = block(recipe, "variants", variant), block(recipe, "model")
     owner = own if own.get("model_id") else model
     return str(owner.get("model_id", "unknown")), owner.at("model_id")
 
 
 def build(recipe: YamlMap, choice: Selection) -> CommandWords:
-    model = checkpoint(recipe, choice.variant)
+    model = checkpoint(recipe, choice.variant, choice.task)
     head = [*placed(["vllm", "serve"], model[1]), model]
     args = [word for layer in _argument_layers(recipe, choice) for word in layer]
+    if connector := _CONNECTORS.get(str(choice.preset.selected("pd_connector"))):
+        args = [(word.replace("NixlConnector", connector), where) for word, where in args]
     toggled = {"--kv-transfer-config", *_feature_flags(recipe)} if choice.preset.layers else set()
     args = edited(_last_of_each_flag(args), choice.preset.for_role(choice.role), toggled)
     return CommandWords(head + args, _environment(recipe, choice))
@@ -140,9 +148,12 @@ def _feature_flags(recipe: YamlMap) -> Iterator[str]:
 def _options(recipe: YamlMap, choice: Selection) -> Iterator[CommandWords]:
     """What is laid over the recipe's own blocks, but for the offload option."""
     yield from map(words, choice.preset.for_role(choice.role))
-    if choice.dcp > 1:
+    if choice.preset.selected("frontend") == "rust":
+        yield CommandWords(env={"VLLM_USE_RUST_FRONTEND": ("1", recipe.at("presets"))})
+    if choice.dcp:
         sharding = block(recipe, "decode_context_parallel")
-        backend = ["--dcp-comm-backend", name] if (name := sharding.get("comm_backend")) else []
+        name = sharding.get("comm_backend") if choice.dcp > 1 else None
+        backend = ["--dcp-comm-backend", name] if name else []
         where = sharding.at("sizes") if sharding else block(recipe, "model").at("supports_dcp")
         yield CommandWords(placed([DCP, choice.dcp, *backend], where))
     for feature, mode in choice.features:

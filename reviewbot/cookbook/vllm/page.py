@@ -73,7 +73,7 @@ class RecipePage:
             for command in prose.commands
             if name in (command.gpus or [name])
         ]
-        return [*built, *self._guide.commands, *noted, *self._shared_routers()]
+        return [*built, *self._guide.commands, *noted, *self._routers()]
 
     def mentions(self, wanted: Wanted) -> list[Mention]:
         noted = (mention for _, prose in self._notes(wanted) for mention in prose.mentions)
@@ -81,7 +81,8 @@ class RecipePage:
 
     def checkpoints(self, model: str) -> list[str]:
         variants = schema.block(self.recipe, "variants")
-        return [builder.checkpoint(self.recipe, variant)[0] for variant in (*variants, "default")]
+        served = (builder.checkpoint(self.recipe, one)[0] for one in (*variants, "default"))
+        return [*served, *(command.checkpoint for command in self._guide.commands)]
 
     def unknown(self, gpu: str) -> list[Placed]:
         return list(schema.unknown_keys(self.recipe, self.gpu(gpu).keys))
@@ -104,18 +105,19 @@ class RecipePage:
             for text in notes.notes_for(self.recipe, self.gpu(name), variants, wanted.multinode):
                 yield name, self._prose(text)
 
-    def _shared_routers(self) -> Iterator[DocumentedCommand]:
-        where = self.recipe.at("compatible_strategies")
+    def _routers(self) -> Iterator[DocumentedCommand]:
+        """A routing policy is the page's own only if the recipe overrides the shared one."""
         for name, definition in (self.site.strategies | self.site.stores).items():
-            if policy := schema.block(definition, "router").get("policy"):
+            own = schema.block(self.recipe, "strategy_overrides", name, "router")
+            if policy := own.get("policy") or schema.block(definition, "router").get("policy"):
+                where = own.at("policy") if own else self.recipe.at("compatible_strategies")
                 words = CommandWords(placed([ROUTER, "--policy", policy], where))
                 launch = words.launch(ROUTER, "agg", where)
-                yield DocumentedCommand(launch, "", frozenset(), name, shared=True)
+                yield DocumentedCommand(launch, "", frozenset(), name, shared="policy" not in own)
 
     def _built(self, wanted: Wanted) -> Iterator[DocumentedCommand]:
         recipe, site = self.recipe, self.site
         for variant in selections.variants_serving(recipe, wanted.checkpoint):
-            checkpoint, where = builder.checkpoint(recipe, variant)
             for name in self._gpus(wanted):
                 gpu = self.gpu(name)
                 if not selections.runs_on(recipe, variant, gpu):
@@ -124,6 +126,7 @@ class RecipePage:
                     spread = layout.nodes > 1 or layout.role != "agg"
                     if spread and not wanted.multinode:
                         continue
+                    checkpoint, where = builder.checkpoint(recipe, variant, layout.task)
                     for choice, label in selections.with_options(recipe, site, layout, wanted):
                         if (name, label) not in self._launches:
                             words = builder.build(recipe, choice)

@@ -61,7 +61,8 @@ _RECIPE = _shape(
     hardware_overrides=_BY_HARDWARE,
     strategy_overrides={
         "*": _shape(
-            "tp env extra_env extra_args vllm_args pool_modes router",
+            "tp env extra_env extra_args vllm_args pool_modes",
+            router=_shape("policy intra_node_data_parallel_size"),
             hardware_overrides=_BY_HARDWARE,
             prefill=_ROLE,
             decode=_ROLE,
@@ -97,7 +98,7 @@ def unknown_keys(
     if not isinstance(data, YamlMap):
         return
     for key, value in data.items():
-        owner = key if shape is _BY_HARDWARE else block(value).get("hardware")
+        owner = key if prefix.endswith("hardware_overrides.") else block(value).get("hardware")
         if hardware and "*" in shape and isinstance(owner, str) and owner not in hardware:
             continue
         if key not in shape and "*" not in shape:

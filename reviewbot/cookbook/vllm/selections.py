@@ -62,10 +62,13 @@ def read_mapping(tree: Tree, path: str) -> YamlMap:
 
 
 def variants_serving(recipe: YamlMap, checkpoint: str) -> list[str]:
+    tasks = [None, *blocks(block(recipe, "omni"), "tasks")]
     return [
         variant
         for variant in block(recipe, "variants") or ["default"]
-        if same_checkpoint(builder.checkpoint(recipe, variant)[0], checkpoint)
+        if any(
+            same_checkpoint(builder.checkpoint(recipe, variant, t)[0], checkpoint) for t in tasks
+        )
     ]
 
 
@@ -132,7 +135,7 @@ def with_options(
 def _strategies(recipe: YamlMap, site: Site, variant: str, gpu: Gpu) -> Iterator[Selection]:
     if is_omni(recipe):
         for index, task in enumerate(blocks(block(recipe, "omni"), "tasks") or [block({})], 1):
-            yield Selection(variant, gpu, f"task {task.get('key', index)}", block({}), task=task)
+            yield Selection(variant, gpu, f"task {index}", block({}), task=task)
     for name, definition in site.strategies.items():
         if offers(recipe, name, gpu):
             yield Selection(variant, gpu, name, definition)

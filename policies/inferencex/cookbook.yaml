@@ -275,11 +275,10 @@ cookbook:
   # What `reviewbot cookbook --patch` leaves out, since it serves only the benchmark or its cluster.
   unpublished:
     [served-model-name, "*host", "*-port", "*_port", "*.port", "*_PORT", "*-addr", "*-address",
-     "*metrics*", "*timeout*", "*_TIMEOUT*", "*seed", "*_DIR", "*_LOG_LEVEL",
-     "*_CACHE_ROOT", "*_HOST", "*_IP",
-     disaggregation-ib-device, disable-uvicorn-access-log, enable-cache-report,
-     speculative-config.rejection_sample_method, speculative-config.synthetic_*,
-     SGLANG_SIMULATE_ACC_*, SGLANG_RADIX_FORCE_MISS]
+     "*metrics*", "*timeout*", "*_TIMEOUT*", "*seed", "*_DIR", "*_LOG_LEVEL", "*_CACHE_ROOT",
+     "*_HOST", "*_IP", "*api-key", "*_API_KEY", hf-token, disaggregation-ib-device,
+     disable-uvicorn-access-log, enable-cache-report, speculative-config.rejection_sample_method,
+     speculative-config.synthetic_*, SGLANG_SIMULATE_ACC_*, SGLANG_RADIX_FORCE_MISS]
 
   # Components of SGLang's pages that show no command. Any other that shows none is not understood.
   inert-components: [Playground, "*Calculator*", "*ModelTags", PopularModels]

@@ -122,8 +122,9 @@ def test_both_commands_are_shown_with_what_fails_first(tmp_path, capsys, upstrea
         (PROJECT, CONFIG[:-1], 2, f"`{CONFIG}`"),
         (project(model="example/Unheard"), CONFIG, 2, "`example/Unheard`"),
         (edited(PROJECT, MASTER, "work: sglang", "work: atom"), CONFIG, 2, "atom"),
-        (on("sglang", dtype="x\n```\n<Bad />"), CONFIG, 2, "`dtype`"),
-        (on("sglang", dtype="##[error]x"), CONFIG, 2, "`dtype`"),
+        (on("sglang", dtype="x\n```\n<Bad />"), CONFIG, 2, "`--dtype`"),
+        (on("sglang", dtype='["x\\n```"]'), CONFIG, 2, "`--dtype`"),
+        (on("sglang", dtype="##[error]x"), CONFIG, 2, "`--dtype`"),
     ],
 )
 def test_when_there_is_no_patch(tmp_path, capsys, upstream, files, config, code, words):

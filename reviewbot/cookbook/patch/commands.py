@@ -47,12 +47,6 @@ def published(server: Server, arm: Candidate) -> Process:
         if name == "model" or not setting.known or fits(name, cookbook.unpublished):
             continue
         text = _text(setting, arm)
-        if (
-            not text.isprintable()
-            or without_commands(text + setting.spelling) != text + setting.spelling
-            or not setting.spelling.isprintable()
-        ):
-            raise InputError(f"`{name}` has characters that do not belong in a page", setting.where)
         flag, _, key = setting.spelling.partition(" ")
         flag = flag if flag.startswith("-") else f"--{flag}"
         if setting.kind == "variable" and subject.class_of(cookbook.flag_variables.get(name, name)):
@@ -63,16 +57,23 @@ def published(server: Server, arm: Candidate) -> Process:
             flags[flag] = items_of(text) if text else []
         elif isinstance(nested := flags.setdefault(flag, {}), dict):
             put(nested, key, text)
-    words = (
-        (flag, *(value if isinstance(value, list) else [json.dumps(value, separators=(",", ":"))]))
-        for flag, value in flags.items()
-    )
-    return Process(arm, tuple(words), tuple(sorted(env.items())))
+    process = Process(arm, tuple(map(_words, flags.items())), tuple(sorted(env.items())))
+    for words in (*process.flags, *process.env):
+        # The diff is printed as it is, and a line break could end a fence.
+        if not (line := shlex.join(words)).isprintable() or without_commands(line) != line:
+            reason = f"`{words[0]}` has characters that do not belong in a page"
+            raise InputError(reason, server.launch.where)
+    return process
 
 
 def fences(processes: Iterable[Process]) -> str:
     commands = dict.fromkeys(" \\\n".join(_lines(process)) for process in processes)
     return "".join(f"\n```bash\n{command}\n```\n" for command in commands)
+
+
+def _words(flag: tuple[str, list[str] | dict[str, object]]) -> Flag:
+    name, value = flag
+    return name, *(value if isinstance(value, list) else [json.dumps(value, separators=(",", ":"))])
 
 
 def _text(setting: Setting, arm: Candidate) -> str:

@@ -244,8 +244,11 @@ cookbook:
         - VLLM_ALLOW_LONG_MAX_MODEL_LEN
         - SGLANG_ALLOW_OVERWRITE_LONGER_CONTEXT_LEN
 
-  # Variables that say the same as a flag.
-  flag-variables: {SGLANG_MAMBA_SSM_DTYPE: mamba-ssm-dtype, DYN_ROUTER_MODE: router-mode}
+  # Variables and flags that say the same as another flag.
+  flag-variables:
+    SGLANG_MAMBA_SSM_DTYPE: mamba-ssm-dtype
+    DYN_ROUTER_MODE: router-mode
+    speculative-dflash-block-size: speculative-num-draft-tokens
 
   # Each router with its other names, as a program or as a recipe's `frontend.type` and `-frontend`.
   # One is compared only where the page documents the same router.
@@ -318,21 +321,23 @@ cookbook:
         prefill-attention-backend: [=attention-backend]
         decode-attention-backend: [=attention-backend]
         speculative-draft-kv-cache-dtype: [=kv-cache-dtype]
-    context-exchange-0.5:
+    # This changed at some point after 0.5.17, and before Kimi-K3.1.
+    context-exchange-earlier:
       source: *server-args
       engine: sglang
+      checkpoints: ["*/DeepSeek*", "*/GLM-5*", "*/Kimi-K2*", "*/Kimi-K3"]
       before: [1]
       values: {dcp-comm-backend: [ag_rs]}
     context-exchange:
       source: *server-args
       engine: sglang
-      since: [1]
+      since: [0, 5, 18]
       gpus: [Hopper, b200, b300, AMD]
       values: {dcp-comm-backend: [a2a]}
     context-exchange-nvlink:
       source: *server-args
       engine: sglang
-      since: [1]
+      since: [0, 5, 18]
       gpus: [gb200, gb300]
       values: {dcp-comm-backend: [fi_a2a]}
     draft-cache:
@@ -404,7 +409,7 @@ cookbook:
       values: {quantization: [modelopt_fp4, modelopt]}
     stored-mxfp4:
       source: *stored
-      checkpoints: ["*MXFP4*", openai/gpt-oss-*]
+      checkpoints: ["*MXFP4*", openai/gpt-oss-*, moonshotai/Kimi-K3*]
       values: {quantization: [mxfp4, quark]}
     deepseek-r1-attention:
       source: *overrides
@@ -509,7 +514,7 @@ cookbook:
       values: {mamba-ssm-dtype: [float32]}
     stored-bf16:
       source: *stored
-      checkpoints: ["*/Kimi-K3.1-Pro*", "*BF16*"]
+      checkpoints: ["*BF16*", "*/DeepSeek-[RV]*", "*/Kimi-K*", "*/Muse-Spark*", "*/Qwen3*"]
       values: {dtype: [bfloat16]}
     kimi-k3.1:
       source: docs/cookbook/autoregressive/Moonshotai/Kimi-K3.1-Pro.mdx

@@ -5,19 +5,8 @@ import re
 import pytest
 
 from reviewbot.policy.load import shipped_policy
-from tests.support.cookbook import (
-    SGLANG_FILES,
-    SGLANG_PAGE,
-    VLLM_FILES,
-    VLLM_RECIPE,
-    drafting,
-    on,
-    outcome,
-    project,
-    publish,
-    said,
-    submitted,
-)
+from tests.support import cookbook
+from tests.support.cookbook import drafting, on, outcome, project, publish, said, submitted
 from tests.support.repo import CONFIG, MASTER, RECIPE, edited
 
 VLLM_PAGE = """\
@@ -62,12 +51,10 @@ DCP = {"decode_context_parallel_size": 8}
 
 @pytest.fixture(scope="module")
 def pages(tmp_path_factory):
-    pages = dict.fromkeys(
-        (SGLANG_PAGE, *(SGLANG_PAGE.replace("Demo", n) for n in ("Kimi-K3.1", "DeepSeek-R1"))),
-        SGLANG_TEXT,
-    )
-    folder = tmp_path_factory.mktemp("advice")
-    return publish(folder, VLLM_FILES | {VLLM_RECIPE: VLLM_PAGE}, SGLANG_FILES | pages)
+    names = ("Demo", "Kimi-K3.1", "DeepSeek-R1")
+    sglang = {cookbook.SGLANG_PAGE.replace("Demo", name): SGLANG_TEXT for name in names}
+    vllm = cookbook.VLLM_FILES | {cookbook.VLLM_RECIPE: VLLM_PAGE}
+    return publish(tmp_path_factory.mktemp("advice"), vllm, sglang)
 
 
 def kimi(**args):

@@ -8,6 +8,8 @@ from tests.support.cookbook import SGLANG_PAGE, on, outcome, project, publish, s
 
 DATA = "docs/src/snippets/agentx/demo.jsx"
 MINOR, MISMATCH, HOLD = "warn minor-differences", "fail mismatch", "hold unproven-mismatch"
+CELL_FILE = "docs/src/snippets/configs/demo.jsx"
+MODEL = ["--model-path", "example/Demo-FP8"]
 HICACHE = [["--enable-hierarchical-cache"], ["--hicache-size", "9"]]
 
 
@@ -81,7 +83,7 @@ export const Deployment = ({ config }) => {
   );
 };
 """,
-    "docs/src/snippets/configs/demo.jsx": """\
+    CELL_FILE: """\
 const router = (policy) => `sgl-router --port {{PORT}} --policy ${policy}`;
 export const config = {
   cells: [
@@ -195,6 +197,9 @@ def page_with(text):
         ({DATA: data().replace('"cells"', "...more, cells")}, "lanes"),
         ({DATA: data([CELLS[0] | {"profiles": [["--dtype", "float32"]]}])}, "profiles"),
         ({DATA: data([cell("b200", {"sglang": [{"like": 0}]})])}, "cells[0]"),
+        ({DATA: data([cell("b200", {"x": [worker("agg", MODEL, kind="pod")]})])}, "cells[0]"),
+        ({CELL_FILE: FILES[CELL_FILE].replace("  cells", '  more: ["--pp 2"], cells')}, "`more`"),
+        ({CELL_FILE: FILES[CELL_FILE].replace("  cells", '  tag: "new", cells')}, ""),
         (page_with("<AgentX data={merge(lanes)} />"), "<AgentX>"),
         (page_with('import Table from "/src/snippets/table.jsx";\n\n<Table />'), "<Table>"),
         (

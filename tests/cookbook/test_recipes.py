@@ -7,17 +7,8 @@ import pytest
 from reviewbot.cookbook.vllm.presets import edited as edited_arguments
 from reviewbot.location import Location
 from reviewbot.yamlfile import parse_yaml
-from tests.support.cookbook import (
-    VLLM_FILES,
-    VLLM_RECIPE,
-    drafting,
-    on,
-    outcome,
-    project,
-    publish,
-    said,
-    submitted,
-)
+from tests.support import cookbook
+from tests.support.cookbook import drafting, on, outcome, project, publish, said, submitted
 
 RECIPE = """\
 model: {model_id: example/Demo-FP8, base_args: [--quantization, mxfp4]}
@@ -76,9 +67,13 @@ AITER = {"VLLM_ROCM_USE_AITER": "1"}
 MINOR, MISMATCH = "warn minor-differences", "fail mismatch"
 
 
+def with_recipe(folder, text):
+    return publish(folder, cookbook.VLLM_FILES | {cookbook.VLLM_RECIPE: text})
+
+
 @pytest.fixture(scope="module")
 def recipes(tmp_path_factory):
-    return publish(tmp_path_factory.mktemp("recipes"), vllm=VLLM_FILES | {VLLM_RECIPE: RECIPE})
+    return with_recipe(tmp_path_factory.mktemp("recipes"), RECIPE)
 
 
 def routed(kind, **args):
@@ -157,7 +152,7 @@ def test_json_edits_reach_one_connector_and_leave_a_toggle_off():
 def test_a_key_that_may_bear_on_the_gpu_turns_a_mismatch_into_a_hold(
     tmp_path, old, new, expected, name
 ):
-    sources = publish(tmp_path, vllm=VLLM_FILES | {VLLM_RECIPE: RECIPE.replace(old, new)})
+    sources = with_recipe(tmp_path, RECIPE.replace(old, new))
     result = submitted(on("vllm", moe_backend="odd"), sources)
     assert outcome(result) == expected
     assert name in said(result, "warn")
@@ -166,6 +161,6 @@ def test_a_key_that_may_bear_on_the_gpu_turns_a_mismatch_into_a_hold(
 
 
 def test_a_missing_command_is_held_too(tmp_path):
-    sources = publish(tmp_path, vllm=VLLM_FILES | {VLLM_RECIPE: f"{RECIPE}exports: [d/Demo-FP4]\n"})
+    sources = with_recipe(tmp_path, f"{RECIPE}exports: [d/Demo-FP4]\n")
     result = submitted(project("vllm", model="d/Demo-FP4"), sources)
     assert outcome(result) == "hold unproven-mismatch"

@@ -160,8 +160,8 @@ def _in_tier(data: Json, cell: Json, block: Json, tier: str) -> Json:
     """A worker as the site derives it for a cache tier that was not measured."""
     if block["kind"] != "worker":
         return block
-    tiers = {"none": {}, "hicache": cell["kv"].get("hicache"), "mooncake": data.get("kvMooncake")}
-    added = (tiers[tier] if block.get("role") != "decode" else None) or {}
+    own = data.get("kvMooncake") if tier == "mooncake" else cell["kv"].get(tier)
+    added = (own if block.get("role") != "decode" else None) or {}
     args = [arg for arg in block["args"] if not _CACHE_FLAG.fullmatch(arg[0])]
     env = added.get("env", {}) | block.get("env", {})
     return block | {"args": args + added.get("args", []), "env": env}
@@ -178,3 +178,5 @@ def _launches(block: Json, where: Location, policy: CookbookPolicy) -> Iterator[
         shown = [_SHOWN_POLICY[1] if word == _SHOWN_POLICY[0] else word for word in words]
         for args in (words, shown):
             yield CommandWords(placed([router, *args], where), env).launch(router, "agg", where)
+    elif "--model-path" in words:
+        raise ValueError("a server of an unknown kind")

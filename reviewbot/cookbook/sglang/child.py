@@ -28,7 +28,7 @@ def evaluate(job: dict[str, Any]) -> str:
     script = f"""((component, config) => {{
         const {{ shown, selections }} = __explore(component, {{ config }});
         const offers = __offers(config?.playgroundFeatures, selections);
-        return JSON.stringify({{ shown, offers }});
+        return JSON.stringify({{ shown, offers, keys: __keysWithSettings(config) }});
     }})({export(job["component"])}, {config})"""
     return str(context.eval(script))
 

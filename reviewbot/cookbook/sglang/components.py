@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -55,6 +56,8 @@ class Offer:
 class Output:
     shown: tuple[Shown, ...] = ()
     offers: tuple[Offer, ...] = ()
+    # Those of the config and of its cells that hold flags or variables.
+    keys: tuple[str, ...] = ()
 
 
 def output_of(source: Source, component: Component) -> Output:
@@ -75,6 +78,13 @@ def output_of(source: Source, component: Component) -> Output:
     output = _evaluate(component, modules) if generates else Output()
     remember("commands", digest.hexdigest(), to_json(output))
     return output
+
+
+def unread_keys(source: Source, component: Component) -> list[str]:
+    """The config's keys with settings that neither its renderer nor its own code refers to."""
+    code, config = (source.unrecorded().text(path) or "" for path in component.paths)
+    read = {*re.findall(r"\w+", code), *re.findall(r"\.(\w+)", config)}
+    return [key for key in output_of(source, component).keys if key not in read]
 
 
 def _evaluate(component: Component, modules: dict[str, str | None]) -> Output:

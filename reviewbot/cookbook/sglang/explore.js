@@ -139,3 +139,13 @@ function __explore(component, props) {
   }
   return { shown: [...shown.values()], selections };
 }
+
+// The keys of a config, and of its cells, that hold flags or variables.
+function __keysWithSettings(config) {
+  const entries = [config ?? {}, ...(config?.cells ?? [])].flatMap(Object.entries);
+  const holds = (value) => /["'`](--\w|[A-Z][A-Z0-9_]+=)/.test(written(value));
+  const written = (value) =>
+    JSON.stringify(value, (_, inner) => (typeof inner === "function" ? String(inner) : inner));
+  const own = entries.filter(([key]) => key !== "playgroundFeatures");
+  return [...new Set(own.filter(([, value]) => holds(value)).map(([key]) => key))];
+}

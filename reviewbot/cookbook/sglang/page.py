@@ -11,7 +11,7 @@ from reviewbot.cookbook.hardware import gpus_named
 from reviewbot.cookbook.model import DocumentedCommand, Mention, Placed, Wanted, same_checkpoint
 from reviewbot.cookbook.prose import Prose, as_command, mentioned, read_prose
 from reviewbot.cookbook.sglang.agentx import Deployments, read_deployments
-from reviewbot.cookbook.sglang.components import Component, Export, Shown, output_of
+from reviewbot.cookbook.sglang.components import Component, Export, Shown, output_of, unread_keys
 from reviewbot.errors import ServiceError, Unreadable
 from reviewbot.evidence.sources import Source
 from reviewbot.location import Location
@@ -96,7 +96,15 @@ class MdxPage:
             if not fits(tag.name, self.policy.inert_components) and not self._is_understood(tag)
         ]
         unread = (found for part in self._agentx for on, found in part.unknown if on in ("", gpu))
-        return [*silent, *dict(unread).items()]
+        return [*silent, *dict(unread).items(), *self._unread_keys()]
+
+    def _unread_keys(self) -> Iterator[Placed]:
+        for component in self._generators:
+            if component.config and _is_deployment(component):
+                question = f"{self._subject(component)} unread keys"
+                keys = partial(unread_keys, self.source, component)
+                for key in self.source.ledger.ask(question, keys, list[str]):
+                    yield key, Location(component.paths[-1])
 
     @cached_property
     def _imports(self) -> dict[str, Export]:

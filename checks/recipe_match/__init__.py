@@ -115,8 +115,8 @@ def _no_page(facts: Facts, point: Point, match: Match) -> Finding:
     title, subject, where = wording.title_of(match), match.arm.subject, point.entry.at("model")
     library, model = libraries(facts)[subject.engine], f"`{subject.checkpoint}`"
     message = f"No {title} documents {model}."
-    home = next(iter(library.cookbook.homes), library.cookbook.repository)
-    fix = f"Get a page for it merged into the cookbook, in {home}."
+    homes = " or ".join(library.cookbook.homes or [library.cookbook.repository])
+    fix = f"Get a page for it merged into {homes}."
     try:
         if own := library.page_for(subject.checkpoint):
             message = f"No {title} that the sign-off links is about {model}."

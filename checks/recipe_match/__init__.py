@@ -25,7 +25,7 @@ NOT_APPLICABLE = "No config that needs a vLLM or SGLang recipe is affected."
 PASSED = "Every launch matches its upstream recipe."
 CODES = (
     "mismatch", "minor-differences", "no-page", "no-command", "no-link", "unmerged-link",
-    "unknown-page-keys", "unproven-mismatch",
+    "unproven-mismatch", "unknown-page-keys",
 )  # fmt: skip
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -44,23 +45,26 @@ class Shown:
 
 @dataclass(frozen=True)
 class Offer:
-    """A string in the Playground's data, and the hardware on which it is disabled."""
+    """Flags, a variable, a knob or a router's command in the Playground, and where it is shown."""
 
     text: str
-    excluded: tuple[str, ...]
+    hardware: str
+    checkpoint: str
 
 
 @dataclass(frozen=True)
 class Output:
     shown: tuple[Shown, ...] = ()
     offers: tuple[Offer, ...] = ()
+    # Those of the config and of its cells that hold flags or variables.
+    keys: tuple[str, ...] = ()
 
 
 def output_of(source: Source, component: Component) -> Output:
     """Cached by content. The caller records in the ledger the part that it uses."""
     tree = source.unrecorded()
     digest = hashlib.sha256(repr([component, *map(tree.blob_id, component.paths)]).encode())
-    for own in ("explore.js", "jsx.py", "child.py"):
+    for own in ("explore.js", "playground.js", "jsx.py", "child.py"):
         digest.update((_HERE / own).read_bytes())
     try:
         return parsed(recall("commands", digest.hexdigest()) or b"", Output)
@@ -74,6 +78,13 @@ def output_of(source: Source, component: Component) -> Output:
     output = _evaluate(component, modules) if generates else Output()
     remember("commands", digest.hexdigest(), to_json(output))
     return output
+
+
+def unread_keys(source: Source, component: Component) -> list[str]:
+    """The config's keys with settings that neither its renderer nor its own code refers to."""
+    code, config = (source.unrecorded().text(path) or "" for path in component.paths)
+    read = {*re.findall(r"\w+", code), *re.findall(r"\.(\w+)", config)}
+    return [key for key in output_of(source, component).keys if key not in read]
 
 
 def _evaluate(component: Component, modules: dict[str, str | None]) -> Output:

@@ -82,7 +82,11 @@ def commit_facts(
 def _outside(policy: Policy, offline: bool, sources: Sources) -> Outside:
     read = [
         policy.recipes.repository,
-        *(one.repository for one in policy.cookbook.engines.values()),
+        *(
+            name
+            for one in policy.cookbook.engines.values()
+            for name in (one.repository, *one.homes)
+        ),
     ]
     for name in sorted(sources.keys() - {each.lower() for each in read}):
         say(f"--source {name} is not used: only {listed(read)} are read.")

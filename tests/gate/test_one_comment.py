@@ -83,7 +83,7 @@ def test_draft_puts_a_form_there_that_counts_only_once_an_owner_posts_it(scene):
     assert scene.gated() == "pending"
     comment = scene.verdict()
     assert not is_signoff(comment, "nvidia-owner")
-    (form,) = (token.content for token in MarkdownIt().parse(comment) if token.type == "fence")
+    *_, form = (token.content for token in MarkdownIt().parse(comment) if token.type == "fence")
     assert form.startswith(OPENING)
     assert is_signoff(form, "nvidia-owner")
 

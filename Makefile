@@ -16,9 +16,10 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# make bench CLONE=path/to/InferenceX [ARGS="--source vllm-project/recipes=DIR ..."]
+# make bench [ARGS="--part commands"]
+BUILDER ?= ../shared/tools/big-tree
 bench: $(VENV)/.installed
-	$(BIN)/python bench/run.py "$(CLONE)" $(ARGS)
+	$(BIN)/python -m bench.run "$(BUILDER)" $(ARGS)
 
 # make fuzz TARGET=shell_parser|shell_interpreter|signoff_parser [SECONDS=600]
 SECONDS ?= 600

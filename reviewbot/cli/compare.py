@@ -22,6 +22,7 @@ from reviewbot.evidence.outside import Outside
 from reviewbot.evidence.worktree import remote_name
 from reviewbot.gate.comparison import Comparison, compared
 from reviewbot.gate.run import Gate
+from reviewbot.progress import tracked
 from reviewbot.report.json import SCHEMA, Json, dumped
 from reviewbot.text import counted, shortened
 
@@ -61,8 +62,7 @@ def command(
             pulls = recent_pulls(api, name, limit)
         except Refused as refusal:
             raise InputError(f"{refusal.reason}. Check the name and the token.") from None
-        output.say(f"Reading {counted(len(pulls), 'pull request')}.")
-        found = [each for pull in pulls if (each := compared(gate, pull))]
+        found = [each for pull in tracked(pulls, "Comparing") if (each := compared(gate, pull))]
     if format_name == "json":
         listing = list(map(_data, found))
         click.echo(dumped({"schema": SCHEMA, "looked_at": len(pulls), "pulls": listing}), nl=False)

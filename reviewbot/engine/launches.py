@@ -20,6 +20,7 @@ from reviewbot.facts.core import Facts
 from reviewbot.facts.scope import Affected, affected
 from reviewbot.launch.model import Aspect, Gap, Resolution, Unlisted
 from reviewbot.location import without_lines
+from reviewbot.progress import tracked
 
 Rule = Callable[[Resolution], Iterable[Finding]]
 
@@ -39,7 +40,7 @@ def judge_launches(
         earlier = map(facts.base.resolve, facts.base.points_of(config))
         return {(one.status, one.cause) for each in earlier for one in _findings(each, rule, needs)}
 
-    for item in affected(facts):
+    for item in tracked(affected(facts), "Judging points"):
         if only and not only(item.point):
             continue
         findings = _findings(item.head, rule, needs)

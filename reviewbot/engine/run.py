@@ -38,7 +38,7 @@ def run_checks(facts: Facts, only: Collection[str] | None = None) -> Verdict:
     """Raises `InputError` when a check is unknown or the repository is not understood."""
     checks = load_checks(facts.policy, only)
     # Finding no project must stop the run, even if the chosen checks would not have looked.
-    _ = facts.target, facts.head
+    _ = facts.changed, facts.target, facts.head
     results = said_once([_result(name, check, facts) for name, check in checks.items()])
     results = tuple(
         with_origins(each, facts, partial(_result, each.id, checks[each.id])) for each in results

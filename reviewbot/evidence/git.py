@@ -13,6 +13,7 @@ from reviewbot.evidence.tree import DIRTY, MAX_FILE_BYTES, Entry, Merge, Tree
 from reviewbot.yamlfile import Document
 
 TIMEOUT_SECONDS = 300
+MAX_BYTES_READ = 256 * 2**20
 
 # Inside a hook, git exports variables that would point us at another repository. These only say
 # how to reach a remote, or where the user's settings are.
@@ -77,6 +78,7 @@ class GitRepository:
         self._trees: dict[str, Tree] = {}
         self._contents: dict[str, bytes | None] = {}
         self._parsed: dict[tuple[str, str], Document] = {}
+        self._bytes_read = 0
         self._reader: subprocess.Popen[bytes] | None = None
         try:
             self.is_bare = self.run("rev-parse", "--is-bare-repository") == "true"
@@ -151,10 +153,15 @@ class GitRepository:
         """Drop what was read so far, so that a long walk through history stays small."""
         for held in (self._trees, self._contents, self._parsed):
             held.clear()
+        self._bytes_read = 0
 
     def read(self, blob: str) -> bytes | None:
         if blob not in self._contents:
+            if self._bytes_read > MAX_BYTES_READ:
+                limit = f"the limit of {MAX_BYTES_READ // 2**20} MiB"
+                raise InputError(f"the files that this run must read are past {limit}")
             self._contents[blob] = self._read_object(blob)
+            self._bytes_read += len(self._contents[blob] or b"")
         return self._contents[blob]
 
     def prefetch(self, blobs: Iterable[str]) -> None:

@@ -7,7 +7,7 @@ from functools import cached_property, wraps
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from reviewbot.benchmarks.project import Project, find_project
-from reviewbot.errors import ReviewbotError
+from reviewbot.errors import InputError, ReviewbotError
 from reviewbot.evidence.outside import Outside
 from reviewbot.evidence.tree import Repository, Tree, changed_paths
 from reviewbot.launch.snapshot import Snapshot
@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from reviewbot.evidence.github.port import PullRequest
 
 T = TypeVar("T")
+
+# A moved file counts twice, and upstream has moved its whole project before.
+MAX_CHANGED_FILES = 20_000
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,11 @@ class Facts:
 
     @cached_property
     def changed(self) -> tuple[str, ...]:
-        return changed_paths(self.base_tree, self.head_tree)
+        paths = changed_paths(self.base_tree, self.head_tree)
+        if len(paths) > MAX_CHANGED_FILES:
+            limit = f"the limit of {MAX_CHANGED_FILES:,}"
+            raise InputError(f"the change has {len(paths):,} files, which is past {limit}")
+        return paths
 
     @property
     def target(self) -> Project:

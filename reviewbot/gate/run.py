@@ -14,7 +14,6 @@ from reviewbot.evidence.github.port import Pull
 from reviewbot.evidence.github.reads import read_pull
 from reviewbot.evidence.github.url import Address
 from reviewbot.evidence.github.visit import Visit, visit_of
-from reviewbot.evidence.ledger import Ledger
 from reviewbot.evidence.outside import Outside
 from reviewbot.gate.decide import decide
 from reviewbot.gate.facts import trusted_files
@@ -38,7 +37,7 @@ class Gate:
         return read_pull(self.api, Address(self.request.repository, number))
 
     def visit(self, pull: Pull, runs: tuple[int, ...] = ()) -> Visit:
-        outside = replace(self.outside, ledger=Ledger())
+        outside = Outside(self.outside.offline, self.outside.sources)
         outside.ledger.ask("github pull", lambda: pull, Pull)
         return visit_of(self.api, self.clone, pull, outside, runs)
 

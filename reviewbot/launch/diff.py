@@ -18,6 +18,7 @@ from reviewbot.launch.reach import reachable, touched_paths
 from reviewbot.launch.snapshot import Snapshot
 from reviewbot.launch.unlisted import is_inert
 from reviewbot.policy.coverage import CoveragePolicy, Place
+from reviewbot.progress import tracked
 
 SHAPE_KEYS = ("num-worker", "tp", "pp", "ep", "dcp-size", "pcp-size", "dp-attn", "gpus")
 _WORKLOAD = ("isl", "osl", "spec", "set")
@@ -83,7 +84,7 @@ def compare(
     touched = touched_paths(before, after, changed)
     gone = [config for config in before.configs if config not in after.configs]
     comparison = _Comparison(before, after, frozenset(changed), touched, suspects, gone)
-    found = map(comparison.of_config, configs)
+    found = map(comparison.of_config, tracked(list(configs), "Comparing configs"))
     return tuple(change for change in found if change.added or change.removed or change.changed)
 
 

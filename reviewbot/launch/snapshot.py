@@ -59,6 +59,7 @@ class Snapshot:
 
     def resolve(self, point: Point, eval_only: bool = False) -> Resolution:
         if (point, eval_only) not in self.resolved:
+            self.outside.require_time()
             known = self.resolved.get((point, False))
             if known and known.eval_launches is not None:
                 found = replace(known, launches=known.eval_launches)

@@ -1,7 +1,7 @@
 """Putting the tables and notices of MODELS.md together."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from reviewbot.benchmarks.models.matrix import RowReader, prefixes_of
@@ -52,7 +52,11 @@ def parse_model_list(text: str, path: str, policy: ModelsPolicy) -> ModelList:
     own = [_redated(rule, announced) for reader in readers for rule in reader.deprecations]
     puzzles = [rule for rule in general if isinstance(rule, Puzzle)]
     puzzles += [puzzle for reader in readers for puzzle in reader.puzzles]
-    models = (_model(row, reader, rows) for row, reader in zip(matrix, readers, strict=True))
+    naming: dict[str, list[Row]] = {}
+    for row in rows:
+        for prefix in dict.fromkeys(re.findall(r"(?<=`)[^`]+(?=`)", row.cell("model") or "")):
+            naming.setdefault(prefix, []).append(row)
+    models = (_model(row, reader, naming) for row, reader in zip(matrix, readers, strict=True))
     return ModelList(path, tuple(models), (*own, *announced), tuple(puzzles), _sections(blocks))
 
 
@@ -120,12 +124,13 @@ def _say_the_same(rule: Deprecation, notice: Selector) -> bool:
     return bool(is_by_precision) and rule.selector.prefixes == notice.prefixes
 
 
-def _model(row: Row, reader: RowReader, rows: Sequence[Row]) -> Model:
+def _model(row: Row, reader: RowReader, naming: Mapping[str, list[Row]]) -> Model:
+    """`naming` has the rows of any table by the prefixes that they name."""
     prefixes = reader.model.prefixes
     stated = [(text, row) for text in _DRAFT_IN_ROW.findall(row.cell("active") or "")]
-    for other in rows:
-        if any(f"`{prefix}`" in (other.cell("model") or "") for prefix in prefixes):
-            stated += [(t, other) for t in pieces(other.cell("agreed draft") or "", ";| and/or ")]
+    others = {each.quote.where: each for prefix in prefixes for each in naming.get(prefix, ())}
+    for _, other in sorted(others.items()):
+        stated += [(t, other) for t in pieces(other.cell("agreed draft") or "", ";| and/or ")]
     drafts = tuple(d for text, at in stated for d in _drafts(text, reader.words, at.quote.where))
     added = date_in(row.cell("date added", "added") or "")
     name = row.cell("model") or ""

@@ -34,8 +34,9 @@ class Clone:
             self._folder.cleanup()
 
     def try_again(self) -> None:
-        """For another pull request, the server may be back."""
+        """For another pull request, the server may be back, and the limits start anew."""
         self._failure = None
+        self.git.forget()
 
     def tip(self, branch: str) -> str:
         return self.at(f"refs/heads/{branch}")

@@ -11,7 +11,7 @@ from reviewbot.cookbook.hardware import described
 from reviewbot.cookbook.match import Match
 from reviewbot.cookbook.model import Page
 from reviewbot.cookbook.profile import ROLE
-from reviewbot.evidence.worktree import DIRTY
+from reviewbot.evidence.tree import DIRTY
 from reviewbot.launch.flags.model import Setting
 from reviewbot.location import Location
 from reviewbot.text import listed, shortened

@@ -17,8 +17,8 @@ from reviewbot.evidence.github.port import UpstreamPull
 from reviewbot.evidence.ledger import Ledger
 from reviewbot.evidence.outside import LocalSource, Outside
 from reviewbot.evidence.sources_remote import Remote, first_parents, last_before
-from reviewbot.evidence.tree import Entry, Tree
-from reviewbot.evidence.worktree import DIRTY, working_tree
+from reviewbot.evidence.tree import DIRTY, Entry, Tree
+from reviewbot.evidence.worktree import working_tree
 
 _NAME = re.compile(r"\w[\w.-]*/(?!\.+$)[\w.-]+", re.ASCII)
 _REF = re.compile(r"\w[\w./+-]*", re.ASCII)

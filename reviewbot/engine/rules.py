@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from datetime import date
-from functools import partial
+from functools import lru_cache, partial
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.engine.finding import Finding, graded
@@ -108,5 +108,6 @@ def _advice(name: str, rule: Rule) -> str:
     return f"{'Set' if rule.required else 'Remove'} `{name}`."
 
 
+@lru_cache(maxsize=4096)
 def _among(text: str, patterns: tuple[str, ...]) -> bool:
     return fits(text.lower(), map(str.lower, patterns))

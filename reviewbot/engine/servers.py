@@ -12,11 +12,11 @@ from reviewbot.engine.settings import doubt_findings, unknown_value
 from reviewbot.facts.core import Facts
 from reviewbot.identity import Identity
 from reviewbot.launch.flags.effective import Server, servers_of
-from reviewbot.launch.flags.model import Setting
+from reviewbot.launch.flags.model import Setting, Settings
 from reviewbot.launch.flags.settings import spelling_of
 from reviewbot.launch.flags.spelling import Spelling
-from reviewbot.launch.model import Resolution
-from reviewbot.patterns import fits, those_that_fit
+from reviewbot.launch.model import Launch, Resolution, per_launch
+from reviewbot.patterns import fits, fitting
 from reviewbot.policy.flags import FlagsPolicy
 
 
@@ -44,24 +44,27 @@ class PointServer(Server):
         fold = engine.folds.get(name)
         names = [name, fold.to] if fold and not fold.also else [name]
         found: dict[str, Setting] = {}
-        is_present = any(those_that_fit(self._flag_names, names))
-        for one in (one for one in settings.values() if one.kind == "flag") if is_present else ():
-            flag = one.name.partition(".")[0]
+        is_named = fitting(names)
+        for one, written, flag in self._flags if any(map(is_named, self._flag_names)) else ():
             # A flag that stands for other settings is kept under their names.
-            if fits(one.name, names) or fits(self.spelling.name(one.spelling), names):
+            if is_named(one.name) or is_named(written):
                 found.setdefault(one.spelling or one.name, one)
-            elif fits(flag, names):
+            elif is_named(flag):
                 keys = {key: each.value for key, each in settings.under(flag).items()}
                 text = json.dumps(keys, ensure_ascii=False)
                 found.setdefault(flag, Setting(flag, text, f"--{flag}", text, one.where))
         return list(found.values())
 
     @cached_property
+    def _flags(self) -> list[tuple[Setting, str, str]]:
+        """Each with the name that it was written under, and the flag that it is a key of."""
+        flags, name = self.settings.values(), self.spelling.name
+        return [(f, name(f.spelling), f.name.partition(".")[0]) for f in flags if f.kind == "flag"]
+
+    @cached_property
     def _flag_names(self) -> set[str]:
         """Most rules name a flag that the server lacks, which this shows at once."""
-        flags = [one for one in self.settings.values() if one.kind == "flag"]
-        spelled = (self.spelling.name(one.spelling) for one in flags)
-        return {*spelled, *(name for one in flags for name in (one.name, one.name.split(".")[0]))}
+        return {name for one, written, flag in self._flags for name in (one.name, written, flag)}
 
     def has_any(self, wanted: Mapping[str, Iterable[str]]) -> bool:
         """Whether one of these settings surely has a value that fits its patterns."""
@@ -73,11 +76,12 @@ class PointServer(Server):
 
     def doubts_about(self, pattern: str) -> list[Finding]:
         """An unread word of the command may be a flag, but never a variable."""
+        if not self.settings.doubts or _is_variable(pattern):
+            return []
         name = self.spelling.name(pattern)
         fold = self.spelling.engine.folds.get(name)
         flags = ["", *(each.partition(".")[0] for each in (name, fold.to if fold else ""))]
-        doubts = () if _is_variable(pattern) else self.settings.doubts
-        return list(doubt_findings(doubt for doubt in doubts if fits(doubt.flag, flags)))
+        return list(doubt_findings(one for one in self.settings.doubts if fits(one.flag, flags)))
 
     def ask(self, name: str) -> Setting | None:
         """The setting, or None when it is surely absent. Any doubt ends the rule as unverified."""
@@ -104,7 +108,14 @@ def each_server(rule: ServerRule) -> Callable[[Facts], Iterator[Finding]]:
 def point_servers(resolution: Resolution, flags: FlagsPolicy) -> Iterator[PointServer]:
     for server in servers_of(resolution, flags):
         spelling = spelling_of(Identity(flags), server.launch.engine)
-        yield PointServer(server.launch, server.settings, resolution.point, spelling)
+        yield _of_point(server.launch, Identity(server.settings), resolution.point, spelling)
+
+
+@per_launch
+def _of_point(
+    launch: Launch, settings: Identity[Settings], point: Point, spelling: Spelling
+) -> PointServer:
+    return PointServer(launch, settings.of, point, spelling)
 
 
 def server_findings(facts: Facts, rule: ServerRule, resolution: Resolution) -> Iterator[Finding]:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -74,45 +74,36 @@ class Doubt:
     flag: str = ""
 
 
-class Settings(Mapping[str, Setting]):
-    """A launch's settings by name. A flag's absence proves nothing while `doubts` could hide it."""
+class Settings(dict[str, Setting]):
+    """A launch's settings by name. A flag's absence proves nothing while `doubts` could hide it.
+
+    Launches share these, so never change one.
+    """
 
     def __init__(self, found: dict[str, Setting], doubts: tuple[Doubt, ...] = ()) -> None:
-        self._found = found
+        super().__init__(found)
         self.doubts = doubts
 
-    def __getitem__(self, name: str) -> Setting:
-        return self._found[name]
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._found
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._found)
-
-    def __len__(self) -> int:
-        return len(self._found)
-
     def overlaid(self, settings: Iterable[Setting]) -> "Settings":
-        return Settings(self._found | {one.name: one for one in settings}, self.doubts)
+        return Settings(self | {one.name: one for one in settings}, self.doubts)
 
     def matching(self, patterns: Iterable[str]) -> list[Setting]:
-        return [self._found[name] for name in those_that_fit(self._found, patterns)]
+        return [self[name] for name in those_that_fit(self, patterns)]
 
     def value(self, name: str, default: str = "") -> str:
-        return self._found[name].value if name in self._found else default
+        return self[name].value if name in self else default
 
     def is_on(self, name: str) -> bool:
-        return name in self._found and self._found[name].on
+        return name in self and self[name].on
 
     def under(self, flag: str) -> dict[str, Setting]:
         """The keys of a flag's JSON value, by their dotted path inside it."""
         prefix = flag + "."
-        if prefix not in " ".join(self._found):
+        if prefix not in " ".join(self):
             return {}
         return {
             name.removeprefix(prefix): setting
-            for name, setting in self._found.items()
+            for name, setting in self.items()
             if name.startswith(prefix)
         }
 

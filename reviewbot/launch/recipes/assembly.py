@@ -50,6 +50,7 @@ from reviewbot.launch.recipes.video import video_servers
 from reviewbot.launch.recipes.weights import covered_weights, other_checkpoints
 from reviewbot.launch.speculation import launch_speculation
 from reviewbot.paths import is_under
+from reviewbot.unknown import is_known
 
 
 @dataclass(frozen=True)
@@ -141,12 +142,10 @@ class Assembly:
 
     def _on_cluster(self, launch: Launch) -> Launch:
         filled, workspace = self.job.cluster.filled, self.project.policy.recipes.workspace_mount
-        return replace(
-            launch,
-            argv=tuple(map(filled, launch.argv)),
-            env={name: filled(value) for name, value in launch.env.items()},
-            cwd=launch.cwd or ("" if self.origin.staging else workspace),
-        )
+        if not is_known("".join((*launch.argv, *launch.env.values()))):
+            env = {name: filled(value) for name, value in launch.env.items()}
+            launch = replace(launch, argv=tuple(map(filled, launch.argv)), env=env)
+        return replace(launch, cwd=launch.cwd or ("" if self.origin.staging else workspace))
 
     def _setups(self, launches: Sequence[Launch]) -> Iterator[Setup]:
         """A script that is asked for at submission replaces the recipe's."""
@@ -184,8 +183,8 @@ class Assembly:
         given = client_variables(recipe, self.job, policy)
         inherited = {name: one.value for name, one in given.items()}
         is_shared = recipe.section("benchmark").at("command").path != recipe.where.path
-        is_known = is_harness_client(recipe, policy) or (is_shared and not point.multinode)
-        if point.scenario == FIXED_LENGTH and "srt-recipe-dir" in point.entry and is_known:
+        is_usual = is_harness_client(recipe, policy) or (is_shared and not point.multinode)
+        if point.scenario == FIXED_LENGTH and "srt-recipe-dir" in point.entry and is_usual:
             is_chat = point.multinode or any(
                 launch_speculation(one, point.model_prefix, policy) for one in written
             )

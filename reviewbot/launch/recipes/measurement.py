@@ -49,19 +49,19 @@ def steering_variables(
     recipes = policy.recipes
     owned = (*recipes.workflow_variables, *recipes.multi_node_variables, *recipes.bound_versions)
     for name, one in (*client_variables(recipe, job, policy).items(), *own.items()):
-        if _number(one.value) == _number(usual.get(name)) or _is_harmless(name, one, policy):
-            continue
-        setting = f"`{name}={shortened(spelled(one.value))}`"
         is_own = own.get(name) is one
         if is_own and name in recipes.multi_node_variables:
             # It chooses the variant, and `consistency` compares it with the row.
             continue
         if is_own if name in _CODE_PATHS else fits(name, policy.coverage.client_variables):
-            reason = f"{setting} changes how the point is measured"
+            reason = "changes how the point is measured"
         elif fits(name, owned):
-            reason = f"{setting} replaces what the launcher takes from the master config"
+            reason = "replaces what the launcher takes from the master config"
         else:
             continue
+        if _number(one.value) == _number(usual.get(name)) or _is_harmless(name, one, policy):
+            continue
+        reason = f"`{name}={shortened(spelled(one.value))}` {reason}"
         entry = f"the value under `{name}` in `coverage.client-variables`"
         # Configs of one model are measured alike, so a value that one has is no news in another.
         yield Unlisted(reason, entry, one.where, one.value, point.model_prefix)

@@ -23,8 +23,10 @@ def launch_of(worker: Worker, recipe: Recipe, point: Point, policy: RecipesPolic
     """Addresses, ports and ranks are left out: srt-slurm assigns them on the cluster."""
     argv, argv_at = zip(*_command(worker, recipe, point, policy), *_arguments(worker), strict=True)
     image = container_of(worker, recipe, point)[0]
-    launch = Launch(worker.role, worker.engine, image, argv, {}, worker.where, argv_at)
-    return under(launch, assignments(worker.env) | assignments(recipe.section("environment")))
+    given = assignments(worker.env) | assignments(recipe.section("environment"))
+    env = {name: one.value for name, one in given.items()}
+    env_at = {name: one.where for name, one in given.items()}
+    return Launch(worker.role, worker.engine, image, argv, env, worker.where, argv_at, env_at)
 
 
 def under(launch: Launch, inherited: Mapping[str, Assignment]) -> Launch:
@@ -36,7 +38,8 @@ def under(launch: Launch, inherited: Mapping[str, Assignment]) -> Launch:
 
 def with_extra_arguments(launch: Launch, worker: Worker) -> Launch:
     """The launcher does not look at these, so they escape injection."""
-    extra = items(worker.block, "extra_args")
+    if not (extra := items(worker.block, "extra_args")):
+        return launch
     argv = (*launch.argv, *(text_of(word) for word, _ in extra))
     return replace(launch, argv=argv, argv_at=(*launch.argv_at, *(where for _, where in extra)))
 
@@ -73,11 +76,12 @@ def is_image(name: object) -> bool:
     return isinstance(name, str) and ("/" in name or ":" in name)
 
 
-def flag_words(args: YamlMap) -> Iterator[Word]:
+def flag_words(args: YamlMap, but: str | None = None) -> Iterator[Word]:
     """Sorted by name. True is a bare flag, false and null are nothing, a list is several words."""
-    for key in sorted(whole(args), key=str):
-        value, where = args[key], args.at(key)
-        if value is None or value is False:
+    values = dict(whole(args).items())
+    for key in sorted(values, key=str):
+        value, where = values[key], args.at(key)
+        if value is None or value is False or (but and key == but):
             continue
         yield f"--{key}", where
         # Several mappings, such as ATOM's connectors, are one JSON value.
@@ -129,8 +133,4 @@ def _arguments(worker: Worker) -> Iterator[Word]:
             yield f"--{key}", worker.args.at(key)
             yield text_of(worker.args[key]), worker.args.at(key)
     else:
-        args = YamlMap(worker.args.where)
-        for key, value in worker.args.items():
-            if (worker.engine, key) != ("vllm", "connector"):
-                args.put(key, value, worker.args.at(key))
-        yield from flag_words(args)
+        yield from flag_words(worker.args, but="connector" if worker.engine == "vllm" else None)

@@ -1,7 +1,6 @@
 """`reviewbot backtest`."""
 
 import gc
-import sys
 from dataclasses import replace
 from datetime import date
 
@@ -16,6 +15,7 @@ from reviewbot.evidence.worktree import default_branch
 from reviewbot.facts.core import Facts
 from reviewbot.maintenance.backtest import Replayed, judged, judged_next
 from reviewbot.policy.load import load_policy
+from reviewbot.progress import tracked
 from reviewbot.report.backtest import backtest_json, backtest_text
 
 # Neighbours in history share most files, but a whole history does not fit in memory.
@@ -62,20 +62,19 @@ def command(
     selected_ids(candidate or load_policy(None, read_tip), only)
     history = [m for m in merges(repository, tip, since) if m.when.date() <= (until or date.max)]
     replays, known = [], None
-    with click.progressbar(history, label="Judging", show_pos=True, file=sys.stderr) as bar:
-        for index, merge in enumerate(bar):
-            if index % _MERGES_KEPT == 0:
-                repository.forget()
-                gc.collect()
-            facts = _facts(repository, merge, Outside(offline, sources))
-            chosen = replace(facts, policy=candidate or facts.policy, as_of=as_of or facts.as_of)
-            # A check that only the second policy has cannot run under the first.
-            first = only and [name for name in only if name in selected_ids(facts.policy)]
-            actual, known = judged_next(facts if candidate else chosen, first, known)
-            replays.append(Replayed(merge, actual, judged(chosen, only) if candidate else None))
-            # Facts refer back to themselves, and would otherwise wait long for the collector.
-            for each in (facts, chosen):
-                each.memo.clear()
+    for index, merge in enumerate(tracked(history, "Judging pull requests")):
+        if index % _MERGES_KEPT == 0:
+            repository.forget()
+            gc.collect()
+        facts = _facts(repository, merge, Outside(offline, sources))
+        chosen = replace(facts, policy=candidate or facts.policy, as_of=as_of or facts.as_of)
+        # A check that only the second policy has cannot run under the first.
+        first = only and [name for name in only if name in selected_ids(facts.policy)]
+        actual, known = judged_next(facts if candidate else chosen, first, known)
+        replays.append(Replayed(merge, actual, judged(chosen, only) if candidate else None))
+        # Facts refer back to themselves, and would otherwise wait long for the collector.
+        for each in (facts, chosen):
+            each.memo.clear()
     render = backtest_json if format_name == "json" else backtest_text
     click.echo(render(replays), nl=False)
 

@@ -10,8 +10,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from reviewbot.errors import InputError
-from reviewbot.evidence.git import GitError, GitRepository, git
+from reviewbot.evidence.git import MAX_BYTES_READ, GitError, GitRepository, git
 from reviewbot.evidence.tree import DIRTY, MAX_FILE_BYTES, SUBMODULE, Entry, Overlay, Tree
+
+MAX_UNTRACKED_FILES = 20_000
 
 # No command of the clone's configuration runs, and no shared index is written into the clone.
 _SETTINGS = (
@@ -57,8 +59,7 @@ def working_tree(repository: GitRepository) -> Tree:
     top = top_folder(repository)
     if top is None:
         return head
-    # Git would copy these whole, and they may be a model's weights. Nothing can read them anyway.
-    huge = [path for path in _listed(top, "--others", "--exclude-standard") if _is_huge(top / path)]
+    huge = _huge_untracked(top)
     with TemporaryDirectory(prefix="reviewbot-") as folder:
         scratch = _with_own_index(top, Path(folder))
         try:
@@ -91,8 +92,18 @@ def _listed(top: Path, *args: str) -> list[str]:
     return os.fsdecode(listing).split("\0")[:-1]
 
 
-def _is_huge(file: Path) -> bool:
-    return file.lstat().st_size > MAX_FILE_BYTES
+def _huge_untracked(top: Path) -> list[str]:
+    """Git would copy these whole, and they may be a model's weights. Nothing can read them."""
+    untracked = _listed(top, "--others", "--exclude-standard")
+    advice = "List them in .gitignore, or judge a commit, such as with `--head HEAD`."
+    if len(untracked) > MAX_UNTRACKED_FILES:
+        limit = f"the limit of {MAX_UNTRACKED_FILES:,}"
+        raise InputError(f"{len(untracked):,} files are untracked, which is past {limit}. {advice}")
+    sizes = {path: (top / path).lstat().st_size for path in untracked}
+    if sum(size for size in sizes.values() if size <= MAX_FILE_BYTES) > MAX_BYTES_READ:
+        limit = f"the limit of {MAX_BYTES_READ // 2**20} MiB"
+        raise InputError(f"the untracked files are past {limit}. {advice}")
+    return [path for path, size in sizes.items() if size > MAX_FILE_BYTES]
 
 
 def _with_own_index(top: Path, folder: Path) -> GitRepository:

@@ -13,6 +13,7 @@ from reviewbot.launch.diff import ConfigChange, compare
 from reviewbot.launch.model import Resolution
 from reviewbot.launch.reach import reachable
 from reviewbot.launch.recipes.reference import find_reference
+from reviewbot.progress import tracked
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +61,7 @@ def submitted_points(facts: Facts) -> tuple[Point, ...]:
     is_edited = cache(lambda path: path in changed and not only_comments_changed(facts, path))
     edited = {key for key, entry in head.configs.items() if facts.base.configs.get(key) != entry}
     suspects = reachable(facts.base, head, facts.changed)
-    for point in suspects:
+    for point in tracked(suspects, "Resolving points"):
         evals = find_reference(head.project, point, eval_only=True)
         if point.config not in edited and (
             is_edited(head.resolve(point).source) or (evals and is_edited(evals.path))

@@ -16,6 +16,10 @@ Kind = Literal[
 ]  # fmt: skip
 
 
+# These leave an effect only where they set something.
+_TUNERS = ("sysctl", "nvidia-smi", "rocm-smi", "amd-smi")
+
+
 @dataclass(frozen=True)
 class Effect:
     kind: Kind
@@ -33,3 +37,10 @@ class Effect:
     source: str = ""
     # The folder or virtual environment that an install fills; empty for the image's own.
     into: str = ""
+
+    @property
+    def is_tuning(self) -> bool:
+        """Whether it sets the kernel or the GPUs, which every container on the machine shares."""
+        if self.kind == "write":
+            return self.target.startswith(("/sys/", "/proc/sys/"))
+        return self.kind == "run" and self.target in _TUNERS

@@ -21,6 +21,8 @@ layout:
     ["/*.md", "/*.rst", "/*README", "/*README.txt", "/*LICENSE", "/*LICENSE.txt", "/*NOTICE",
      "/*.png", "/*.svg", "/*.jpg", "/*.gitignore", "/*/test_*.py", "/*/tests/*", /tests/*,
      "/*/conftest.py", "/*pytest.ini", "*/deprecated/*", "*/speedbench/*"]
+  # These only look like documents: a workload may send them to the server.
+  input-files: ["/*video-generation/*.png", "/*video-generation/*.jpg"]
   # Read on behalf of every recipe, although none names them.
   shared-files: [configs/srt-recipes/*]
 

@@ -36,10 +36,12 @@ class Project:
 
     def is_benchmark_file(self, path: str) -> bool:
         """Whether some point is expected to read this path."""
+        return self.matches(path, self.policy.layout.benchmark_files) and not self.is_inert(path)
+
+    def is_inert(self, path: str) -> bool:
+        """Whether it is a document or a test, which matters only if a launch is seen to read it."""
         layout = self.policy.layout
-        return self.matches(path, layout.benchmark_files) and not self.matches(
-            path, layout.inert_files
-        )
+        return self.matches(path, layout.inert_files) and not self.matches(path, layout.input_files)
 
     def is_declaration(self, path: str) -> bool:
         """Whether it lists points, or asks for their sweep. No launch needs to read these."""

@@ -35,7 +35,8 @@ def _kind(facts: Facts, path: str) -> Literal["inert", "idle", "unknown"]:
     project, layout = facts.head.project, facts.policy.layout
     rules = (*layout.thresholds, *(f"{folder}/*.yaml" for folder in layout.golden_curves))
     if (
-        project.matches(path, (*layout.inert_files, *rules))
+        project.is_inert(path)
+        or project.matches(path, rules)
         or (project.is_declaration(path) and path.endswith((".yaml", ".yml")))
         or path == project.runners_path
         or is_harness(facts.head, path)

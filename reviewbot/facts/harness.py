@@ -22,7 +22,7 @@ def is_harness(snapshot: Snapshot, path: str, for_recipes: bool = True) -> bool:
     project, policy = snapshot.project, snapshot.project.policy
     layout = policy.layout
     curves = (f"{folder}/*.yaml" for folder in layout.golden_curves)
-    if project.matches(path, (*layout.inert_files, *layout.thresholds, *curves)):
+    if project.is_inert(path) or project.matches(path, (*layout.thresholds, *curves)):
         return False
     if project.matches(path, (*layout.harness, *layout.client_files, *policy.runs.eval_files)):
         return True

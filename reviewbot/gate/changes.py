@@ -110,4 +110,4 @@ def _is_only_for_launches(facts: Facts, path: str) -> bool:
     project, layout = facts.target, facts.policy.layout
     if project.matches(path, (*layout.checklist, *layout.models, f"{layout.waivers}/*")):
         return False
-    return project.is_traced(path) or project.matches(path, layout.inert_files)
+    return project.is_traced(path) or project.is_inert(path)

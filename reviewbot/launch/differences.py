@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import Any, Literal, NamedTuple
 
 from reviewbot.benchmarks.point import Point
-from reviewbot.launch.model import Launch, Process, Resolution
+from reviewbot.launch.model import Launch, Process, Resolution, numbered
 from reviewbot.location import Location
 from reviewbot.yamlfile import YamlList, YamlMap
 
@@ -200,7 +200,7 @@ def _files(launch: Launch) -> Values:
 def _effects(resolution: Resolution) -> Values:
     values: Values = {}
     for effect in dict.fromkeys(resolution.effects):
-        if effect.place != "host":
+        if effect.place != "host" or effect.is_tuning:
             name = f"{effect.kind} {effect.target}"
             earlier = values.get(name, ("", None))[0]
             if effect.detail != earlier:
@@ -242,9 +242,7 @@ def _unlike(
     old: Sequence[Process], new: Sequence[Process]
 ) -> Iterator[tuple[Process | None, Process | None]]:
     """In order, the processes that the other side does not run just so."""
-    before, after = (
-        {(each.argv, frozenset(each.env.items())): each for each in side} for side in (old, new)
-    )
+    before, after = numbered(old), numbered(new)
     return zip_longest(
         (each for key, each in before.items() if key not in after),
         (each for key, each in after.items() if key not in before),

@@ -1,6 +1,7 @@
 """What a point would really run. Any string here may have unknown parts (see `unknown`)."""
 
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from typing import Any, Concatenate, Literal, ParamSpec, TypeVar, cast
@@ -69,6 +70,17 @@ class Process:
     argv: tuple[str, ...]
     where: Location
     env: Mapping[str, str] = field(default_factory=dict)
+
+
+def numbered(processes: Iterable[Process]) -> dict[object, Process]:
+    """By command and turn, since a client that runs once more finds the server's caches warm."""
+    turns: Counter[object] = Counter()
+    found: dict[object, Process] = {}
+    for each in processes:
+        command = each.argv, frozenset(each.env.items())
+        turns[command] += 1
+        found[command, turns[command]] = each
+    return found
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ class LayoutPolicy(Section):
     launchers: str
     benchmark_files: tuple[str, ...]
     inert_files: tuple[str, ...]
+    input_files: tuple[str, ...]
     shared_files: tuple[str, ...]
     client_files: tuple[str, ...]
     launcher_files: tuple[str, ...]

@@ -74,6 +74,14 @@ def test_a_computed_call_is_followed_although_another_script_spells_it_out(call)
     assert change.changed
 
 
+@pytest.mark.parametrize("call", ['f=a; step_"$f"', "f=step; ${f}_a"])
+def test_so_is_one_that_a_script_computes(call):
+    files = project(call) | {OTHER: "step_a\n"}
+    files[LIBRARY] += "step_a() { export SPEED=1; }\n"
+    (change,) = launch_changes(facts_of(files, edited(files, LIBRARY, "SPEED=1", "SPEED=2")))
+    assert change.changed
+
+
 def with_second_config(**changes):
     second = PROJECT[MASTER].replace(CONFIG, "second")
     for old, new in changes.items():

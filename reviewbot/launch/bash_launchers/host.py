@@ -103,7 +103,9 @@ class Host:
         servers = [each for each in self.containers if each.serves] or self.containers
         effects = []
         for index, (effect, container, path) in enumerate(self.recorded):
-            if container in servers or (container is None and effect.place == "server"):
+            if container in servers or (
+                not container and (effect.place == "server" or effect.is_tuning)
+            ):
                 effects.append(effect)
                 continue
             if container and effect.kind != "mount":

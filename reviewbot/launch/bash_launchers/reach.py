@@ -202,8 +202,14 @@ def _callers(project: Project, library: str, functions: Set[str]) -> list[str]:
     if not functions:
         return []
     names = "|".join(map(re.escape, sorted(functions)))
-    # With no caller in sight, a name may be computed.
-    return _holding(project, library, rf"(?:{names})(?![\w.-])") or [library]
+    # With no caller in sight, a name may be computed in any way.
+    if not (callers := _holding(project, library, rf"(?:{names})(?![\w.-])")):
+        return [library]
+    # `step_$KIND` and `${KIND}_step` may be calls too.
+    cuts = [(name, at) for name in functions for at, each in enumerate(name) if each == "_" and at]
+    starts = (rf'(?<![\w./-]){re.escape(name[: at + 1])}"?\$' for name, at in cuts)
+    ends = (rf'[}})"]{re.escape(name[at:])}(?![\w./-])' for name, at in cuts)
+    return callers + (_holding(project, library, "|".join([*starts, *ends]), True) if cuts else [])
 
 
 def _holding(project: Project, but: str, pattern: str, only_scripts: bool = False) -> list[str]:

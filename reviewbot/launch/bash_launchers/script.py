@@ -19,7 +19,7 @@ from reviewbot.launch.bash_launchers.workflow import (
     run_launcher,
 )
 from reviewbot.launch.job import job_variables
-from reviewbot.launch.model import Aspect, Gap, Launch, Process, Resolution
+from reviewbot.launch.model import Aspect, Gap, Launch, Process, Resolution, numbered
 from reviewbot.location import Location
 from reviewbot.paths import WORKSPACE
 from reviewbot.text import shortened
@@ -36,10 +36,11 @@ def resolve_script(project: Project, point: Point, eval_only: bool) -> Resolutio
     working = [run for run in runs if not any(g.broken and g.aspect == "server" for g in run.gaps)]
     reads = {project.runners_path, *(each.path for each in launchers)}
     kept = working or runs[:1]
+    clients = {key: each for run in kept for key, each in numbered(run.clients).items()}
     return replace(
         kept[0],
         launches=tuple(launch for run in kept for launch in run.launches),
-        clients=_distinct(client for run in kept for client in run.clients),
+        clients=tuple(clients.values()),
         sidecars=_distinct(sidecar for run in kept for sidecar in run.sidecars),
         effects=tuple(dict.fromkeys(effect for run in kept for effect in run.effects)),
         gaps=tuple(dict.fromkeys(gap for run in kept for gap in run.gaps)),

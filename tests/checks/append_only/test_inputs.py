@@ -71,6 +71,29 @@ def test_a_changed_limit():
     assert status(scripts.project("ulimit -n 1024"), scripts.project("ulimit -n 4096")) == "fail"
 
 
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("sudo nvidia-smi -lgc 1900", "fail"),
+        ("sudo sh -c 'echo 0 > /proc/sys/kernel/numa_balancing'", "fail"),
+        ("echo always | sudo tee /sys/kernel/mm/transparent_hugepage/enabled", "fail"),
+        ("nvidia-smi topo -m; echo started > /tmp/log", "pass"),
+    ],
+)
+def test_tuning_the_host(line, expected):
+    def launched(first):
+        run = f"docker run -v $GITHUB_WORKSPACE:/workspace $IMAGE bash /workspace/{scripts.SCRIPT}"
+        return scripts.project() | {"runners/launch_b200-lab.sh": f"{first}\n{run}\n"}
+
+    assert status(launched(""), launched(line)) == expected
+    assert judge("engine-patches", launched(""), submitting(launched(line))).status == "pass"
+
+
+def test_the_same_client_once_more():
+    twice = scripts.project(client="--use-chat-template; run_client --use-chat-template")
+    assert status(scripts.project(), twice) == "fail"
+
+
 def test_a_limit_of_the_container():
     def limited(size):
         options = f"--ulimit stack={size} -v $GITHUB_WORKSPACE:/workspace"

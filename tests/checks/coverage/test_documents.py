@@ -33,3 +33,9 @@ def test_a_document_or_a_test(folder, root):
 def test_a_comment(path, old, new, is_held):
     found = verdict(WORLD | {path: old}, WORLD | {path: new})
     assert codes(found) == ["engine-patches/harness-change"] * is_held
+
+
+@pytest.mark.parametrize(("name", "is_held"), [("first-frame.png", True), ("README.md", False)])
+def test_a_picture_that_a_video_workload_may_send(name, is_held):
+    found = verdict(WORLD, WORLD | {f"experimental/video-generation/specs/{name}": "x"})
+    assert codes(found) == ["engine-patches/harness-change"] * is_held

@@ -6,7 +6,6 @@ from reviewbot.errors import ServiceError
 from reviewbot.evidence.registry import Presence
 from reviewbot_checks.engine_patches.new_waiver import new_waiver
 from tests.fixes.pull import (
-    NUMBER,
     SETUP,
     SPLIT_RECIPE,
     UNKNOWN,
@@ -47,7 +46,7 @@ checks:
     limits: {mem-fraction-static: {at-most: 0.9, effect: takes too much memory}}
 """
 COMMIT = "5e" * 20
-FOREIGN = config("image", "vendor/sglang-tuned:nightly")
+FOREIGN = config("image", "vendor/sglang-tuned:v1")
 NEWER = config("image", "lmsysorg/sglang:v2")
 FIRST = MAIN[MASTER].replace(CONFIG, "first").replace("agentic.yaml", "first.yaml")
 KIMI = [config("model-prefix", "kimik3.1"), edit(MODELS, "`demo`", "`kimik3.1`")]
@@ -72,6 +71,16 @@ ATOM_DRAFT = [
     engine("atom"), config("image", "rocm/atom:v1"), config("model-prefix", "glm5.2"), fixed_length,
     arg("method", "mtp"), arg("num-speculative-tokens", 3), row("spec-decoding", "mtp"),
 ]  # fmt: skip
+
+WITH_HOST_MEMORY = write(
+    "configs/runners.yaml",
+    """\
+labels: {'cluster:b200-lab': [b200-lab_0]}
+clusters: {b200-lab: {gpus-per-node: 8, available-cpu-dram-mib: 2000000}}
+""",
+)
+WITH_ACCURACY_POLICY = edit(MODELS, "## ", "## Accuracy-sensitive optimization policy\n\n## ")
+LOWERED_STATE = arg("mamba-ssm-dtype", "bfloat16")
 
 LAUNCHER = "runners/launch_b200-lab.sh"
 CLONING = schema_one("sglang", {}) | {
@@ -104,6 +113,14 @@ def client(flag, program="python3 bench.py"):
     return recipe("benchmark.command", f"{program} {flag}")
 
 
+def offloading(tier="dram", backend="hicache"):
+    return [
+        row("kv-offloading", tier),
+        row("kv-offload-backend", {"name": backend}),
+        put(MASTER, [CONFIG, "scenarios", "*", "*", "dram-utilization"], 0.8),
+    ]
+
+
 def copy_of_recipe(path):
     return lambda pull: pull.make(write(path, pull.files[RECIPE]))
 
@@ -112,7 +129,7 @@ def started_waiver(path):
     """What the command prints, with each blank filled in."""
 
     def move(pull):
-        text = new_waiver(pull.facts(), NUMBER)
+        text = new_waiver(pull.facts())
         blanks = iter(
             ["It stalls on long prompts.", "example/engine#7", "Delete it once that ships."]
         )
@@ -258,6 +275,32 @@ ARCHITECTURE = [
         "Serve the config as it ships",
         script(None),
         given=KIMI,
+    ),
+]
+
+ACCURACY = [
+    Case(
+        "accuracy/no-evidence",
+        LOWERED_STATE,
+        "Keep the state in FP32",
+        arg("mamba-ssm-dtype", "float32"),
+        given=WITH_ACCURACY_POLICY,
+    ),
+    Case(
+        "accuracy/no-evidence",
+        LOWERED_STATE,
+        "add `…<link>` to the sign-off's details",
+        lambda label: sign(f"{label}https://example.invalid/report"),
+        given=WITH_ACCURACY_POLICY,
+        is_held=True,
+    ),
+    Case(
+        "architecture/no-evidence",
+        arg(OVERRIDES, '{"index_topk_freq": 4}'),
+        "add `…<link>` to the sign-off's details",
+        lambda label: sign(f"{label}https://example.invalid/report"),
+        given=WITH_ACCURACY_POLICY,
+        is_held=True,
     ),
 ]
 
@@ -478,7 +521,28 @@ AGREEMENT = [
         row("decode", {"num-worker": 2, "tp": 8}),
         "Correct one of the two",
         recipe("roles.decode.workers", 2),
+        given=[multi_node, recipe("roles.decode.nodes", 2)],
+    ),
+    Case(
+        "consistency/too-few-nodes",
+        [row("decode", {"num-worker": 2, "tp": 8}), recipe("roles.decode.workers", 2)],
+        "Give the … role more nodes",
+        lambda role: recipe(f"roles.{role}.nodes", 2),
         given=multi_node,
+    ),
+    Case(
+        "consistency/unpublished-offload",
+        arg("enable-hierarchical-cache", True),
+        "Publish `…` with the backend `…`",
+        offloading,
+        given=WITH_HOST_MEMORY,
+    ),
+    Case(
+        "consistency/host-memory",
+        [arg("enable-hierarchical-cache", True), arg("hicache-size", 900), offloading()],
+        "Make the cache smaller",
+        arg("hicache-size", 50),
+        given=WITH_HOST_MEMORY,
     ),
     Case(
         "consistency/short-context",
@@ -545,6 +609,7 @@ CASES = [
     *IMAGES,
     *MODEL_LIST,
     *ARCHITECTURE,
+    *ACCURACY,
     *CHAT,
     *PATCHES,
     *GOLDEN,

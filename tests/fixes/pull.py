@@ -75,11 +75,14 @@ class Pull(Story):
         for move in moves if isinstance(moves, list | tuple) else [moves]:
             self.make(move) if isinstance(move, list | tuple) else move(self)
 
+    def facts(self, signoff=None):
+        return replace(super().facts(signoff), number=NUMBER)
+
     def verdict(self, checks):
         outside = Outside(self.is_offline, self.sources)
         for question, (fetch, shape) in self.answers.items():
             outside.ledger.answers.update(_answered(question, fetch, shape))
-        facts = replace(self.facts(), outside=outside, signoff=self.signoff, number=NUMBER)
+        facts = replace(self.facts(), outside=outside, signoff=self.signoff)
         return run_checks(facts, checks)
 
     @property

@@ -100,6 +100,20 @@ FORMS = [
     Case(
         "checklist/no-signoff", sign(form="Looks good."), "reviewbot draft", sign(), actor="signer"
     ),
+    Case(
+        "checklist/unfinished",
+        sign(form=CLEAN.replace("nvidia-owner", "FILL_IN_GITHUB_USERNAME")),
+        "Put `…` in its place",
+        lambda login: sign(by=login),
+        actor="signer",
+    ),
+    Case(
+        "checklist/unfinished",
+        sign("Waiver: TODO"),
+        "Replace each `TODO`",
+        sign("Waiver: none is needed"),
+        actor="signer",
+    ),
     Case("checklist/missing", with_item(""), "tick it", sign(), actor="signer"),
     Case(
         "checklist/unticked",
@@ -137,8 +151,8 @@ RECIPES = [
     Case(
         "recipe-match/mismatch",
         arg("moe-backend", "triton"),
-        "ollow the recipe",
-        arg("moe-backend", None),
+        "write `…: …`",
+        arg,
         given=cookbooks,
     ),
     Case(
@@ -157,9 +171,9 @@ RECIPES = [
     ),
     Case(
         "recipe-match/no-command",
-        sign("https://recipes.vllm.ai/example/Other"),
-        "Link … in",
-        sign,
+        config("runner", "mi300x"),
+        "Get a command for it merged",
+        upstream("mi300x: unsupported", "mi300x: verified"),
         given=cookbooks,
     ),
     Case("recipe-match/no-link", sign(), "Link … in", sign, given=cookbooks, actor="signer"),

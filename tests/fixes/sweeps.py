@@ -18,6 +18,7 @@ from tests.support.repo import CHANGELOG, RECIPE
 from tests.support.runs import jobs_of
 
 RETUNE = arg("mem-fraction-static", 0.9)
+COLLECTOR = "collect-evals / collect-evals"
 UNSURE = {"em_strict_se": 0, "n_eff": None}
 
 
@@ -34,6 +35,16 @@ def github_fails(pull):
 
 def github_recovers(pull):
     del pull.github.jobs
+
+
+def collected(outcome):
+    """The eval runs a second time, and the collector ends so."""
+    first = "agentic / c4", "agentic eval / c4", COLLECTOR
+    return sweep(jobs=jobs_of(*first, (first[1], "success", 2), (COLLECTOR, outcome, 2)))
+
+
+def online(pull):
+    pull.is_offline = False
 
 
 CASES = [
@@ -85,5 +96,7 @@ CASES = [
         "number of samples",
         sweep(0.96, UNSURE | {"score": 0.95, "n_eff": 1319}),
     ),
+    Case("evals/uncollected", collected("failure"), "Re-run the job", collected("success")),
+    Case("evals/below-published", sweep(0.93), "e-run", sweep(0.96), given=online),
     Case("evals/unscored", sweep({"model_prefix": "other"}), "`all-evals`", sweep()),
 ]

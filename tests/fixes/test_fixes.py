@@ -23,27 +23,30 @@ LOCAL_CHECKS = (
 # Under both shipped policies, these only ever warn or hold.
 NEVER_BLOCK = {
     "sweep": "plumbing other-run started-by-hand own-harness evals-only",
-    "evals": "no-evals zero-bar",
-    "recipe-match": "minor-differences unknown-page-keys",
+    "evals": "no-evals zero-bar unevaluated-kernel no-published",
+    "recipe-match": "minor-differences unknown-page-keys unproven-mismatch",
     "reuse-command": "missing unusable-label",
-    "checklist": "explained disclaimed",
-    "upstream-images": "unknown-publisher",
+    "checklist": "explained disclaimed unclear",
+    "upstream-images": "unknown-publisher floating-tag branch-image",
     "deprecated-models": "unlisted-model lists-itself unclear-row no-model-list",
     "architecture": "unknown-edit rewrites-weights eval-server-differs eval-patches-differ "
-    "eval-server-unknown",
+    "eval-server-unknown evidence-linked",
     "engine-patches": "changes-what-runs adds-to-image waived unneeded-waiver harness-change",
-    "golden-al": "adaptive",
+    "golden-al": "adaptive other-conditions",
     "draft-precision": "rewrites-weights patches-draft unlisted-draft storage-unread "
     "unexplained-conversion",
-    "pareto": "short-frontier no-results",
-    "description": "wrong-claim unknown-config too-many-claims",
+    "pareto": "short-frontier no-results few-points regression frontier-loss no-published",
+    "description": "wrong-claim unknown-config too-many-claims untold-change",
     "metrics": "left-to-default",
-    "consistency": "unlabelled-draft repeated-key shared-name video-not-asked",
+    "consistency": "unlabelled-draft repeated-key shared-name video-not-asked absent-offload other-offload",
     "model-precision": "unproven-engine",
+    "accuracy": "evidence-linked lowered-checkpoint recorded-veto reported-veto",
     "coverage": "unused-file softer-policy",
 }
 # Safeguards that no known input reaches: the resolvers report such a launch first, as `unreadable`.
 UNREACHABLE = {"chat-template/no-client", "upstream-images/unknown-image"}
+# Both shipped policies make its check advisory, so it is a hold.
+ADVISORY = {"pareto/removed-frontier"}
 # The last two block, but one is a third party's and the other a bug of reviewbot's.
 COMMON_WITHOUT_A_CASE = {"verified", "skipped", "accepted", "unlisted", "violation", "crash"}
 
@@ -77,7 +80,7 @@ def test_following_the_fix_passes(case, request):
 @pytest.mark.parametrize("check", sorted(SHIPPED_CHECKS.names))
 def test_each_code_has_a_case_or_never_blocks(check):
     module = SHIPPED_CHECKS[check].load()
-    tried = {case.code for case in CASES} | UNREACHABLE
+    tried = {case.code for case in CASES} | UNREACHABLE | ADVISORY
     untried = {code for code in module.CODES if f"{check}/{code}" not in tried}
     advice = "Add a `Case` for a code that can block, and list any other in `NEVER_BLOCK`."
     assert untried == set(NEVER_BLOCK.get(check, "").split()), advice

@@ -63,7 +63,7 @@ def test_what_reads_alike_is_said_once_with_every_place(format_name):
     twins = [replace(FAILURE, where=Location(f"{n}.yaml", 7)) for n in range(6)]
     other = replace(FAILURE, message="The cache is small.", table=(), links=())
     report = render(replace(VERDICT, results=(result(3, *twins, other),)), format_name)
-    once = ["The cache is `fp8`", "Remove it.", "2 points", "example.com/r"]
+    once = ["The cache is `fp8`", "Remove it.", "2 points of", "example.com/r"]
     once += [str(twin.where) for twin in twins]
     assert [report.count(words) for words in once] == [1] * len(once)
 

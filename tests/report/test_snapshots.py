@@ -19,7 +19,7 @@ CHECKS = ("codeowner", "upstream-images", "engine-patches", "golden-al", "consis
 
 # What the target branch has, and what the pull request does.
 CHANGES = {
-    "two-faults": ((), [config("image", "vendor/tuned:nightly"), restore(CHANGELOG)]),
+    "two-faults": ((), [config("image", "vendor/tuned:v1"), restore(CHANGELOG)]),
     "old-and-new": (arg("stream-interval", 100), [script(EDIT), recipe("plugins", ["fast"])]),
     "cannot-launch": ((), row("srt-recipe", "agentc.yaml")),
     "held": ((), recipe("plugins", ["fast"])),

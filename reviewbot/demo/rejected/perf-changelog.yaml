@@ -3,5 +3,5 @@
   pr-link: https://example.com/pull/1
 
 - config-keys: [heron-fp8-h200-vllm]
-  description: [Draft three tokens with the MTP head]
+  description: [Draft three tokens with the MTP head, Keep the KV cache in FP8]
   pr-link: https://example.com/pull/7

@@ -1,5 +1,5 @@
 heron-fp8-h200-vllm:
-  image: vendor/vllm-tuned:nightly
+  image: vendor/vllm-tuned:v1.1.0
   model: example/Heron-FP8
   model-prefix: heron
   runner: cluster:h200-lab

@@ -14,6 +14,7 @@ from tests.fixes.pull import (
     policy,
     sign,
     strict,
+    write,
 )
 from tests.support import cookbook
 from tests.support.cookbook import VLLM, VLLM_FILES, VLLM_RECIPE
@@ -171,10 +172,10 @@ RECIPES = [
     ),
     Case(
         "recipe-match/no-command",
-        config("runner", "mi300x"),
+        config("runner", "cluster:mi300x-lab"),
         "Get a command for it merged",
         upstream("mi300x: unsupported", "mi300x: verified"),
-        given=cookbooks,
+        given=[cookbooks, write("configs/runners.yaml", "labels: {'cluster:mi300x-lab': [a_0]}")],
     ),
     Case("recipe-match/no-link", sign(), "Link … in", sign, given=cookbooks, actor="signer"),
     Case(

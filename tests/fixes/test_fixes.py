@@ -38,7 +38,8 @@ NEVER_BLOCK = {
     "pareto": "short-frontier no-results few-points regression frontier-loss no-published",
     "description": "wrong-claim unknown-config too-many-claims untold-change",
     "metrics": "left-to-default",
-    "consistency": "unlabelled-draft repeated-key shared-name video-not-asked absent-offload other-offload",
+    "consistency": "unlabelled-draft repeated-key shared-name video-not-asked "
+    "absent-offload other-offload",
     "model-precision": "unproven-engine",
     "accuracy": "evidence-linked lowered-checkpoint recorded-veto reported-veto",
     "coverage": "unused-file softer-policy",

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from reviewbot.engine.finding import Actor, Finding, ask_maintainer, fail, graded
+from reviewbot.engine.finding import Actor, Finding, Status, ask_maintainer, fail, graded
+from reviewbot.engine.vetoes import is_about_vetoes, reported_veto
 from reviewbot.facts.checklist import answers, item_applies
 from reviewbot.facts.core import Facts
 from reviewbot.facts.owners import expects_signoff
@@ -21,7 +22,7 @@ NOT_APPLICABLE = "No sign-off is needed."
 PASSED = "Every item of the current checklist is ticked."
 CODES = (
     "no-signoff", "unfinished", "missing", "unticked", "explained", "reworded", "unclear",
-    "disclaimed",
+    "disclaimed", "reported-veto",
 )  # fmt: skip
 
 # For each state of an answer: how bad it is, what is wrong, and how to fix it.
@@ -72,8 +73,13 @@ def judge(facts: Facts) -> Iterator[Finding]:
         message = f"The details still have `TODO` after {listed(f'“{one}”' for one in labels)}."
         yield fail("unfinished", "details", message, "Replace each `TODO` with what you found.")
     for answer in answers(facts):
-        if answer.state != "ticked":
-            yield _finding(facts, answer)
+        found = None if answer.state == "ticked" else _finding(facts, answer)
+        if is_about_vetoes(facts, answer.asked.text) and item_applies(facts, answer.asked):
+            # The veto is why the box is open, so the two are one cause.
+            veto = reported_veto(facts, "checklist")
+            found = found if found and found.status is Status.FAIL else veto or found
+        if found:
+            yield found
 
 
 def _no_signoff(facts: Facts, body: str) -> Finding:

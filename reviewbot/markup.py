@@ -37,7 +37,7 @@ _PARAGRAPH_END = re.compile(r"\n[ \t]*+(?:\n|(?:[-*+]|\d{1,9}[.)]|#{1,6})[ \t]|`
 _URL = re.compile(r"https?://(?:(?![,;]https?://)[\w\-.~:/?#@!$&+,;=%])+", re.I | re.A)
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
 _STRUCK = re.compile(
-    r"(?<![\w~\\])~(?:~(?=\S).{0,2000}?\S~~|(?![\s~])[^~]*+(?<!\s)~)|<(?:del|s|strike)>"
+    r"(?<![\w~\\])~(?:~(?=\S).{0,2000}?\S~~|(?![\s~])[^~]*+(?<!\s)~)|(?i:<(?:del|s|strike)>)"
 )
 CODE_SPAN = re.compile(r"`[^`]*`")
 # The marks of a list item, which may open further lists on the same line.

@@ -16,7 +16,7 @@ from reviewbot.launch.speculation import speculation_of
 from reviewbot.text import counted, listed, shortened
 
 from .omissions import DescriptionRules as DescriptionRules
-from .omissions import changes_between, is_told
+from .omissions import changes_between, is_told, outdated_statements
 
 if TYPE_CHECKING:
     from .claims import Claim
@@ -110,6 +110,13 @@ def _is_meant_for_head(facts: Facts, claim: "Claim", named: set[str]) -> bool:
 @fact
 def _omissions(facts: Facts) -> list[Finding]:
     found = []
+    for entry in new_entries(facts):
+        configs = filter(entry.names, facts.head.configs)
+        points = [point for config in configs for point in facts.head.points_of(config)]
+        for said in outdated_statements(facts, _text_of(entry), points):
+            message = f"The changelog entry says “{said}”, but none of its points has that."
+            fix = "Delete that, or write the entry anew with `reviewbot changelog --replace`."
+            found.append(warn("wrong-claim", said, message, fix, entry.where))
     for item in affected(facts) if new_entries(facts) else ():
         entries = naming(new_entries(facts), item.point)
         if not entries or item.base is None:

@@ -74,6 +74,7 @@ _NOT_NOW = re.compile(
     r"|n't\b|之前|此前|原来|旧|移除|删除|不再|而非|实测|后续|基线",
     _FLAGS,
 )
+_LEFT_OUT = re.compile(r"\b(?:skip|exclud|omit|fail|todo|current)|跳过|排除|当前", _FLAGS)
 _OLD_COLUMN = re.compile(r"\W*(?:from|current|base|main)\b", _FLAGS)
 _SENTENCE_END = re.compile(r"[.;](?:\s|\Z|(?=[^\x00-\x7f]))|(?<=[^\x00-\x7f])[.;]")
 _REPLACED = re.compile(r"\breplac\w++ .{1,300}? (?:with|by) ", _FLAGS)
@@ -105,12 +106,14 @@ def images_in(text: str) -> list[str]:
 
 def _statements(lines: Iterator[Line]) -> Iterator[str]:
     """Lines of prose, and the cells of tables, but for sections and columns about the past."""
-    is_history, titles = False, list[str]()
+    is_history, is_listed, titles = False, False, list[str]()
     for line in lines:
         text = re.sub(r"`|\*\*", "", without_urls(re.sub(r"~~[^~]*~~", "", line.text)))
         if line.kind == "prose" and re.match(r"#+ ", text):
-            is_history = bool(_NOT_NOW.search(text))
-        if line.kind != "prose" or is_history:
+            is_history = _leads_elsewhere(text)
+        is_entry = is_listed and (not text or bool(BULLETS.match(text)) or text.startswith("|"))
+        is_listed = is_entry or (text.endswith(":") and _leads_elsewhere(text))
+        if line.kind != "prose" or is_history or is_entry:
             titles = []
         elif not text.startswith("|"):
             titles = []
@@ -125,6 +128,11 @@ def _statements(lines: Iterator[Line]) -> Iterator[str]:
                 if not _NOT_NOW.search(title) and not _OLD_COLUMN.match(title)
             )
             yield " | ".join(map(str.strip, now))
+
+
+def _leads_elsewhere(title: str) -> bool:
+    """Whether what stands below it is not the head's own."""
+    return bool(_NOT_NOW.search(title) or _LEFT_OUT.search(title))
 
 
 def _present(sentence: str) -> str:

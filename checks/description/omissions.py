@@ -1,12 +1,14 @@
-"""Changes of precision, checkpoint or speculative method that a changelog entry is silent on."""
+"""Where a changelog entry is silent on a change of precision, or tells of one that was undone."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.facts.core import Facts
-from reviewbot.launch.flags.effective import servers_of
+from reviewbot.launch.flags.effective import Server, servers_of
+from reviewbot.launch.flags.settings import settings_of
 from reviewbot.launch.model import Resolution
 from reviewbot.launch.speculation import speculation_of
 from reviewbot.paths import last_part
@@ -14,6 +16,9 @@ from reviewbot.policy.section import Section
 from reviewbot.unknown import is_known
 
 _FORMAT = re.compile(r"(?:fp|bf|int)\d+")
+_SETS = re.compile(
+    r"\b(?:Set|Change) (?:(?:prefill|decode) )?`(--[\w-]++)` (?:from `[^`]*+` )?to `(\w[\w.]*+)`"
+)
 _UNSET = ("", "auto", "none", "null", "false", "0")
 
 
@@ -42,6 +47,28 @@ def changes_between(facts: Facts, base: Resolution, head: Resolution) -> Iterato
         before, after = old.get((role, name), ""), new.get((role, name), "")
         if role in roles and before != after and is_known(before + after):
             yield Change(name, before, after)
+
+
+def outdated_statements(facts: Facts, text: str, points: Sequence[Point]) -> Iterator[str]:
+    """Those in the words of `reviewbot changelog` whose setting no point has any more."""
+    resolutions = [facts.head.resolve(point) for point in points] if _SETS.search(text) else []
+    if not resolutions or any(one.gaps or not one.launches for one in resolutions):
+        return
+    servers = [server for one in resolutions for server in servers_of(one, facts.policy.flags)]
+    for found in _SETS.finditer(text):
+        if not any(_may_have(facts, server, found[1], found[2]) for server in servers):
+            yield found[0]
+
+
+def _may_have(facts: Facts, server: Server, flag: str, value: str) -> bool:
+    """It has, if giving the flag once more changes nothing."""
+    launch, flags = server.launch, facts.policy.flags
+    again = settings_of(replace(launch, argv=(*launch.argv, flag, value)), flags)
+    given = settings_of(launch, flags)
+    return bool(given.doubts) or all(
+        name in given and (given[name].value == one.value or not given[name].known)
+        for name, one in again.items()
+    )
 
 
 def is_told(change: Change, point: Point, text: str) -> bool:

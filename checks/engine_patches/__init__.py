@@ -13,7 +13,7 @@ from reviewbot.facts.stack.model import Alteration, Impact
 from reviewbot.location import Location
 from reviewbot.paths import last_part
 from reviewbot.signoff.passages import MAX_QUOTED_CHARACTERS
-from reviewbot.signoff.waiver import Waiver
+from reviewbot.signoff.waiver import LINK, Waiver
 from reviewbot.text import listed, shortened
 
 from .patchers import (
@@ -144,12 +144,16 @@ def _by_line(found: tuple[Alteration, ...]) -> tuple[tuple[str, ...], ...]:
 
 
 def _flaw(waiver: Waiver, facts: Facts) -> tuple[str, str] | None:
-    """Why the waiver does not count, and the remedy."""
+    """Every reason why the waiver does not count, and the remedies."""
+    flaws, path = {}, waiver.path
     if is_misnamed(waiver, facts):
-        return "is not named after this pull request", f"Rename it to `{waiver_path(facts)}`."
+        path = waiver_path(facts)
+        flaws["is not named after this pull request"] = f"Rename it to `{path}`."
     if waiver.missing:
-        fix = "Write each under its heading, as `reviewbot waiver --print` shows them."
-        return f"lacks {listed(waiver.missing)}", fix
-    if facts.signoff and not is_linked(waiver, facts):
-        return "is not linked in the sign-off", f"Link `{waiver.path}` in the details."
-    return None
+        fix = "Write a sentence for each under its heading, as `reviewbot waiver --print` has them."
+        if LINK in waiver.missing:
+            fix += " The link is an address, or `owner/repository#123`."
+        flaws[f"lacks {listed(waiver.missing)}"] = fix
+    if facts.signoff and not is_linked(replace(waiver, path=path), facts):
+        flaws["is not linked in the sign-off"] = f"Link `{path}` in the details."
+    return (", and ".join(flaws), " ".join(flaws.values())) if flaws else None

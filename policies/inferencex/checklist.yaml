@@ -99,6 +99,10 @@ checklist:
   # statement, its meaning cannot be told, and it is held.
   assents: [clean, fine, good, green, intact, ok, succeeded, successful, unchanged, used, "yes"]
 
+  # A remark on a ticked item passes, unless it has one of these with no negation before it. They
+  # set something against the item, or put it off, so it is quoted and held.
+  hedges: [but, except, however, though, although, unless, will, soon, pending, fail, broken]
+
   # Words that reverse an item when they stand in the place of another.
   opposites:
     pass: [fail, skip]

@@ -77,7 +77,8 @@ def _step(problem: Problem, verdict: Verdict) -> Step:
     result, finding = problem.result, problem.finding
     actor, action = result.actor_of(finding), finding.fix
     if actor is Actor.MAINTAINER and "/reviewbot accept" not in action:
-        action = f"{sentence(action)} {ask_maintainer(result.id)}".strip()
+        decide = ask_maintainer(result.id)
+        action = f"{sentence(action)} Otherwise a{decide[1:]}" if action else decide
     action = action or ask_maintainer(result.id, "Remove the cause")
     logins = (verdict.signer,) if actor is Actor.SIGNER and verdict.signer else ()
     rejects = result.is_blocked_by(finding) and not verdict.is_outage

@@ -49,7 +49,7 @@ class ChecklistPolicy(Section):
 
     topics: dict[str, Topic]
     assents: tuple[str, ...] = ()
-    # Has no effect: any word that may take an item back is held.
+    # Words by which a remark on a ticked item may take it back, so that it is held.
     hedges: tuple[str, ...] = ()
     opposites: dict[str, tuple[str, ...]]
 

@@ -8,13 +8,14 @@ from typing import Literal
 from reviewbot.markup import without_urls
 from reviewbot.policy.checklist import ChecklistPolicy, Topic
 from reviewbot.signoff.comment import Item, Signoff
-from reviewbot.signoff.meaning import is_unclear, reversal
+from reviewbot.signoff.meaning import is_hedged, is_unclear, reversal
 from reviewbot.signoff.passages import Passage, passages_in
 from reviewbot.signoff.reasons import Subject, reasons_for, remark_on
 from reviewbot.signoff.wording import Wording, disclaimer, says_idle
 
 # An item that was cut off before it names its topic is still known by this many of its first words.
 MIN_TRUNCATED_WORDS = 8
+_MOST_SHORTENED_WORDS = 8
 
 State = Literal["ticked", "missing", "unticked", "explained", "disclaimed", "reworded", "unclear"]
 
@@ -75,7 +76,7 @@ def _open(
 
 def _ticked(asked: Item, signed: Item, topic: Topic | None, policy: ChecklistPolicy) -> Answer:
     theirs, ours = Wording(signed.text), Wording(asked.text)
-    if theirs.tokens == ours.tokens:
+    if theirs.tokens == ours.tokens and not disclaimer(theirs, ours):
         return Answer(asked, topic, "ticked", signed)
     if how := reversal(theirs, ours, policy):
         return Answer(asked, topic, "reworded", signed, how)
@@ -84,6 +85,9 @@ def _ticked(asked: Item, signed: Item, topic: Topic | None, policy: ChecklistPol
         return Answer(asked, topic, "disclaimed", signed, remark, is_addressed=True)
     if is_unclear(theirs, ours, topic, policy):
         return Answer(asked, topic, "unclear", signed, signed.text, is_addressed=True)
+    if is_hedged(theirs, ours, policy):
+        remark = remark_on(signed.text, asked.text) or signed.text
+        return Answer(asked, topic, "disclaimed", signed, remark, is_addressed=True)
     return Answer(asked, topic, "ticked", signed)
 
 
@@ -99,6 +103,13 @@ def _paired(
         scores = dict(_closeness(theirs, topic, near))
         best = max(scores.values(), default=0)
         candidates += [(best, item, form) for form, score in scores.items() if score == best]
+        # It may be about a topic that it names second, as in "MODELS.md has no veto".
+        if len(theirs.words) <= _MOST_SHORTENED_WORDS:
+            candidates += [
+                (0, item, form)
+                for form, _, its in near
+                if its and its is not topic and its.position_in(theirs.plain) is not None
+            ]
         if not (scores or topic or item.in_details):
             strangers.append(item)
     paired: dict[Item, Item] = {}

@@ -14,6 +14,7 @@ from reviewbot.signoff.wording import NOT, PAUSE, STOP, Wording, has_content, st
 _RUN = frozenset({"run", "ran"})
 # After an outcome, one of these only says where it holds.
 _PLACES = frozenset({"at", "for", "in", "on", "with"})
+_SOME = ("a", "an", "one", "som")
 
 
 def reversal(signed: Wording, asked: Wording, policy: ChecklistPolicy) -> str | None:
@@ -49,6 +50,15 @@ def is_unclear(
         return False
     kept = words & known - (signed.names - set(asked.opening))
     return bool(words & new) and 2 * len(words & new) >= len(kept)
+
+
+def is_hedged(signed: Wording, asked: Wording, policy: ChecklistPolicy) -> bool:
+    """Whether the signer's own words set something against the item, or put it off."""
+    hedges = set(map(stem, policy.hedges)) & _affirmed(signed.statement)
+    return any(
+        word in hedges and (before, word) not in asked.pairs and (word, after) not in asked.pairs
+        for before, word, after in _triples(signed.statement)
+    )
 
 
 def _lead(opening: tuple[str, ...], assent: Set[str]) -> tuple[str, ...]:
@@ -91,10 +101,15 @@ def _insertions(signed: Wording, asked: Wording) -> Iterator[str]:
 
 def _deletions(signed: Wording, asked: Wording) -> Iterator[str]:
     required = _affirmed(asked.first_sentence) - set(asked.opening)
+    triples = set(_triples(signed.statement))
     for before, word, after in _triples(asked.statement):
         joined = (before, after) in signed.pairs and (before, after) not in asked.pairs
         # "The image must run", says an item, unless "the image cannot run".
         if word == NOT and joined and (NOT, after) not in signed.pairs and after not in required:
+            yield "drops a negation"
+        # "A patch is made" for "no patch is made".
+        said = ((before, one, after) for one in _SOME if (one, after) not in asked.pairs)
+        if word == NOT and (NOT, after) not in signed.pairs and not triples.isdisjoint(said):
             yield "drops a negation"
     if NOT in signed.opening:
         return
@@ -126,15 +141,16 @@ def _swaps(signed: Wording, asked: Wording, policy: ChecklistPolicy) -> Iterator
     opposites = {stem(word): others for word, others in policy.opposites.items()}
     stated = _affirmed(signed.opening)
     denied = {scope[0] for scope in _negated(asked.opening)}
-    for before, word in pairwise(asked.statement):
+    for before, word, after in _triples(asked.statement):
         if before == NOT or word in denied:
             continue
         for other in (*opposites.get(word, ()), f"un{word}" if has_content(word) else ""):
             opposite = stem(other)
             in_place = (before, opposite) in signed.pairs and (before, opposite) not in asked.pairs
-            instead = (
-                opposite in stated and opposite not in asked.words and word not in signed.words
+            is_new = opposite not in asked.words or (
+                (opposite, after) in signed.pairs and (opposite, after) not in asked.pairs
             )
+            instead = opposite in stated and is_new and word not in signed.words
             if (in_place and (before, word) not in signed.pairs) or instead:
                 yield "puts a word's opposite in its place"
 

@@ -21,6 +21,7 @@ _PLACEHOLDER = re.compile(
 _WORD = re.compile(r"[a-zA-Z]+|[^\W\d_]+")
 # Chinese and Japanese put no space between words, which have about two characters each.
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]{1,2}")
+_HEADING = re.compile(r"\A#++(?!\d)\s*+(.*)")
 _TABLE_RULE = re.compile(r"\|[-:| ]+")
 
 
@@ -75,7 +76,7 @@ def _pieces(lines: list[Line]) -> Iterator[str]:
             piece = f"{piece} {text}"
         else:
             yield piece
-            piece, first = text.lstrip("# ") + ":" * text.startswith("#"), line
+            piece, first = _HEADING.sub(r"\1:", text), line
     yield piece
 
 

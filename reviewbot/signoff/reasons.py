@@ -14,6 +14,7 @@ from reviewbot.signoff.wording import NOT, Wording
 
 # Comparing two texts takes quadratic time, and upstream's longest item has 200 words.
 _MOST_COMPARED_WORDS = 600
+_BY_NUMBER = re.compile(r"\W*+(?:\w++ )?[#第]?\d{1,2}(?![\d.a-z])")
 _EXCEPTION = re.compile(
     r"(?:\A|(?<=[.;] ))[*_`]*+exception[*_`(\s]++(?:for\s++[*_`]*+)?(?P<check>[\w-]++)[*_`)]*+"
     r"(?:\s*+[:=]|\s++[-–—]++)(?:[*_`]++\s)?",
@@ -72,7 +73,12 @@ def reasons_for(
     free = [passage for passage in passages if not _is_anothers(passage, [item], others)]
     if named := [passage for passage in free if passage.said and item.is_named_in(passage)]:
         return named, True
-    return [passage for passage in free if len(passage.said) >= MIN_STATEMENT_WORDS], False
+    return [passage for passage in free if _may_explain(passage)], False
+
+
+def _may_explain(passage: Passage) -> bool:
+    """In "Box 4: runner down", the number does the work of a word."""
+    return len(passage.said) + bool(_BY_NUMBER.match(passage.text)) >= MIN_STATEMENT_WORDS
 
 
 def labelled_exceptions(passage: Passage) -> Iterator[tuple[str, str]]:

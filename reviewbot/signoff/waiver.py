@@ -9,11 +9,13 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
 from urllib.parse import unquote
 
 from reviewbot.markup import Line, tidied, urls_in, visible_lines, without_urls
 from reviewbot.signoff.passages import MIN_STATEMENT_WORDS, Passage, words_in
+from reviewbot.signoff.wording import NOT, Wording
 
 MAX_WAIVER_CHARACTERS = 200_000
 # With this many words, one sentence may make two statements.
@@ -53,9 +55,11 @@ _LABEL = re.compile(
 )
 _LABEL_LEVEL = 7
 _UNFINISHED = re.compile(
-    r"\W*(?:(?i:todo|tbd|tba|fixme|to be (decided|determined))\b|<[^<>/]*>\W*$)"
+    r"\W*(?:(?i:todo|tbd|tba|fixme|to be (decided|determined))\b|<[^<>/]*>\W*$|\[[^\[\]]*\]\W*$)"
 )
-_UPSTREAM = re.compile(r"/(pulls?|issues|commits?|merge_requests)/\w|/show_bug\.cgi")
+_UPSTREAM = re.compile(
+    r"/(?:pulls?|issues|merge_requests)/\d|/commits?/[0-9a-f]{7}|/show_bug\.cgi\?id=\d"
+)
 _SHORT_LINK = re.compile(r"(?<![\w/.-])([\w.-]{1,39}/[\w.-]{1,100})#\d")
 _PATH = re.compile(r"[\w./+*-]+", re.ASCII)
 _FILE_NAME = re.compile(r"\w\.[a-z]{1,5}\b", re.ASCII)
@@ -114,7 +118,7 @@ def parse_waiver(path: str, text: str, own_repositories: Collection[str]) -> Wai
     lines = list(visible_lines(text[:MAX_WAIVER_CHARACTERS]))
     whole = "\n".join(line.text for line in lines)
     sections: dict[str, list[str]] = {}
-    for topics, line in _by_topic(lines):
+    for topics, line in _by_topic(list(_by_column(lines))):
         for topic in topics or [_OTHER]:
             sections.setdefault(topic, []).append(line)
     unfilled = {t for t in (WHAT, WHY, REMOVAL) if t in sections and not _is_filled(sections[t], t)}
@@ -142,6 +146,20 @@ def started_waiver(number: int | None, configs: Sequence[str], patches: Sequence
     for blank, items in (("- <config>", configs), ("- <file, and what it changes>", patches)):
         text = text.replace(blank, "\n".join(f"- {item}" for item in items))
     return text
+
+
+def _by_column(lines: Sequence[Line]) -> Iterator[Line]:
+    """A table with a column for each statement, as headings with their cells below them."""
+    for is_table, group in groupby(lines, lambda line: line.text.startswith("|")):
+        head, *rows = block = list(group)
+        titles = head.text.strip("|").split("|")
+        is_headed = is_table and rows and not rows[0].text.strip("-:| ")
+        if not (is_headed and {WHY, REMOVAL} <= {t for one in titles for t in _announced(one)}):
+            yield from block
+            continue
+        cells = (row.text.strip("|").split("|") for row in rows[1:])
+        for title, *column in zip(titles, *cells, strict=False):
+            yield from (head._replace(text=text.strip()) for text in (f"## {title}", *column))
 
 
 def _by_topic(lines: Sequence[Line]) -> Iterator[tuple[Sequence[str], str]]:
@@ -189,10 +207,14 @@ def _announcement(line: Line, following: Sequence[Line]) -> tuple[int, str, str]
 
 
 def _is_filled(lines: Sequence[str], topic: str) -> bool:
-    text = " ".join(lines)
-    has_name = topic == WHAT and _FILE_NAME.search(text)
-    is_said = has_name or len(words_in(text)) >= MIN_STATEMENT_WORDS
-    return bool(is_said) and not any(map(_UNFINISHED.match, lines))
+    """Under its own heading, "It hangs" or an error message makes a statement."""
+    text = " ".join(line for line in lines if not _UNFINISHED.match(line))
+    if topic == WHAT and _FILE_NAME.search(text):
+        return True
+    said = Passage(text.replace("`", " ")).said
+    count = len(said) + bool(re.search(r"\d", without_urls(text)))
+    # "None yet" does not.
+    return count >= MIN_STATEMENT_WORDS - (NOT not in Wording(" ".join(said)).tokens)
 
 
 def _unplaced(sections: dict[str, list[str]]) -> tuple[tuple[str, ...], list[str]]:
@@ -228,6 +250,7 @@ def _sentences(lines: Sequence[str]) -> list[str]:
 
 
 def _links_upstream(text: str, own_repositories: Collection[str]) -> bool:
-    links = [*filter(_UPSTREAM.search, urls_in(text)), *_SHORT_LINK.findall(text)]
+    urls = urls_in(re.sub(r"(?<![\w/.])github\.com/", r"https://\g<0>", text))
+    links = [*filter(_UPSTREAM.search, urls), *_SHORT_LINK.findall(text)]
     own = [f"/{name.lower()}/" for name in own_repositories]
     return any(not any(name in f"/{link.lower()}/" for name in own) for link in links)

@@ -15,19 +15,19 @@ _TELLING_LENGTH = 7
 
 _TOKEN = re.compile(r"[a-z0-9]+|[^\W\x00-\x7f]|[.!?](?=\s|\Z)|[;()—–]|(?<=\s)-+(?=\s)|[,:]")
 _CONTRACTION = re.compile(r"\b(?:can'?t|cannot|won't)\b|n't\b|(?<=does|..is|.did|.has)nt\b")
-_NEGATIONS = frozenset({"no", "not", "never", "neither", "nor", "none"})
+_NEGATIONS = frozenset({"no", "not", "never", "neither", "nor", "none", "nothing"})
 _EXCEPT = re.compile(r"[,\s]\s?(?:except|unless|apart from|but not)\b")
 _SPELLINGS = dict.fromkeys(("is", "are", "was", "were", "been"), "be")
 _AUXILIARIES = frozenset({"do", "does", "did", "has", "have", "had", "can", "yet"})
 _COMMON = re.compile(
-    r"an?|all|and|any|as|at|be|both|by|for|from|her|i|if|in|its?|of|on|or|our|pr|that|the"
+    r"an?|all|and|any|as|at|be|both|by|for|from|her|i|if|in|its?|of|on|or|our|per|pr|that|the"
     r"|thei|thes|this|to|we|with|verifi|confirm|check|pull|request"
 )
 _NAME = re.compile(r"`[^`]*`|\b(?:\w*\d\w*|[A-Z]{2,3}|[a-z]+[A-Z]\w*|[A-Z]{2,}[a-z]\w*)\b", re.A)
 _NOT_APPLICABLE = re.compile(r"(?:\bn/a\b|\bnot (?:applicable|apply|relevant)\b|不适用)[^.)]*")
 _DISCLAIMER = re.compile(
     r"\bnot (?:yet |been |able to )*+(?:verif|check|confirm)\w*|\bnot yet\b"
-    r"|\bun(?:verified|checked)\b|\btodo\b|\btbd\b|未验证|未确认"
+    r"|\bun(?:verified|checked)\b|\btodo\b|\btbd\b|未验证|未确认|未通过|尚未|[❌✗✘]|\?\Z"
 )
 
 

@@ -92,3 +92,24 @@ def test_a_change_may_be_told_in_any_words(text):
 )
 def test_another_spelling_or_tuning_need_not_be_told(before, after):
     assert judged(serving(**before), serving(**after), "Tidy.").status == "na"
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("Set `--page-size` to `64`.", "na"),
+        ("Change `--page_size` from `16` to `64` at tp8 c4.", "na"),
+        ("Change `--page-size` from `16` to `32`.", "warn"),
+        ("Set `--chunked-prefill-size` to `8192`.", "warn"),
+        ("We tried to set `--page-size` to `32`.", "na"),
+    ],
+)
+def test_a_written_entry_is_outdated_once_its_change_is_undone(text, status):
+    assert judged(serving(), serving(page_size=64), text).status == status
+
+
+@pytest.mark.parametrize("title", ["Not run:", "**Skipped:**", "## Excluded"])
+def test_a_list_of_what_was_left_out_claims_nothing(title):
+    listing = "\n- Concurrency 128, 256"
+    assert judged(serving(), serving(), title + listing).status == "na"
+    assert judged(serving(), serving(), f"Changes:{listing}").status == "warn"

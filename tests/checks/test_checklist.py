@@ -2,7 +2,10 @@ import re
 
 import pytest
 
+from reviewbot.engine.run import run_checks
+from reviewbot.engine.steps import steps_of
 from tests.support.forms import CLEAN, TEMPLATE, line_with, policy_with, with_details
+from tests.support.launches import model_list
 from tests.support.patches import outcome
 from tests.support.projects import DRAFTING, aggregated, project
 from tests.support.repo import PROJECT, facts_of, judge, submitting, told
@@ -172,8 +175,45 @@ def test_a_quoted_form_is_told_so_once(text):
     assert (finding.status, finding.code, finding.subject) == ("fail", "no-signoff", "quoted")
 
 
-def test_a_policy_with_hedges_still_loads():
-    assert checked(CLEAN, policy=policy_with("checklist", hedges=["maybe"])).status == "pass"
+def test_a_policy_names_its_own_hedges():
+    text = rewritten(EVALS, f"{line_with(EVALS).strip()} Allegedly.")
+    assert outcome(checked(text)) == "pass"
+    assert outcome(checked(text, policy=policy_with("checklist", hedges=["allegedly"]))) == "hold"
+
+
+VETO = "Verified that no optimization is under a trainer veto. Recorded any trainer objection."
+OBJECTION = "The trainer vetoed the FP8 cache last week."
+
+
+@pytest.mark.parametrize(
+    ("line", "details", "holds"),
+    [
+        (f"[ ] {VETO}", OBJECTION, 1),
+        (f"[x] {VETO}", OBJECTION, 1),
+        (f"[x] {VETO} {OBJECTION}", "None.", 1),
+        (f"[x] {VETO} No veto is on record.", "None.", 0),
+        (f"[x] {VETO}", "None.", 0),
+    ],
+)
+def test_a_reported_veto_is_one_hold(line, details, holds):
+    files = with_item(VETO) | {
+        "MODELS.md": "### Model-trainer veto\n\n" + model_list()["MODELS.md"]
+    }
+    text = with_details(details).replace("\n\n###", f"\n- {line}\n\n###")
+    verdict = run_checks(
+        facts_of(files, submitting(files), signoff=text), ["checklist", "accuracy"]
+    )
+    assert [step.problem.finding.code for step in steps_of(verdict)] == ["reported-veto"] * holds
+
+
+def test_an_item_that_names_another_topic_first_is_not_missing():
+    text = CLEAN.replace("\n\n###", "\n- [x] Checked MODELS.md: no veto is active\n\n###")
+    assert told(checked(text, with_item(VETO))) == "warn: unclear"
+
+
+def test_a_negation_that_gives_way_to_an_article():
+    text = CLEAN.replace("\n\n###", f"\n- [x] {VETO.replace(' no ', ' an ')}\n\n###")
+    assert told(checked(text, with_item(VETO))) == "fail: reworded"
 
 
 def test_the_targets_checklist_counts_and_not_the_heads():

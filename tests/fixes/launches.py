@@ -372,6 +372,13 @@ PATCHES = [
         is_held=True,
     ),
     Case(
+        "engine-patches/faulty-waiver",
+        [script(EDIT), write("docs/waiver/fast.md", "`prepare.sh`"), sign()],
+        "Rename it to `…`. Write a sentence for each…Link `…` in the details",
+        lambda path, _, link: [write("docs/waiver/fast.md", None), write(path, WAIVER), sign(link)],
+        is_held=True,
+    ),
+    Case(
         "engine-patches/unreadable",
         script("if true; then"),
         "so that it can be read",

@@ -26,7 +26,7 @@ NEVER_BLOCK = {
     "evals": "no-evals zero-bar unevaluated-kernel no-published",
     "recipe-match": "minor-differences unknown-page-keys unproven-mismatch",
     "reuse-command": "missing unusable-label",
-    "checklist": "explained disclaimed unclear",
+    "checklist": "explained disclaimed unclear reported-veto",
     "upstream-images": "unknown-publisher floating-tag branch-image",
     "deprecated-models": "unlisted-model lists-itself unclear-row no-model-list",
     "architecture": "unknown-edit rewrites-weights eval-server-differs eval-patches-differ "

@@ -24,6 +24,8 @@ def states(words, line, text=CLEAN):
         "This lane has no accuracy job yet.",
         "Item 4 stays open until the cluster is back.",
         "Evals: flaky",
+        "Box 4: runner down.",
+        "#4 awaits hardware",
         "Evals:\n  - flaky",
         "Evals did not pass.",
         "**Why one box is open**\n\nThe node failed twice.",
@@ -132,6 +134,7 @@ def test_a_plain_shortening_is_not_held(words, new):
         ("- - [ ] Evals pass", False),
         ("- [x] ~Evals pass~", False),
         ("- [x] <del>Evals pass</del>", False),
+        ("- [x] <DEL>Evals pass</DEL>", False),
         ("- [x] **~~Evals pass~~**", False),
         ("- ~~[x] Evals pass~~", False),
         ("- [x] Seen that the same run ~~passes evals~~", False),
@@ -142,6 +145,24 @@ def test_a_plain_shortening_is_not_held(words, new):
 )
 def test_a_box_is_read_as_it_is_drawn(line, is_vouched):
     assert states(EVALS, line) == ([] if is_vouched else ["unticked"])
+
+
+@pytest.mark.parametrize(
+    ("remark", "is_held"),
+    [
+        ("But two of them time out.", True),
+        ("(c64 failed)", True),
+        ("Will confirm tomorrow.", True),
+        ("— pending", True),
+        ("❌", True),
+        ("评测尚未通过", True),
+        ("No job failed.", False),
+        ("Nothing is pending.", False),
+        ("(0.96 on both nodes)", False),
+    ],
+)
+def test_a_remark_that_takes_a_tick_back_is_held(remark, is_held):
+    assert states(EVALS, f"{line_with(EVALS).strip()} {remark}") == ["disclaimed"] * is_held
 
 
 def test_a_task_in_the_details_is_no_item():

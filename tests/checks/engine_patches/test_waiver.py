@@ -165,3 +165,38 @@ def test_the_documented_template_is_the_installed_one():
 def test_a_waiver_past_the_limit_is_not_read_in_part():
     assert read(written()).missing == ()
     assert "limit" in read(written() + "x" * 200_000).missing[0]
+
+
+@pytest.mark.parametrize(
+    "changed",
+    [
+        {"Why": "It hangs."},
+        {"Why": "`RuntimeError: out of memory`"},
+        {"Why": "<details>\nThe scheduler stalls at once.\n</details>"},
+        {"Removal": "With v2.1."},
+        {"Upstream": "github.com/example/engine/pull/7"},
+    ],
+)
+def test_a_short_answer_under_its_heading_counts(changed):
+    assert read(written(**changed)).missing == ()
+
+
+@pytest.mark.parametrize(
+    ("changed", "missing"),
+    [
+        ({"Removal": "None yet."}, REMOVAL),
+        ({"Removal": "[describe the plan here]"}, REMOVAL),
+        ({"Upstream": "https://github.com/example/engine/pull/XXXX"}, LINK),
+        ({"Upstream": "https://github.com/example/engine/issues/new"}, LINK),
+        ({"Upstream": "https://github.com/example/engine/commits/main"}, LINK),
+    ],
+)
+def test_a_stand_in_for_an_answer_does_not(changed, missing):
+    assert read(written(**changed)).missing == (missing,)
+
+
+def test_each_statement_may_have_a_column():
+    rows = STATEMENTS, ["---"] * 4, STATEMENTS.values()
+    table = "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    assert read(table).missing == ()
+    assert read(table.replace(STATEMENTS["Removal plan"], "TBD")).missing == (REMOVAL,)

@@ -108,8 +108,8 @@ def _deletions(signed: Wording, asked: Wording) -> Iterator[str]:
         if word == NOT and joined and (NOT, after) not in signed.pairs and after not in required:
             yield "drops a negation"
         # "A patch is made" for "no patch is made".
-        said = ((before, one, after) for one in _SOME if (one, after) not in asked.pairs)
-        if word == NOT and (NOT, after) not in signed.pairs and not triples.isdisjoint(said):
+        some = ((before, one, after) for one in _SOME if (one, after) not in asked.pairs)
+        if word == NOT and (NOT, after) not in signed.pairs and not triples.isdisjoint(some):
             yield "drops a negation"
     if NOT in signed.opening:
         return

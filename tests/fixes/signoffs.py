@@ -14,6 +14,7 @@ from tests.fixes.pull import (
     policy,
     sign,
     strict,
+    write,
 )
 from tests.support import cookbook
 from tests.support.cookbook import VLLM, VLLM_FILES, VLLM_RECIPE
@@ -100,6 +101,20 @@ FORMS = [
     Case(
         "checklist/no-signoff", sign(form="Looks good."), "reviewbot draft", sign(), actor="signer"
     ),
+    Case(
+        "checklist/unfinished",
+        sign(form=CLEAN.replace("nvidia-owner", "FILL_IN_GITHUB_USERNAME")),
+        "Put `…` in its place",
+        lambda login: sign(by=login),
+        actor="signer",
+    ),
+    Case(
+        "checklist/unfinished",
+        sign("Waiver: TODO"),
+        "Replace each `TODO`",
+        sign("Waiver: none is needed"),
+        actor="signer",
+    ),
     Case("checklist/missing", with_item(""), "tick it", sign(), actor="signer"),
     Case(
         "checklist/unticked",
@@ -137,8 +152,8 @@ RECIPES = [
     Case(
         "recipe-match/mismatch",
         arg("moe-backend", "triton"),
-        "ollow the recipe",
-        arg("moe-backend", None),
+        "write `…: …`",
+        arg,
         given=cookbooks,
     ),
     Case(
@@ -157,10 +172,10 @@ RECIPES = [
     ),
     Case(
         "recipe-match/no-command",
-        sign("https://recipes.vllm.ai/example/Other"),
-        "Link … in",
-        sign,
-        given=cookbooks,
+        config("runner", "cluster:mi300x-lab"),
+        "Get a command for it merged",
+        upstream("mi300x: unsupported", "mi300x: verified"),
+        given=[cookbooks, write("configs/runners.yaml", "labels: {'cluster:mi300x-lab': [a_0]}")],
     ),
     Case("recipe-match/no-link", sign(), "Link … in", sign, given=cookbooks, actor="signer"),
     Case(

@@ -171,12 +171,15 @@ class Matcher:
     def _explained(self, match: Match, page: Page) -> Match:
         """Adds the hardware that has what is missing here, and what could not be read."""
         arm, reading = match.arm, self._reading(page, match.arm)
-        match = replace(match, unknown=tuple(page.unknown(arm.subject.gpu)))
-        if match.comparison is None:
-            return replace(match, gpus=reading.gpus_with(arm))
-        failing = (one.ours for one in match.comparison.failing if one.kind != "omitted")
-        having = {own.name: reading.gpus_with(arm, own) for own in failing if own}
-        return replace(match, gpus=reading.gpus_with(arm), documented_on=having)
+        failing = match.comparison.failing if match.comparison else []
+        ours = [one.ours for one in failing if one.ours and one.kind != "omitted"]
+        left_open = (one.theirs for one in failing if one.theirs and one.is_left_open)
+        return replace(
+            match,
+            unknown=(*page.unknown(arm.subject.gpu), *((str(s), s.where) for s in left_open)),
+            gpus=reading.gpus_with(arm),
+            documented_on={own.name: reading.gpus_with(arm, own) for own in ours},
+        )
 
 
 def _drifted(match: Match, then: Comparison, merged: set[tuple[str, str]]) -> Match:

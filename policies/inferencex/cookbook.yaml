@@ -261,16 +261,24 @@ cookbook:
   router-fallbacks: {prefill-policy: policy, decode-policy: policy}
 
   # Settings, as lower-case `name=value`, that run only on one family of GPUs. A page that offers
-  # one without a limit says nothing about other GPUs, and no fix names it there.
+  # one without a limit says nothing about other GPUs, and no fix names it there. The limits are
+  # those of each backend's `supports_compute_capability` in vLLM, and of SGLang's server_args.py.
   runs-on:
     NVIDIA:
       ["*backend=*flashinfer*", "*backend=*trtllm*", "*backend=*cutlass*", "*backend=*cutedsl*",
-       "*backend=tokenspeed_mla", "*backend=flashmla*", "*backend=deep_gemm*", "*backend=marlin",
-       "*backend=fa[34]", "*backend=fi_a2a", "*flashinfer*=true", "*flashinfer*=1"]
-    Blackwell: ["*backend=tokenspeed_mla", "*backend=prims_ts", "*backend=flashinfer_trtllm*"]
+       "*backend=flashmla*", "*backend=deep*gemm*", "*backend=*marlin", "*backend=humming",
+       "*backend=*b12x", "*backend=fa[34]", "*backend=flash_attn_mla*", "*backend=fi_a2a",
+       "*flashinfer*=true", "*flashinfer*=1"]
+    SM10x:
+      ["*backend=tokenspeed_mla", "*backend=prims_ts", "*backend=flashinfer_trtllm*",
+       "*backend=flashinfer_ts", "*backend=flashinfer_mla", "*backend=flashinfer_mla_sparse",
+       "*backend=cutlass_mla"]
+    Hopper:
+      ["*backend=flash_attn_mla", "*backend=flash_attn_mla_sparse", "*backend=*_sm90",
+       "*backend=hpc*"]
     AMD:
-      ["*backend=*aiter*", "*backend=rocm_*", "*backend=flydsl", "*backend=mori*", "*aiter*=true",
-       "*aiter*=1", "vllm_rocm_*", "rocm_*"]
+      ["*backend=*aiter*", "*backend=rocm_*", "*backend=flydsl", "*backend=wave", "*backend=mori*",
+       "*aiter*=true", "*aiter*=1", "vllm_rocm_*", "rocm_*"]
 
   # A checkpoint's name is its model's up to the first of these words, which name a format.
   formats: ["*fp[468]", bf16, fp16, "int[48]", "w[48]a*", awq, gptq, gguf, quark, quantized]
@@ -301,14 +309,16 @@ cookbook:
     # MODELS.md prescribes the draft, but the cookbook lacks it.
     prescribed-draft: warn
 
-  # Read from vLLM 0.27 and SGLang 0.5.17, and from later sources for later models. A switch that
-  # is off (`false`, `0`) counts as absent unless it is listed here as on by default.
+  # Read from vLLM 0.36, and from SGLang 0.5.17 and 1.0.1. A switch that is off (`false`, `0`)
+  # counts as absent unless it is listed here as on by default.
   defaults:
     all:
       source: vllm/engine/arg_utils.py and python/sglang/srt/server_args.py
       values:
         "*-parallel-size": ["1"]
         "*dtype": [auto]
+        # `auto` already computes in 16 bits, so naming the usual type gains nothing.
+        dtype: [bfloat16]
         "*backend": [auto]
         moe-a2a-backend: [none]
         speculative-eagle-topk: ["1"]
@@ -321,24 +331,24 @@ cookbook:
         prefill-attention-backend: [=attention-backend]
         decode-attention-backend: [=attention-backend]
         speculative-draft-kv-cache-dtype: [=kv-cache-dtype]
-    # This changed at some point after 0.5.17, and before Kimi-K3.1.
     context-exchange-earlier:
       source: *server-args
       engine: sglang
       checkpoints: ["*/DeepSeek*", "*/GLM-5*", "*/Kimi-K2*", "*/Kimi-K3"]
-      before: [1]
+      before: [0, 5, 20]
       values: {dcp-comm-backend: [ag_rs]}
+    # On B200 and B300 it is the first for a group that spans nodes, and else the second.
     context-exchange:
-      source: *server-args
+      source: &overrides python/sglang/srt/arg_groups/overrides.py
       engine: sglang
-      since: [0, 5, 18]
+      since: [0, 5, 20]
       gpus: [Hopper, b200, b300, AMD]
       values: {dcp-comm-backend: [a2a]}
     context-exchange-nvlink:
-      source: *server-args
+      source: *overrides
       engine: sglang
-      since: [0, 5, 18]
-      gpus: [gb200, gb300]
+      since: [0, 5, 20]
+      gpus: [Blackwell]
       values: {dcp-comm-backend: [fi_a2a]}
     draft-cache:
       source: vllm/config/speculative.py
@@ -379,7 +389,7 @@ cookbook:
         VLLM_ROCM_USE_AITER_MLA: ["1"]
         VLLM_ROCM_USE_AITER_MHA: ["1"]
     experts-follow-all-to-all:
-      source: &overrides python/sglang/srt/arg_groups/overrides.py
+      source: *overrides
       engine: sglang
       when: [moe-a2a-backend]
       values: {expert-parallel-size: [=tensor-parallel-size]}
@@ -466,20 +476,34 @@ cookbook:
     sparse-attention:
       source: *overrides
       engine: sglang
-      checkpoints: ["*/GLM-5*", "*/DeepSeek-V3.2*"]
+      checkpoints: &sparse ["*/GLM-5*", "*/DeepSeek-V3.2*"]
       values: {attention-backend: [dsa]}
     sparse-attention-blackwell:
       source: *overrides
       engine: sglang
-      checkpoints: ["*/GLM-5*", "*/DeepSeek-V3.2*"]
+      checkpoints: *sparse
       gpus: [Blackwell]
       values: {kv-cache-dtype: [fp8_e4m3]}
     sparse-attention-others:
       source: *overrides
       engine: sglang
-      checkpoints: ["*/GLM-5*", "*/DeepSeek-V3.2*"]
-      gpus: [Hopper, AMD]
+      checkpoints: *sparse
+      gpus: [Hopper, gfx942]
       values: {kv-cache-dtype: [bfloat16]}
+    sparse-attention-gfx950-earlier:
+      source: *overrides
+      engine: sglang
+      checkpoints: *sparse
+      gpus: [gfx950]
+      before: [1]
+      values: {kv-cache-dtype: [bfloat16]}
+    sparse-attention-gfx950:
+      source: *overrides
+      engine: sglang
+      checkpoints: *sparse
+      gpus: [gfx950]
+      since: [1]
+      values: {kv-cache-dtype: [fp8_e4m3]}
     all-reduce-fusion:
       source: *overrides
       engine: sglang
@@ -497,33 +521,37 @@ cookbook:
     sparse-kernels-blackwell:
       source: *overrides
       engine: sglang
-      checkpoints: ["*/GLM-5*", "*/DeepSeek-V3.2*"]
+      checkpoints: *sparse
       gpus: [Blackwell]
       unless: [kv-cache-dtype, enable-hisparse]
       values: {dsa-prefill-backend: [trtllm], dsa-decode-backend: [trtllm]}
+    sparse-kernels-amd-earlier:
+      source: *overrides
+      engine: sglang
+      checkpoints: *sparse
+      gpus: [AMD]
+      before: [0, 5, 20]
+      values: {dsa-prefill-backend: [tilelang], dsa-decode-backend: [tilelang]}
     sparse-kernels-amd:
       source: *overrides
       engine: sglang
-      checkpoints: ["*/GLM-5*", "*/DeepSeek-V3.2*"]
+      checkpoints: ["*/GLM-5*", "*/DeepSeek-V3.2*", "*/Kimi-K3.1*"]
       gpus: [AMD]
-      values: {dsa-prefill-backend: [tilelang], dsa-decode-backend: [tilelang]}
+      since: [0, 5, 20]
+      values: {dsa-prefill-backend: [triton], dsa-decode-backend: [triton]}
     recurrent-state:
       source: python/sglang/srt/configs/mamba_utils.py
       engine: sglang
       checkpoints: ["*/Kimi-K3*", "*/Qwen3.5*", "*/Qwen3.8-Flash-Next*"]
       values: {mamba-ssm-dtype: [float32]}
-    stored-bf16:
-      source: *stored
-      checkpoints: ["*BF16*", "*/DeepSeek-[RV]*", "*/Kimi-K*", "*/Muse-Spark*", "*/Qwen3*"]
-      values: {dtype: [bfloat16]}
     kimi-k3.1:
-      source: docs/cookbook/autoregressive/Moonshotai/Kimi-K3.1-Pro.mdx
+      source: *overrides
       engine: sglang
       checkpoints: ["*/Kimi-K3.1*"]
       values: {kv-cache-dtype: [fp8_e4m3], page-size: ["64"], attention-backend: [dsa]}
     # The first kernel was the default before the second.
     kimi-k3.1-sparse-kernels:
-      source: docs/cookbook/autoregressive/Moonshotai/Kimi-K3.1-Pro.mdx
+      source: *overrides
       engine: sglang
       checkpoints: ["*/Kimi-K3.1*"]
       gpus: [Blackwell]
@@ -536,16 +564,18 @@ cookbook:
       checkpoints: [moonshotai/Kimi-K3*]
       gpus: [Blackwell]
       values: {moe-runner-backend: [flashinfer_mxfp4]}
+    # The engine takes this from the checkpoint; the page's default option adds no flag for it.
     muse-spark:
-      source: &muse-spark docs/src/snippets/configs/meta-models/muse-spark.jsx
+      source: docs/src/snippets/configs/meta-models/muse-spark.jsx
       engine: sglang
-      checkpoints: ["*/Muse-Spark*"]
+      checkpoints: ["*/Muse-Spark*NVFP4*"]
+      gpus: [NVIDIA]
       values: {kv-cache-dtype: [fp8_e4m3]}
     muse-spark-draft:
-      source: *muse-spark
+      source: &muse-spark python/sglang/srt/arg_groups/muse_spark_hook.py
       engine: sglang
       checkpoints: ["*/Muse-Spark*"]
-      gpus: [NVIDIA]
+      gpus: [Hopper, Blackwell]
       values: {speculative-draft-attention-backend: [fa4]}
     muse-spark-experts-blackwell:
       source: *muse-spark
@@ -553,24 +583,26 @@ cookbook:
       checkpoints: ["*/Muse-Spark*NVFP4*"]
       gpus: [Blackwell]
       values: {moe-runner-backend: [flashinfer_trtllm]}
-    muse-spark-experts-h200:
+    muse-spark-experts-hopper:
       source: *muse-spark
       engine: sglang
       checkpoints: ["*/Muse-Spark*NVFP4*"]
-      gpus: [h200]
+      gpus: [Hopper]
       values: {moe-runner-backend: [marlin]}
 
   # Each GPU with the families by which a page may refer to it.
   gpus:
     h100: [Hopper, NVIDIA]
     h200: [Hopper, NVIDIA]
-    b200: [Blackwell, NVIDIA]
-    b300: [Blackwell, NVIDIA]
-    gb200: [Blackwell, NVIDIA]
-    gb300: [Blackwell, NVIDIA]
+    b200: [Blackwell, SM10x, NVIDIA]
+    b300: [Blackwell, SM10x, NVIDIA]
+    gb200: [Blackwell, SM10x, NVIDIA]
+    gb300: [Blackwell, SM10x, NVIDIA]
+    vr200: [Rubin, SM10x, NVIDIA]
     mi300x: [AMD, ROCm, gfx942, CDNA3]
     mi325x: [AMD, ROCm, gfx942, CDNA3]
     mi355x: [AMD, ROCm, gfx950, CDNA4]
+    mi455x: [AMD, ROCm]
   # A lower-case word that names hardware, benchmarked or not.
   gpu-pattern: 'g?[bh][123]00|h20|[ah]800|a100|gb10|vr\d00|mi\d{3}x?|rtx\w*|xeon\d?|tpu|xpu|npu|ascend'
   gpu-aliases: {mi300: mi300x, mi325: mi325x, mi355: mi355x, rtx6000: rtx6000pro}

@@ -64,6 +64,8 @@ flags:
       folds:
         attention-backend: {to: attention-config.backend}
         kernel-config.moe_backend: {to: moe-backend}
+        kernel-config.linear_backend: {to: linear-backend}
+        kernel-config.sparse_indexer_topk_backend: {to: sparse-indexer-topk-backend}
         spec-method: {to: speculative-config.method}
         spec-model: {to: speculative-config.model}
         spec-tokens: {to: speculative-config.num_speculative_tokens}
@@ -92,6 +94,7 @@ flags:
       values:
         kv-cache-dtype: &dtypes {fp8_e4m3: fp8, bf16: bfloat16}
         speculative-config.kv_cache_dtype: *dtypes
+        attention-config.indexer_kv_dtype: *dtypes
         speculative-config.method: {"*_mtp": mtp}
         dtype: {half: float16, float: float32}
       speculation:
@@ -121,6 +124,11 @@ flags:
         pp: pipeline-parallel-size
         pp-size: pipeline-parallel-size
         dcp-size: decode-context-parallel-size
+        attention-data-parallel-size: attn-dp-size
+        attention-context-parallel-size: attn-cp-size
+        moe-data-parallel-size: moe-dp-size
+        enable-hicache: enable-hierarchical-cache
+        enable-rocm-allreduce-fusion: enable-aiter-allreduce-fusion
         speculative-algo: speculative-algorithm
         speculative-draft-model: speculative-draft-model-path
         nsa-prefill-backend: dsa-prefill-backend

@@ -15,7 +15,6 @@ Kind = Literal["added", "changed", "omitted"]
 Excuse = Literal["prose", "drift", "prescribed-draft"]
 
 _MILDEST_FIRST: tuple[Severity, ...] = ("pass", "warn", "fail")
-# A parameterised command covers every value.
 _PLACEHOLDER = re.compile(r"\$\{?\w+\}?|<[^<>]+>|\{\{\w+\}\}")
 
 
@@ -34,6 +33,11 @@ class RecipeDifference:
     opposed_at: Location | None = None
     # The setting that this one merely accompanies.
     lead: str = ""
+
+    @property
+    def is_left_open(self) -> bool:
+        """The page has a placeholder, so only a reader can tell which values it means."""
+        return bool(self.theirs and _PLACEHOLDER.fullmatch(self.theirs.value))
 
     def excused(self, excuse: Excuse, at_worst: Severity) -> "RecipeDifference":
         return replace(self, excuse=excuse, severity=mildest(self.severity, at_worst))
@@ -95,9 +99,7 @@ def with_excuses(
     agreeing = [(mention, said) for mention, said in advice if _agree(own, said, subject)]
     if opposed := [said for mention, said in agreeing if mention.advised_against]:
         return replace(difference, opposed_at=opposed[0].where)
-    graded = subject.class_of(difference.name)
-    if not agreeing and graded and "fail" not in (graded.changed, graded.contradicted):
-        # Where the degree is a lesser matter, text that offers any degree will do.
+    if not agreeing and _any_value_will_do(own, subject):
         agreeing = [(m, said) for m, said in advice if said.on and not m.advised_against]
     if agreeing:
         offered = replace(difference, offered_at=agreeing[0][1].where)
@@ -130,7 +132,15 @@ def distance(found: Sequence[RecipeDifference]) -> tuple[int, ...]:
 
 
 def _agree(ours: Setting, theirs: Setting, subject: Subject) -> bool:
-    if ours.value == theirs.value or _PLACEHOLDER.fullmatch(theirs.value):
+    if ours.value == theirs.value:
         return True
+    if _PLACEHOLDER.fullmatch(theirs.value):
+        return _any_value_will_do(ours, subject)
     is_checkpoint = ours.name in subject.policy.flags.checkpoints
     return is_checkpoint and same_checkpoint(ours.value, theirs.value)
+
+
+def _any_value_will_do(setting: Setting, subject: Subject) -> bool:
+    """So it is for a degree, such as a size, and not for a choice, such as a backend."""
+    graded = subject.class_of(setting.name)
+    return bool(graded and "fail" not in (graded.changed, graded.contradicted))

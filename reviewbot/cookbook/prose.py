@@ -19,9 +19,14 @@ from reviewbot.text import shortened
 
 _FENCE = re.compile(r"\s*(?:> ?)*(`{3,}|~{3,})([^`]*)")
 _HEADING = re.compile(r"\s*(#{1,6})\s+(.*)")
-# A tab is a section below every heading.
-_TAB = re.compile(r"""\s*(?:<(?:Tab|Accordion)\b[^>]*\btitle=|=== )["']([^"']*)""")
+# MkDocs' tab is a section below every heading. MDX's encloses its own, up to its closing tag.
+_TAB = re.compile(r"""\s*=== ["']([^"']*)""")
 _TAB_LEVEL = 7
+_PANEL = re.compile(r"""<(/?)(?:Tab|Accordion)\b(?:[^>]*?\btitle=["']([^"']*))?""")
+_OPENS, _CLOSES = -1, -2
+_COMMENT = re.compile(
+    r"(^[ \t]*```.*?^[ \t]*```)|\{/\*.*?\*/\}|<!--.*?-->", re.DOTALL | re.MULTILINE
+)
 _ITEM = re.compile(r"\s*(?:[-*+|]|\d+\.)\s")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z*`])")
 _SPAN = re.compile(r"`([^`]+)`")
@@ -59,27 +64,29 @@ class _Section:
 class _Block:
     text: str
     line: int
-    heading_level: int = 0
+    # That of a heading, or `_OPENS` or `_CLOSES` for a panel's tag.
+    level: int = 0
     # What follows the opening fence; None for text.
     info: str | None = None
 
 
 def read_prose(text: str, start: Location, engine: str, policy: CookbookPolicy) -> Prose:
     prose, sections, lead = Prose(), [_Section(0, "", frozenset(), {})], ""
-    for block in _blocks(text, start.line):
+    for block in _blocks(uncommented(text), start.line):
         where = Location(start.path, block.line)
-        if block.heading_level:
-            sections = [outer for outer in sections if outer.level < block.heading_level]
-            inherited, own = sections[-1].gpus, gpus_named(block.text, policy)
-            gpus = inherited & own or own or inherited
-            sections.append(_Section(block.heading_level, block.text, gpus, sections[-1].exported))
-            lead = ""
+        if block.level:
+            sections, lead = _after(sections, block, policy), ""
         elif block.info is None:
             lead = block.text
             prose.mentions += _mentions(block.text, where, sections[-1].gpus, engine, policy)
         else:
             prose.commands += _examples(block, where, sections[-1], lead, engine, policy)
     return prose
+
+
+def uncommented(text: str, keep_fences: bool = True) -> str:
+    """What a reader is shown, on the same lines."""
+    return _COMMENT.sub(lambda m: m[1] if m[1] and keep_fences else "\n" * m[0].count("\n"), text)
 
 
 def as_command(
@@ -127,13 +134,28 @@ def _role(values: dict[str, str], args: list[str]) -> Role:
     return "agg"
 
 
+def _after(sections: list[_Section], mark: _Block, policy: CookbookPolicy) -> list[_Section]:
+    """The sections that are open after a heading or a panel's tag, the outermost first."""
+    if mark.level == _CLOSES:
+        panels = [index for index, one in enumerate(sections) if one.level == _OPENS]
+        return sections[: panels[-1]] if panels else sections
+    while 0 < mark.level <= sections[-1].level:
+        sections = sections[:-1]
+    outer, own = sections[-1], gpus_named(mark.text, policy)
+    gpus = outer.gpus & own or own or outer.gpus
+    return [*sections, _Section(mark.level, mark.text, gpus, outer.exported)]
+
+
 def _blocks(text: str, first_line: int) -> Iterator[_Block]:
     """Headings, fences, and each paragraph, list item or table row."""
     lines = enumerate(text.split("\n"), first_line)
     paragraph: list[str] = []
     for number, line in lines:
         fence, heading, tab = _FENCE.fullmatch(line), _HEADING.match(line), _TAB.match(line)
-        if paragraph and (fence or heading or tab or not line.strip() or _ITEM.match(line)):
+        panels = _PANEL.findall(line)
+        if paragraph and (
+            fence or heading or tab or panels or not line.strip() or _ITEM.match(line)
+        ):
             yield _Block("\n".join(paragraph), number - len(paragraph))
             paragraph = []
         if fence:
@@ -147,6 +169,10 @@ def _blocks(text: str, first_line: int) -> Iterator[_Block]:
             yield _Block(heading[2], number, len(heading[1]))
         elif tab:
             yield _Block(tab[1], number, _TAB_LEVEL)
+        elif panels:
+            yield from (_Block(title, number, _OPENS) for end, title in panels if not end)
+            yield _Block(line, number)
+            yield from (_Block("", number, _CLOSES) for end, _ in panels if end)
         elif line.strip():
             paragraph.append(line)
     if paragraph:

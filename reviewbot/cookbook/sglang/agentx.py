@@ -18,20 +18,14 @@ Json = dict[str, Any]
 _ROLES: tuple[Role, ...] = ("agg", "prefill", "decode")
 _CACHE_FLAG = re.compile(r"--(enable-hierarchical-cache|hicache-.*|.*external-linker.*)")
 # The keys that lead to blocks, and those whose values are read or are known to start no server.
-# Any other is taken for a label or for provenance, unless it holds something like a flag.
-_BRANCHES = {"cells", "points", "routers", "patch", "blocks", "replace", "block", "diff"}
+# Outside a block, any other is taken for provenance unless it holds something like a flag.
+_IN_BLOCK = {"blocks", "replace", "block", "diff", "patch"}
+_BRANCHES = {"cells", "points", "routers", *_IN_BLOCK}
 _LEAVES = {
-    "args",
-    "env",
-    "envs",
-    "kv",
-    "kvMooncake",
-    "drop",
-    "files",
-    "install",
-    "setup",
-    "preamble",
-}
+    "args", "env", "envs", "envRef", "kv", "kvMooncake", "files", "install", "setup", "preamble",
+    "ref", "from", "drop", "kind", "role", "cmd", "workers", "nodes_per_worker", "count",
+    "count_nodes", "ports", "local_ranks", "gpu_pinning",
+}  # fmt: skip
 _LIKE_A_SETTING = re.compile(r'"(?:--\w|[A-Z][A-Z0-9]*_\w+["=])')
 # The site shows SGLang's router with the second where the data has the first.
 _SHOWN_POLICY = ("consistent_hashing", "cache_aware")
@@ -82,13 +76,15 @@ def read_deployments(text: str, path: str, export: str, policy: CookbookPolicy) 
     return replace(found, commands=list(unique.values()))
 
 
-def _unknown(node: object, named_by_router: bool = False) -> Iterator[str]:
+def _unknown(node: object, parent: str = "", in_block: bool = False) -> Iterator[str]:
     if isinstance(node, list):
-        yield from (key for item in node for key in _unknown(item))
+        yield from (key for item in node for key in _unknown(item, "", in_block))
     for key, value in node.items() if isinstance(node, dict) else ():
-        if named_by_router or key in _BRANCHES:
-            yield from _unknown(value, key in ("routers", "patch"))
-        elif key not in _LEAVES and _LIKE_A_SETTING.search(json.dumps(value)):
+        if parent in ("routers", "patch"):
+            yield from _unknown(value, "", in_block)
+        elif key in _BRANCHES:
+            yield from _unknown(value, key, key in _IN_BLOCK)
+        elif key not in _LEAVES and (in_block or _LIKE_A_SETTING.search(json.dumps(value))):
             yield key
 
 

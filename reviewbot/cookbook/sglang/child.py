@@ -27,7 +27,7 @@ def evaluate(job: dict[str, Any]) -> str:
     config = export(job["config"]) if job["config"] else "undefined"
     script = f"""((component, config) => {{
         const {{ shown, selections }} = __explore(component, {{ config }});
-        const offers = __offers(config?.playgroundFeatures, selections);
+        const offers = __offers(config ?? {{}}, selections);
         return JSON.stringify({{ shown, offers, keys: __keysWithSettings(config) }});
     }})({export(job["component"])}, {config})"""
     return str(context.eval(script))

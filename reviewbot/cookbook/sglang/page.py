@@ -9,7 +9,7 @@ from typing import NamedTuple
 from reviewbot.cookbook.fences import read_example
 from reviewbot.cookbook.hardware import gpus_named
 from reviewbot.cookbook.model import DocumentedCommand, Mention, Placed, Wanted, same_checkpoint
-from reviewbot.cookbook.prose import Prose, as_command, mentioned, read_prose
+from reviewbot.cookbook.prose import Prose, as_command, mentioned, read_prose, uncommented
 from reviewbot.cookbook.sglang.agentx import Deployments, read_deployments
 from reviewbot.cookbook.sglang.components import Component, Export, Shown, output_of, unread_keys
 from reviewbot.errors import ServiceError, Unreadable
@@ -25,7 +25,6 @@ PLAYGROUND = "Playground"
 _IMPORT = re.compile(r"""^\s*import\s*\{([^{}]*)\}\s*from\s*["'](/[^"']+)["']""", re.MULTILINE)
 _ANY_IMPORT = re.compile(r"""^import\s([^"';]{1,500})\sfrom\s*["']""", re.MULTILINE)
 _TAG = re.compile(r"<([A-Z]\w*)([^<>]*)>")
-_HIDDEN = re.compile(r"\{/\*.*?\*/\}|^[ \t]*```.*?^[ \t]*```", re.DOTALL | re.MULTILINE)
 _CONFIG = re.compile(r"\bconfig=\{\s*(\w+)\s*\}")
 _DATA = re.compile(r"\bdata=\{\s*\[?([\w\s,]+)\]?\s*\}")
 _SETTING = re.compile(r"--\w|[A-Z][A-Z0-9_]+=")
@@ -117,8 +116,7 @@ class MdxPage:
 
     @cached_property
     def _visible(self) -> str:
-        """The text without comments and fences, on the same lines."""
-        return _HIDDEN.sub(lambda hidden: "\n" * hidden[0].count("\n"), self.text)
+        return uncommented(self.text, keep_fences=False)
 
     @cached_property
     def _tags(self) -> list[_Tag]:

@@ -6,7 +6,7 @@ const OWN_KNOBS = ["off", "prefill", "decode"].flatMap((pdMode) =>
   [false, true].map((dpAttnOn) => ({ pdMode, dpAttnOn })),
 );
 
-function __offers(features, selections) {
+function __offers({ playgroundFeatures: features, placeholders = {} }, selections) {
   if (!features) return [];
 
   const meets = (base, rule) =>
@@ -18,6 +18,7 @@ function __offers(features, selections) {
 
   const isShown = (node, base, picks) =>
     (typeof node.showWhen !== "function" || node.showWhen(base, picks, {})) &&
+    (!node.when || meets(base, node.when)) &&
     (!node.requiresHw || node.requiresHw.includes(base.hw)) &&
     !node.excludesHw?.includes(base.hw) &&
     ![node.hide, node.disable, node.disabled].flat().some((r) => r && meets(base, r.when || r));
@@ -86,9 +87,12 @@ function __offers(features, selections) {
     return [...texts].filter((text) => typeof text === "string");
   }
 
+  const filled = (text) =>
+    text.replace(/\{\{(\w+)\}\}/g, (whole, name) => placeholders[name]?.default ?? whole);
+
   return [...places.values()].flatMap(({ hardware, checkpoint, bases }) =>
     found
       .flatMap((offer) => textsOf(offer, bases.values()))
-      .map((text) => ({ text, hardware, checkpoint })),
+      .map((text) => ({ text: filled(text), hardware, checkpoint })),
   );
 }

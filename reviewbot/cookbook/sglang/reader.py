@@ -9,6 +9,7 @@ from reviewbot.cookbook.sglang.page import MdxPage
 from reviewbot.cookbook.similar import similar_paths
 from reviewbot.errors import Unreadable
 from reviewbot.evidence.sources import Source
+from reviewbot.evidence.tree import Tree
 from reviewbot.policy.cookbook import Cookbook
 
 # The documentation moved from the second to the first in August 2026.
@@ -44,7 +45,7 @@ def likely_pages(edition: Edition, checkpoint: str) -> list[MdxPage]:
     return [MdxPage(edition.main, path, edition.policy) for path in likely]
 
 
-def _pages(source: Source, root: str) -> list[str]:
+def _pages(source: Tree, root: str) -> list[str]:
     return [path for path in source.under(f"{root}/cookbook") if path.endswith(".mdx")]
 
 
@@ -73,7 +74,7 @@ def _importers(source: Source, snippet: str) -> list[str]:
 
     def search() -> list[str]:
         tree = source.unrecorded()
-        pages = [path for path in tree.under(f"{root}/cookbook") if path.endswith(".mdx")]
+        pages = _pages(tree, root)
         tree.prefetch(pages)
         return [path for path in pages if f"/{inside}" in (tree.text(path) or "")]
 

@@ -101,10 +101,21 @@ def unknown_keys(
         owner = key if prefix.endswith("hardware_overrides.") else block(value).get("hardware")
         if hardware and "*" in shape and isinstance(owner, str) and owner not in hardware:
             continue
-        if key not in shape and "*" not in shape:
+        if "*" not in shape and (key not in shape or not _has_its_type(key, value, shape)):
             yield f"{prefix}{key}", data.at(key)
         elif inner := shape.get(key, shape.get("*")):
             yield from unknown_keys(value, hardware, inner, f"{prefix}{key}.")
+
+
+def _has_its_type(key: str, value: object, shape: Shape) -> bool:
+    """A value of another type than the reader expects would be passed over in silence."""
+    if value is None:
+        return True
+    if key == "hardware":
+        return isinstance(value, str) or "runbook" not in shape
+    if key.endswith("env") or key == "json_args" or "*" in (shape[key] or ()):
+        return isinstance(value, dict)
+    return isinstance(value, list) or not key.endswith("args")
 
 
 def block(data: Any, *keys: object) -> YamlMap:

@@ -297,6 +297,7 @@ cookbook:
   # Settings that come and go with another, and are then graded and reported with it.
   companions:
     enable-dp-attention: [data-parallel-size, enable-dp-lm-head]
+    enable-flashinfer-allreduce-fusion: [flashinfer-allreduce-fusion-backend]
     speculative-algorithm: [speculative-num-steps, speculative-num-draft-tokens]
     speculative-config.method: [speculative-config.num_speculative_tokens]
 

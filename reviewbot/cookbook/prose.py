@@ -24,9 +24,7 @@ _TAB = re.compile(r"""\s*=== ["']([^"']*)""")
 _TAB_LEVEL = 7
 _PANEL = re.compile(r"""<(/?)(?:Tab|Accordion)\b(?:[^>]*?\btitle=["']([^"']*))?""")
 _OPENS, _CLOSES = -1, -2
-_COMMENT = re.compile(
-    r"(^[ \t]*```.*?^[ \t]*```)|\{/\*.*?\*/\}|<!--.*?-->", re.DOTALL | re.MULTILINE
-)
+_COMMENT = re.compile(r"(?sm)(^[ \t]*```.*?^[ \t]*```)|\{/\*.*?\*/\}|<!--.*?-->")
 _ITEM = re.compile(r"\s*(?:[-*+|]|\d+\.)\s")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z*`])")
 _SPAN = re.compile(r"`([^`]+)`")
@@ -153,9 +151,8 @@ def _blocks(text: str, first_line: int) -> Iterator[_Block]:
     for number, line in lines:
         fence, heading, tab = _FENCE.fullmatch(line), _HEADING.match(line), _TAB.match(line)
         panels = _PANEL.findall(line)
-        if paragraph and (
-            fence or heading or tab or panels or not line.strip() or _ITEM.match(line)
-        ):
+        is_mark = fence or heading or tab or panels
+        if paragraph and (is_mark or not line.strip() or _ITEM.match(line)):
             yield _Block("\n".join(paragraph), number - len(paragraph))
             paragraph = []
         if fence:

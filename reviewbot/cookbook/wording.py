@@ -129,8 +129,8 @@ def edit(found: Sequence[RecipeDifference], match: Match) -> str:
 def _in_place_of(setting: Setting, value: str) -> str:
     """The setting with that value, in the spelling of the file that it stands in."""
     value, name = spelled(value), setting.spelling
-    if "." in setting.name and (" " in name or not name.startswith("-")):
-        return f'"{setting.name.rpartition(".")[2]}": {json.dumps(typed(value))}'
+    if " " in name or ("." in setting.name and not name.startswith("-")):
+        return f'"{re.split("[ .]", name)[-1]}": {json.dumps(typed(value))}'
     if setting.where.path.endswith((".yaml", ".yml")):
         is_plain = setting.kind == "flag" and re.fullmatch(r"[\w./-]+", value)
         return f"{name.lstrip('-')}: {value if is_plain else json.dumps(value)}"

@@ -4,6 +4,9 @@ import re
 
 import pytest
 
+from reviewbot.cookbook.profile import Subject
+from reviewbot.launch.flags.model import Setting
+from reviewbot.location import Location
 from reviewbot.policy.load import shipped_policy
 from tests.support import cookbook
 from tests.support.cookbook import drafting, on, outcome, project, publish, said, submitted
@@ -16,6 +19,8 @@ variants:
 features:
   dcp:
     args: [--decode-context-parallel-size, "8", --attention-backend, TOKENSPEED_MLA]
+  kernels:
+    args: [--linear-backend, torch]
   draft:
     args:
       - --speculative-config
@@ -35,7 +40,19 @@ MODEL_MOE_BACKEND=fused sglang serve --model-path example/Demo-FP8 --tp 8 \\
   --fp8-gemm-backend cutlass --cuda-graph-backend-prefill full --dcp-comm-backend fi_a2a
 ```
 
-Choose kernels with `--fp8-gemm-backend`.
+Choose kernels with `--fp8-gemm-backend`, and a type with `--dtype <type>`.
+
+## B300
+
+```bash
+sglang serve --model-path example/Demo-FP8 --tp $TP --attention-backend $KERNEL
+```
+
+## MI355X
+
+```bash
+sglang serve --model-path meta-models/Muse-Spark-Open-MXFP4 --tp 8
+```
 
 ## H200
 
@@ -46,12 +63,13 @@ sglang serve --model-path deepseek-ai/DeepSeek-R1 --tp 8 --dp-size 8 --enable-dp
 ```
 """
 MINOR, MISMATCH = "warn minor-differences", "fail mismatch"
+MUSE = "meta-models/Muse-Spark-Open-MXFP4"
 DCP = {"decode_context_parallel_size": 8}
 
 
 @pytest.fixture(scope="module")
 def pages(tmp_path_factory):
-    names = ("Demo", "Kimi-K3.1", "DeepSeek-R1")
+    names = ("Demo", "Kimi-K3.1", "DeepSeek-R1", "MuseSpark")
     sglang = {cookbook.SGLANG_PAGE.replace("Demo", name): SGLANG_TEXT for name in names}
     vllm = cookbook.VLLM_FILES | {cookbook.VLLM_RECIPE: VLLM_PAGE}
     return publish(tmp_path_factory.mktemp("advice"), vllm, sglang)
@@ -83,7 +101,14 @@ def tagged(tag):
         (on("sglang", "h200", kv_cache_dtype="fp8_e4m3"), MISMATCH),
         (tagged("v1.0.1-cu130"), "pass"),
         (tagged("nightly-20261103"), "pass"),
-        (tagged("v0.5.17"), MISMATCH),
+        (tagged("v0.5.19"), MISMATCH),
+        (on("vllm", dtype="bfloat16"), "pass"),
+        (on("sglang", dtype="float16"), MISMATCH),
+        (on("sglang", "b300", attention_backend="triton"), "hold unproven-mismatch"),
+        (on("vllm", kernel_config='{"linear_backend": "triton"}'), MISMATCH),
+        (on("sglang", enable_rocm_allreduce_fusion=True), MISMATCH),
+        (on("sglang", attention_data_parallel_size=8, lora_dp_size=1), MISMATCH),
+        (project("sglang", "mi355x", MUSE, agg={"kv-cache-dtype": "fp8_e4m3"}), MISMATCH),
         (
             project(
                 gpu="h200",
@@ -114,6 +139,27 @@ def test_no_value_of_other_hardware_is_advised(pages, args, policy):
     assert "TOKENSPEED_MLA" not in advice("mi355x", policy)
 
 
+@pytest.mark.parametrize(
+    ("backend", "gpus"),
+    [
+        ("flashinfer_ts", {"b200", "vr200"}),
+        ("flash_attn_mla", {"h200"}),
+        ("flashinfer", {"h200", "b200", "vr200"}),
+        ("rocm_flashmla_sparse_dsv4", {"mi355x", "mi455x"}),
+    ],
+)
+def test_where_a_backend_runs(backend, gpus):
+    setting = Setting("attention-config.backend", backend, "", "", Location(""))
+    every = ("h200", "b200", "vr200", "mi355x", "mi455x")
+    subjects = (Subject("vllm", "a/B", gpu, "b", (), "", shipped_policy()) for gpu in every)
+    assert {one.gpu for one in subjects if one.can_run(setting)} == gpus
+
+
+def test_one_flag_is_one_finding(pages):
+    result = submitted(on("sglang", flashinfer_allreduce_fusion_backend="mnnvl"), pages)
+    assert [one.code for one in result.findings if one.status == "fail"] == ["mismatch"]
+
+
 def test_nor_is_documenting_one(pages):
     files = on("vllm", "mi355x", **drafting(method="mtp", attention_backend="FLASHINFER"))
     fix = submitted(files, pages).findings[0].fix
@@ -129,6 +175,7 @@ def test_nor_is_documenting_one(pages):
             on("vllm", **drafting(attention_backend="FLASH_ATTN", method="mtp")),
             '"attention_backend": "FLASH_ATTN"',
         ),
+        (on("vllm", kernel_config='{"linear_backend": "odd"}'), '"linear_backend": "odd"'),
         (project(env={"MODEL_MOE_BACKEND": "plain"}), "MODEL_MOE_BACKEND: plain"),
         (on("vllm", quantization="mxfp4"), "quantization: mxfp4"),
     ],

@@ -89,8 +89,10 @@ export const config = {
   cells: [
     { hw: "h200", quant: "FP8" }, { hw: "h200", quant: "INT4" }, { hw: "mi355x", quant: "FP8" },
   ],
+  placeholders: { KERNEL: { default: "fa3" } },
   playgroundFeatures: {
     pdDisagg: {
+      roleOverrides: [{ when: { hw: ["h200"] }, flags: ["--attention-backend {{KERNEL}}"] }],
       router: { command: router("power_of_two") },
       routerOverrides: [{ when: { hw: ["mi355x"] }, command: router("random") }],
     },
@@ -176,6 +178,9 @@ def test_a_routing_policy_may_be_set_by_a_variable_and_is_found_on_its_line(page
         (on("sglang", "h200", dtype="float16"), MISMATCH),
         (project(gpu="h200", model="example/Demo-INT4", agg={"dtype": "float16"}), MINOR),
         (on("sglang", "h200", dtype="float32"), MINOR),
+        (on("sglang", "h200", attention_backend="fa3"), MINOR),
+        (on("sglang", "h200", attention_backend="triton"), MISMATCH),
+        (on("sglang", "mi355x", attention_backend="fa3"), MISMATCH),
         (on("sglang", "h200", moe_a2a_backend="deepep"), MINOR),
         (routed("h200", "sglang", policy="power_of_two"), MINOR),
         (routed("h200", "sglang", policy="random"), MISMATCH),
@@ -197,6 +202,8 @@ def page_with(text):
         ({DATA: data().replace('"cells"', "...more, cells")}, "lanes"),
         ({DATA: data([CELLS[0] | {"profiles": [["--dtype", "float32"]]}])}, "profiles"),
         ({DATA: data([cell("b200", {"sglang": [{"like": 0}]})])}, "cells[0]"),
+        ({DATA: data([cell("b200", {"sglang": [worker("agg", inherits=1)]})])}, "`inherits`"),
+        ({DATA: data([CELLS[0] | {"points": [{"patch": {"sglang": [{"undo": 1}]}}]}])}, "`undo`"),
         ({DATA: data([cell("b200", {"x": [worker("agg", MODEL, kind="pod")]})])}, "cells[0]"),
         ({CELL_FILE: FILES[CELL_FILE].replace("  cells", '  more: ["--pp 2"], cells')}, "`more`"),
         ({CELL_FILE: FILES[CELL_FILE].replace("  cells", '  tag: "new", cells')}, ""),

@@ -47,11 +47,26 @@ def test_each_word_keeps_its_line():
         ("## AMD\n## Hopper", {"h100", "h200"}),
         ("## Hopper\nUnlike on B200:", {"h100", "h200"}),
         ('<Tab title="B300">', {"b300"}),
+        ('=== "H200"\n=== "B300"', {"b300"}),
+        ('<Accordion title="B300">\n<Tabs>\n  <Tab title="Worker">', {"b300"}),
+        ('<Tab title="B300">\n### Worker', {"b300"}),
+        ('## Hopper\n<Tab title="H200">\nA tip.</Tab>\n\nIn general:', {"h100", "h200"}),
+        ('<Tab title="B300">\n</Tab>\n<Tab title="Others">', set()),
+        ("## H200\n<!--\n## B300\n-->", {"h200"}),
     ],
 )
 def test_hardware_is_inferred_from_what_stands_before(before, gpus):
     (command,) = read(f"{before}\n" + fenced("vllm serve a/B")).commands
     assert command.gpus == gpus
+
+
+@pytest.mark.parametrize("comment", ["{/*\n%s*/}", "<!--\n%s-->"])
+def test_a_comment_documents_nothing(comment):
+    hidden = comment % ("Add `--fast`.\n" + fenced("vllm serve a/Old"))
+    prose = read(f"{hidden}\n" + fenced("vllm serve a/B --marker '<!-- x -->'"))
+    (command,) = prose.commands
+    assert (command.launch.argv[2:], prose.mentions) == (("a/B", "--marker", "<!-- x -->"), [])
+    assert command.launch.argv_at[0].line == 8
 
 
 def test_roles_and_nodes():

@@ -64,7 +64,7 @@ MTP = drafting(method="mtp")
 CUTLASS = {"moe-backend": "cutlass"}
 BASE = {"quantization": "mxfp4"}
 AITER = {"VLLM_ROCM_USE_AITER": "1"}
-MINOR, MISMATCH = "warn minor-differences", "fail mismatch"
+MINOR, MISMATCH, HOLD = "warn minor-differences", "fail mismatch", "hold unproven-mismatch"
 
 
 def with_recipe(folder, text):
@@ -142,9 +142,12 @@ def test_json_edits_reach_one_connector_and_leave_a_toggle_off():
 @pytest.mark.parametrize(
     ("old", "new", "expected", "name"),
     [
-        ("notes:", "profiles: {fast: 1}\nnotes:", "hold unproven-mismatch", "`profiles`"),
-        ("      c1:", "      c1:\n        like: c8", "hold unproven-mismatch", "points.c1.like`"),
-        ("[hopper]}", "[hopper], image: x}", "hold unproven-mismatch", "`notes.when.image`"),
+        ("notes:", "profiles: {fast: 1}\nnotes:", HOLD, "`profiles`"),
+        ("      c1:", "      c1:\n        like: c8", HOLD, "points.c1.like`"),
+        ("[hopper]}", "[hopper], image: x}", HOLD, "`notes.when.image`"),
+        ("presets:", "presets:\n  two: {hardware: [b200]}", HOLD, "two.hardware"),
+        ("      c1:", "      c0: {args: {a: b}}\n      c1:", HOLD, "c0.args`"),
+        ("notes:", "hardware_overrides: [a]\nnotes:", HOLD, "_overrides`"),
         ("presets:", "presets:\n  far: {hardware: h200, like: lane}", MISMATCH, ""),
         ("      mi300x:", "      mi300x:\n        like: b200", MISMATCH, ""),
     ],
@@ -163,4 +166,4 @@ def test_a_key_that_may_bear_on_the_gpu_turns_a_mismatch_into_a_hold(
 def test_a_missing_command_is_held_too(tmp_path):
     sources = with_recipe(tmp_path, f"{RECIPE}exports: [d/Demo-FP4]\n")
     result = submitted(project("vllm", model="d/Demo-FP4"), sources)
-    assert outcome(result) == "hold unproven-mismatch"
+    assert outcome(result) == HOLD

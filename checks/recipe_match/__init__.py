@@ -118,17 +118,16 @@ def _no_page(facts: Facts, point: Point, match: Match) -> Finding:
     message = f"No {title} documents {model}."
     homes = " or ".join(library.cookbook.homes or [library.cookbook.repository])
     fix = f"Get a page for it merged into {homes}."
+    unlinked = f"No {title} that the sign-off links is about {model}."
     try:
         if own := library.page_for(subject.checkpoint):
-            message = f"No {title} that the sign-off links is about {model}."
             fix = f"Link {own.url} in the sign-off's details."
-            return fail("no-link", subject.checkpoint, message, fix, where)
+            return fail("no-link", subject.checkpoint, unlinked, fix, where)
         if near := library.nearest(subject.checkpoint):
             message += f" The nearest name is `{near.address}`, which is another model."
     except Unreadable:
         # The linked pages were read, so only the advice is less sure.
-        message = f"No {title} that the sign-off links is about {model}."
-        fix = "Link the model's own page in the sign-off's details."
+        message, fix = unlinked, "Link the model's own page in the sign-off's details."
     return fail("no-page", wording.subject_of(match), message, fix, where)
 
 

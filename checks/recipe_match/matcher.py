@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from heapq import nlargest
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.cookbook.closest import Candidate, Comparison, Reading
@@ -110,10 +111,11 @@ class Matcher:
             return Match(arm, obstacles=(error,))
 
     def _best(self, arm: Candidate, pages: Sequence[Page], known: Sequence[Unreadable]) -> Match:
-        ranked = sorted(pages, key=lambda p: likeness(p.path, arm.subject.checkpoint), reverse=True)
+        checkpoint = arm.subject.checkpoint
+        ranked = nlargest(MAX_PAGES_TRIED, pages, key=lambda page: likeness(page.path, checkpoint))
         found: list[Comparison] = []
         obstacles = list(known)
-        for page in ranked[:MAX_PAGES_TRIED]:
+        for page in ranked:
             try:
                 found += filter(None, [self._reading(page, arm).closest(arm)])
             except Unreadable as error:
@@ -126,10 +128,7 @@ class Matcher:
         if obstacles or arm.subject.router:
             return Match(arm, obstacles=tuple(obstacles))
         library = libraries(self.facts)[arm.subject.engine]
-        own = (
-            one for one in ranked[:MAX_PAGES_TRIED] if library.is_about(one, arm.subject.checkpoint)
-        )
-        return Match(arm, next(own, None))
+        return Match(arm, next((one for one in ranked if library.is_about(one, checkpoint)), None))
 
     def _reading(self, page: Page, arm: Candidate) -> Reading:
         key = (page.source.commit, page.path, arm.subject)

@@ -600,6 +600,7 @@ cookbook:
     gb200: [Blackwell, SM10x, NVIDIA]
     gb300: [Blackwell, SM10x, NVIDIA]
     vr200: [Rubin, SM10x, NVIDIA]
+    rtx6000pro: [NVIDIA]
     mi300x: [AMD, ROCm, gfx942, CDNA3]
     mi325x: [AMD, ROCm, gfx942, CDNA3]
     mi355x: [AMD, ROCm, gfx950, CDNA4]

@@ -18,7 +18,6 @@ from reviewbot.cookbook.model import (
     Mention,
     Page,
     Wanted,
-    placed,
     same_checkpoint,
 )
 from reviewbot.cookbook.profile import Profile, Subject
@@ -146,13 +145,10 @@ class Reading:
         return self._profiles[key]
 
     def _set_by(self, words: CommandWords) -> frozenset[str]:
-        key, engine = (*words.args, *words.env), self.subject.engine
+        key = (*words.args, *words.env)
         if key not in self._names:
-            where = Location(self.page.path)
-            server = CommandWords(placed([engine, "serve"], where) + words.args, words.env)
-            self._names[key] = frozenset(
-                self.subject.documented(server.launch(engine, "agg", where)).given
-            )
+            launch = words.served_by(self.subject.engine, Location(self.page.path))
+            self._names[key] = frozenset(self.subject.documented(launch).given)
         return self._names[key]
 
     def _advice_for(self, arm: Candidate) -> Advice:

@@ -38,12 +38,12 @@ class Mention:
     """Arguments or variables that a page names outside any command."""
 
     launch: Launch
+    # Empty when the page does not say.
     gpus: frozenset[str] = frozenset()
-    except_gpus: frozenset[str] = frozenset()
     advised_against: bool = False
 
     def holds_for(self, gpu: str) -> bool:
-        return gpu not in self.except_gpus and (not self.gpus or gpu in self.gpus)
+        return not self.gpus or gpu in self.gpus
 
 
 @dataclass(frozen=True)
@@ -130,6 +130,11 @@ class CommandWords:
             tuple(place for _, place in self.args),
             {name: place for name, (_, place) in self.env.items()},
         )
+
+    def served_by(self, engine: str, where: Location, role: Role = "agg") -> Launch:
+        """For words that lack the program."""
+        whole = CommandWords(placed([engine, "serve"], where) + self.args, self.env)
+        return whole.launch(engine, role, where)
 
 
 def placed(words: Iterable[object], where: Location) -> list[Placed]:

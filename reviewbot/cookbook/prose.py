@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from reviewbot.cookbook.fences import assignments, read_example, simple_commands
 from reviewbot.cookbook.hardware import gpus_named
-from reviewbot.cookbook.model import CommandWords, DocumentedCommand, Mention, Placed, placed
+from reviewbot.cookbook.model import CommandWords, DocumentedCommand, Mention, Placed
 from reviewbot.launch.model import Launch, Role
 from reviewbot.location import Location
 from reviewbot.policy.cookbook import CookbookPolicy
@@ -112,9 +112,7 @@ def mentioned(text: str, where: Location, engine: str) -> Launch | None:
     env = assignments(words[:first])
     if first == len(words) and not env:
         return None
-    return CommandWords(placed([engine, "serve"], where) + words[first:], env).launch(
-        engine, "agg", where
-    )
+    return CommandWords(words[first:], env).served_by(engine, where)
 
 
 def _split_flag(word: str) -> list[str]:

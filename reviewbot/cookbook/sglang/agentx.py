@@ -168,8 +168,7 @@ def _launches(block: Json, where: Location, policy: CookbookPolicy) -> Iterator[
     words = [word for arg in block.get("args", []) for word in arg]
     if block["kind"] == "worker":
         role = _ROLES[_ROLES.index(block.get("role", "agg"))]
-        server = CommandWords(placed(["sglang", "serve", *words], where), env)
-        yield server.launch("sglang", role, where)
+        yield CommandWords(placed(words, where), env).served_by("sglang", where, role)
     elif router := router_named(block["kind"], policy):
         shown = [_SHOWN_POLICY[1] if word == _SHOWN_POLICY[0] else word for word in words]
         for args in (words, shown):

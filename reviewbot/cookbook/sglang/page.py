@@ -79,9 +79,9 @@ class MdxPage:
 
     def mentions(self, wanted: Wanted) -> list[Mention]:
         offered = (
-            Mention(launch, except_gpus=frozenset(knob.excluded))
-            for knob, where in self._knobs(wanted)
-            if _SETTING.match(knob.text) and (launch := mentioned(knob.text, where, ENGINE))
+            Mention(launch, gpus)
+            for text, gpus, where in self._knobs(wanted)
+            if _SETTING.match(text) and (launch := mentioned(text, where, ENGINE))
         )
         return [*self.prose.mentions, *offered]
 
@@ -185,13 +185,12 @@ class MdxPage:
         return self.source.ledger.ask(question, naming_the_checkpoint, list[Shown])
 
     def _routers(self, wanted: Wanted) -> Iterator[DocumentedCommand]:
-        for knob, where in self._knobs(wanted) if wanted.multinode else ():
-            gpus = frozenset(self.policy.gpus).difference(knob.excluded)
-            for router in read_example(knob.text, where, ENGINE, self.policy).servers:
-                if gpus and router.args[0][0] != ENGINE:
+        for text, gpus, where in self._knobs(wanted) if wanted.multinode else ():
+            for router in read_example(text, where, ENGINE, self.policy).servers:
+                if router.args[0][0] != ENGINE:
                     yield as_command(router, ENGINE, gpus, "the Playground", False)
 
-    def _knobs(self, wanted: Wanted) -> Iterator[tuple[Knob, Location]]:
+    def _knobs(self, wanted: Wanted) -> Iterator[tuple[str, frozenset[str], Location]]:
         configs = {t.component.config for t in self._tags if t.component and t.name == PLAYGROUND}
         for component in self._generators:
             if component.config and component.config in configs and _is_deployment(component):
@@ -199,8 +198,10 @@ class MdxPage:
                 for knob in self.source.ledger.ask(
                     question, partial(self._offered, component), list[Knob]
                 ):
-                    if same_checkpoint(knob.checkpoint or wanted.checkpoint, wanted.checkpoint):
-                        yield knob, Location(component.paths[-1])
+                    gpus = frozenset(self.policy.gpus).difference(knob.excluded)
+                    own = knob.checkpoint or wanted.checkpoint
+                    if gpus and same_checkpoint(own, wanted.checkpoint):
+                        yield knob.text, gpus, Location(component.paths[-1])
 
     def _offered(self, component: Component) -> list[Knob]:
         shown_on: dict[tuple[str, str], set[str]] = {}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from heapq import nlargest
 
 from reviewbot.benchmarks.point import Point
 from reviewbot.cookbook.closest import Candidate, Comparison, Reading
@@ -110,10 +111,11 @@ class Matcher:
             return Match(arm, obstacles=(error,))
 
     def _best(self, arm: Candidate, pages: Sequence[Page], known: Sequence[Unreadable]) -> Match:
-        ranked = sorted(pages, key=lambda p: likeness(p.path, arm.subject.checkpoint), reverse=True)
+        checkpoint = arm.subject.checkpoint
+        ranked = nlargest(MAX_PAGES_TRIED, pages, key=lambda page: likeness(page.path, checkpoint))
         found: list[Comparison] = []
         obstacles = list(known)
-        for page in ranked[:MAX_PAGES_TRIED]:
+        for page in ranked:
             try:
                 found += filter(None, [self._reading(page, arm).closest(arm)])
             except Unreadable as error:
@@ -126,10 +128,7 @@ class Matcher:
         if obstacles or arm.subject.router:
             return Match(arm, obstacles=tuple(obstacles))
         library = libraries(self.facts)[arm.subject.engine]
-        own = (
-            one for one in ranked[:MAX_PAGES_TRIED] if library.is_about(one, arm.subject.checkpoint)
-        )
-        return Match(arm, next(own, None))
+        return Match(arm, next((one for one in ranked if library.is_about(one, checkpoint)), None))
 
     def _reading(self, page: Page, arm: Candidate) -> Reading:
         key = (page.source.commit, page.path, arm.subject)
@@ -171,12 +170,15 @@ class Matcher:
     def _explained(self, match: Match, page: Page) -> Match:
         """Adds the hardware that has what is missing here, and what could not be read."""
         arm, reading = match.arm, self._reading(page, match.arm)
-        match = replace(match, unknown=tuple(page.unknown(arm.subject.gpu)))
-        if match.comparison is None:
-            return replace(match, gpus=reading.gpus_with(arm))
-        failing = (one.ours for one in match.comparison.failing if one.kind != "omitted")
-        having = {own.name: reading.gpus_with(arm, own) for own in failing if own}
-        return replace(match, gpus=reading.gpus_with(arm), documented_on=having)
+        failing = match.comparison.failing if match.comparison else []
+        ours = [one.ours for one in failing if one.ours and one.kind != "omitted"]
+        left_open = (one.theirs for one in failing if one.theirs and one.is_left_open)
+        return replace(
+            match,
+            unknown=(*page.unknown(arm.subject.gpu), *((str(s), s.where) for s in left_open)),
+            gpus=reading.gpus_with(arm),
+            documented_on={own.name: reading.gpus_with(arm, own) for own in ours},
+        )
 
 
 def _drifted(match: Match, then: Comparison, merged: set[tuple[str, str]]) -> Match:

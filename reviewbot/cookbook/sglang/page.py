@@ -9,7 +9,7 @@ from typing import NamedTuple
 from reviewbot.cookbook.fences import read_example
 from reviewbot.cookbook.hardware import gpus_named
 from reviewbot.cookbook.model import DocumentedCommand, Mention, Placed, Wanted, same_checkpoint
-from reviewbot.cookbook.prose import Prose, as_command, mentioned, read_prose
+from reviewbot.cookbook.prose import Prose, as_command, mentioned, read_prose, uncommented
 from reviewbot.cookbook.sglang.agentx import Deployments, read_deployments
 from reviewbot.cookbook.sglang.components import Component, Export, Shown, output_of, unread_keys
 from reviewbot.errors import ServiceError, Unreadable
@@ -25,7 +25,6 @@ PLAYGROUND = "Playground"
 _IMPORT = re.compile(r"""^\s*import\s*\{([^{}]*)\}\s*from\s*["'](/[^"']+)["']""", re.MULTILINE)
 _ANY_IMPORT = re.compile(r"""^import\s([^"';]{1,500})\sfrom\s*["']""", re.MULTILINE)
 _TAG = re.compile(r"<([A-Z]\w*)([^<>]*)>")
-_HIDDEN = re.compile(r"\{/\*.*?\*/\}|^[ \t]*```.*?^[ \t]*```", re.DOTALL | re.MULTILINE)
 _CONFIG = re.compile(r"\bconfig=\{\s*(\w+)\s*\}")
 _DATA = re.compile(r"\bdata=\{\s*\[?([\w\s,]+)\]?\s*\}")
 _SETTING = re.compile(r"--\w|[A-Z][A-Z0-9_]+=")
@@ -80,9 +79,9 @@ class MdxPage:
 
     def mentions(self, wanted: Wanted) -> list[Mention]:
         offered = (
-            Mention(launch, except_gpus=frozenset(knob.excluded))
-            for knob, where in self._knobs(wanted)
-            if _SETTING.match(knob.text) and (launch := mentioned(knob.text, where, ENGINE))
+            Mention(launch, gpus)
+            for text, gpus, where in self._knobs(wanted)
+            if _SETTING.match(text) and (launch := mentioned(text, where, ENGINE))
         )
         return [*self.prose.mentions, *offered]
 
@@ -117,8 +116,7 @@ class MdxPage:
 
     @cached_property
     def _visible(self) -> str:
-        """The text without comments and fences, on the same lines."""
-        return _HIDDEN.sub(lambda hidden: "\n" * hidden[0].count("\n"), self.text)
+        return uncommented(self.text, keep_fences=False)
 
     @cached_property
     def _tags(self) -> list[_Tag]:
@@ -187,13 +185,12 @@ class MdxPage:
         return self.source.ledger.ask(question, naming_the_checkpoint, list[Shown])
 
     def _routers(self, wanted: Wanted) -> Iterator[DocumentedCommand]:
-        for knob, where in self._knobs(wanted) if wanted.multinode else ():
-            gpus = frozenset(self.policy.gpus).difference(knob.excluded)
-            for router in read_example(knob.text, where, ENGINE, self.policy).servers:
-                if gpus and router.args[0][0] != ENGINE:
+        for text, gpus, where in self._knobs(wanted) if wanted.multinode else ():
+            for router in read_example(text, where, ENGINE, self.policy).servers:
+                if router.args[0][0] != ENGINE:
                     yield as_command(router, ENGINE, gpus, "the Playground", False)
 
-    def _knobs(self, wanted: Wanted) -> Iterator[tuple[Knob, Location]]:
+    def _knobs(self, wanted: Wanted) -> Iterator[tuple[str, frozenset[str], Location]]:
         configs = {t.component.config for t in self._tags if t.component and t.name == PLAYGROUND}
         for component in self._generators:
             if component.config and component.config in configs and _is_deployment(component):
@@ -201,8 +198,10 @@ class MdxPage:
                 for knob in self.source.ledger.ask(
                     question, partial(self._offered, component), list[Knob]
                 ):
-                    if same_checkpoint(knob.checkpoint or wanted.checkpoint, wanted.checkpoint):
-                        yield knob, Location(component.paths[-1])
+                    gpus = frozenset(self.policy.gpus).difference(knob.excluded)
+                    own = knob.checkpoint or wanted.checkpoint
+                    if gpus and same_checkpoint(own, wanted.checkpoint):
+                        yield knob.text, gpus, Location(component.paths[-1])
 
     def _offered(self, component: Component) -> list[Knob]:
         shown_on: dict[tuple[str, str], set[str]] = {}

@@ -6,12 +6,13 @@ from functools import partial
 from reviewbot.benchmarks.point import Point
 from reviewbot.engine.finding import Finding, graded, warn
 from reviewbot.engine.launches import judge_launches
+from reviewbot.engine.servers import PointServer, point_servers
 from reviewbot.engine.settings import breach_findings, doubt_findings
+from reviewbot.engine.techniques import techniques_in
 from reviewbot.facts.core import Facts
 from reviewbot.facts.overrides import config_edits, overrides_of
 from reviewbot.facts.scope import affected
-from reviewbot.launch.flags.effective import servers_of
-from reviewbot.launch.flags.limits import breaches, limit_for
+from reviewbot.launch.flags.limits import Breach, breaches, limit_for
 from reviewbot.launch.model import Resolution
 from reviewbot.policy.limits import Limit
 from reviewbot.policy.section import Section
@@ -30,6 +31,8 @@ class ModelPrecision(Section):
     limits: dict[str, Limit]
     # By pattern of dotted keys in the model's config, overridden or edited.
     keys: dict[str, Limit] = {}
+    # The names of the entries of `accuracy.techniques` that no evidence can allow for this model.
+    techniques: tuple[str, ...] = ()
     # Any other engine must first pass `other_engines_need`. Empty allows every engine.
     engines: tuple[str, ...] = ()
     other_engines_need: str = ""
@@ -59,12 +62,9 @@ def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
     rules = _rules(facts, resolution.point)
     assert rules
     rule, architecture = f"This is set by {rules.title}.", facts.policy.architecture
-    for server in servers_of(resolution, facts.policy.flags):
+    for server in point_servers(resolution, facts.policy.flags):
         settings, engine = server.settings, server.launch.engine
-        yield from breach_findings(breaches(settings, rules.limits), "limit", rule)
-        yield from breach_findings(
-            breaches(overrides_of(settings, architecture), rules.keys), "limit", rule
-        )
+        yield from breach_findings(_breaches(facts, server, rules), "limit", rule)
         # A limit on a whole flag has already reported an unknown value of it.
         keyed = (name for name in rules.limits if "." in name)
         yield from doubt_findings(settings.doubts_about(*keyed, *architecture.override_flags))
@@ -80,3 +80,11 @@ def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
                 fix = "Serve the config as it ships."
                 where = edit.where
                 yield graded(limit.severity, "edits-config", key, f"{message} {rule}", fix, where)
+
+
+def _breaches(facts: Facts, server: PointServer, rules: ModelPrecision) -> list[Breach]:
+    overrides = overrides_of(server.settings, facts.policy.architecture)
+    own = [*breaches(server.settings, rules.limits), *breaches(overrides, rules.keys)]
+    told = {setting.spelling for setting, _ in own}
+    uses = (use for use in techniques_in(facts, server) if use.name in rules.techniques)
+    return own + [(use.setting, use.rule) for use in uses if use.setting.spelling not in told]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reviewbot.engine.finding import Finding, warn
+from reviewbot.engine.finding import Finding, ask_maintainer, hold
 from reviewbot.engine.rules import rules_for
 from reviewbot.engine.servers import PointServer, each_server, point_servers
 from reviewbot.engine.techniques import is_in_force, technique_finding, techniques_in
@@ -65,8 +65,8 @@ def _techniques(facts: Facts, server: PointServer) -> Iterator[Finding]:
         if all(use.technique is not technique for use in uses):
             model, where = server.point.model, server.point.entry.at("model")
             message = f"By its name, `{model}` is stored with {technique.title}."
-            fix = "If it is, link accuracy evidence in the sign-off's details."
-            yield warn("lowered-checkpoint", model, message, fix, where)
+            fix = f"If it is, link accuracy evidence in the sign-off. {ask_maintainer('accuracy')}"
+            yield hold("lowered-checkpoint", model, message, fix, where)
 
 
 def _built_in(facts: Facts, server: PointServer) -> list[Technique]:

@@ -21,6 +21,9 @@ accuracy:
         online-quant-config.layer_quant_config.*shared*: &shared
           effect: quantizes shared experts at load
         quantization-config.targets.*shared*: *shared
+        "*QUANT*SHARED_EXPERT*": *shared
+        "*SHARED_EXPERT*QUANT*": *shared
+        "*SHARED_EXPERT*FP[48]*": *shared
 
     online-quantization:
       title: quantization at load
@@ -66,9 +69,12 @@ accuracy:
           effect: lowers the precision of Engram weights
           banned: ["*fp[468]*", "*float[468]*", "*int[248]*", "*e[2-5]m[1-3]*", "*[2-8]bit*", nf4]
           skips: ["*path*", "*dir*"]
+          # DeepSeek-V4.1-Flash stores its tables as FP8 E4M3.
           native: {dsv41flash: [fp8*, mxfp8, float8*]}
         "*ENGRAM*DTYPE*": *engram
         "*ple?embed*dtype": *engram
+        "*PLE_EMBED*DTYPE": *engram
+        "*engram*bits": {<<: *engram, banned: ["[1-8]"], native: {dsv41flash: ["8"]}}
         "*ENGRAM*QUANT*": &engram-switch
           effect: lowers the precision of Engram weights
           allowed: [auto, bf16, bfloat16]
@@ -95,6 +101,7 @@ accuracy:
           banned: ["*fp4*", "*int[24]*", "*[234]bit*", "*e2m1*", turboquant*]
           native: {minimaxm31flash: ["*fp4*"], dsv41flash: ["*fp4*"]}
         kv-cache-config.dtype: *kv
+        kv-cache-quant*: *kv
 
     state-cache:
       title: a state cache below FP32
@@ -104,10 +111,14 @@ accuracy:
           allowed: [float32, fp32, torch.float32, auto]
           fix: Keep the state in FP32
         "*SSM*DTYPE": {<<: *state, unless: {mamba-ssm-dtype: [float32]}}
+        "*[kg]d[an]?state*dtype": *state
+        "*[KG]D[AN]_STATE*DTYPE": *state
+        "*mamba?state*dtype": *state
         mamba-cache-dtype: {<<: *state, unless: {mamba-ssm-cache-dtype: [float32]}}
         enable-int8-mamba-checkpoint: {effect: keeps cached states as INT8}
 
-  # A passage of the sign-off with one of these words and a link is taken for evidence, and held.
+  # A passage of the sign-off with a link is taken for evidence, and held, if it has one of these
+  # words, names the technique or its setting, or is in another language.
   evidence:
     words: accuracy|qualif|\bkvv\b|vendor.verifier|terminal.bench|\btb.?4|\bhle\b|mmmu|(three|3).arm
     not-links: ["*/MODELS.md*", "*/CONTRIBUTING.md*", "*/PR_REVIEW_CHECKLIST.md*"]
@@ -119,11 +130,12 @@ accuracy:
   veto:
     heading: veto
     words: >-
-      \bveto|否决|\b(trainer|model (author|creator|developer|owner|provider))s?\b.{0,80}\b(object|oppos|rul\w+ out|forb[aio]d|prohibit|disallow|unsuitable)
+      \bveto|否决|\bobject(ions?\b|(s|ed|ing)?(?= to\b))|\b(trainer|model (author|creator|developer|owner|provider))s?\b.{0,80}\b(object|oppos|rul\w+ out|forb[aio]d|prohibit|disallow|unsuitable|against|(must|should|may) not)
     denials:
       - >-
         \b(no|without( any| a)?|(un|not |n't )aware of( any| an?)?|(not|n't|nothing|none|no \w+)( \w+){0,4} (under|within|subject to|covered by|affected by|find|found|seen?|know of|issued|raised)( any| an?| the)?)(\s(active|known|recorded|applicable|attributable|current|public|such|model|trainer|trainer's|objections?|vetoe?s?|or))*\s(vetoe?s?|objections?)\b
       - (\bnot|n't|\bnever|\bnothing)( is| was| has| been)* (vetoed|objected|object)\b
-      - \b(vetoe?s?|objections?)( \w+){0,2}\W+(none|n/a|not applicable|does not apply|no(?=\W*$))
+      - \b(vetoe?s?|objections?)( \w+){0,2}\W+(none|n/a|not (applicable|aware)|does not (apply|exist)|no(?=\W*$))
+      - (无|没有|未|不存在)[^，]{0,12}否决
       # A label before a denial.
       - ^[^:]{0,40}:(?=\W*no (\w+ ){0,3}(veto|objection))

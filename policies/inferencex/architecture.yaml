@@ -39,6 +39,12 @@ architecture:
     "*hidden_size": *size
     "*intermediate_size": *size
     "*_lora_rank": *size
+    # Naming the wide type lowers nothing. `accuracy` judges the others, where it is in force.
+    "*ssm_dtype": &precision
+      effect: changes a precision in the model's config
+      allowed: [float32]
+      severity: hold
+    ple_embedding_dtype: {<<: *precision, allowed: [bfloat16, float32]}
   harmless-keys:
     - max_position_embeddings
     - model_max_length

@@ -18,9 +18,15 @@ checks:
       "*SIMULATE_*EXPERT*": *routing
       "*PERFECT_ROUTER": *routing
       "*_FAKE_EP*": *routing
+      "*FORCE*_BALANC*": *routing
+      "*force?load?balanc*": *routing
       fake-eplb: *routing
+      # SGLang then draws the router's logits at random.
       ep-dispatch-algorithm: {<<: *routing, banned: [fake]}
       load-dummy: &dummy {effect: serves made-up weights in place of the checkpoint's}
+      "*random?weights": *dummy
+      "*RANDOM_WEIGHTS": *dummy
+      "*DUMMY_WEIGHTS": *dummy
       # TensorRT-LLM also takes the format's number.
       "*load?format": {<<: *dummy, banned: [dummy, "1"]}
       disaggregation-transfer-backend:

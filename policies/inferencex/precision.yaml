@@ -6,6 +6,8 @@ precision:
       title: the Kimi K3.1 Pro week-1 precision policy
       engines: [vllm, sglang, tilert, tokenspeed]
       other-engines-need: KVV or TB 4.0 on common hardware
+      # Every switch that `accuracy.techniques` knows for these breaks the rules too.
+      techniques: [all-reduce, shared-experts, online-quantization, kv-cache, state-cache]
       limits:
         mamba-ssm-dtype: &state
           effect: lowers the KDA state cache, which must be FP32
@@ -59,6 +61,7 @@ precision:
           effect: quantizes all-reduce, which must be BF16
           fix: Set the variable to `NONE` in every role.
         enable-quant-communications: {effect: "quantizes all-reduce, which must be BF16"}
+        SGLANG_ENABLE_DP_GATHER_FP8: {effect: "quantizes all-gather, which must be BF16"}
 
         init-expert-location: &placement
           effect: places experts statically, while load balancing must be dynamic

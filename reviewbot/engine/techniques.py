@@ -11,7 +11,7 @@ from reviewbot.engine.servers import PointServer
 from reviewbot.engine.settings import described, unknown_value
 from reviewbot.facts.core import Facts
 from reviewbot.facts.models import model_list
-from reviewbot.facts.overrides import is_native
+from reviewbot.facts.overrides import config_key, is_native
 from reviewbot.launch.flags.model import Setting
 from reviewbot.patterns import fits
 from reviewbot.policy.accuracy import AccuracyPolicy, Technique
@@ -22,6 +22,8 @@ ACCURACY = "accuracy"
 
 
 class Use(NamedTuple):
+    # The technique's key in the policy.
+    name: str
     technique: Technique
     rule: Rule
     setting: Setting
@@ -38,14 +40,15 @@ def is_in_force(facts: Facts) -> bool:
 def techniques_in(facts: Facts, server: PointServer) -> Iterator[Use]:
     """Each setting once. The suites are for language models, so video has none."""
     point, seen = server.point, set()
-    for technique in () if is_video(point) else facts.policy.of(AccuracyPolicy).techniques.values():
+    techniques = {} if is_video(point) else facts.policy.of(AccuracyPolicy).techniques
+    for key, technique in techniques.items():
         for name, rule in rules_for(technique.limits, server, facts.as_of):
             for setting in breaking(name, rule, server):
                 if not (
                     setting.name in seen or is_native(setting, point, facts.policy.architecture)
                 ):
                     seen.add(setting.name)
-                    yield Use(technique, rule, setting, point)
+                    yield Use(key, technique, rule, setting, point)
 
 
 def technique_finding(facts: Facts, use: Use) -> Finding:
@@ -61,7 +64,7 @@ def technique_finding(facts: Facts, use: Use) -> Finding:
     suite = fitting[-1] if fitting else "the accuracy suite"
     subject, where = setting.canonical, setting.where
     does = f"{described(setting)} {rule.effect}."
-    if evidence := linked_evidence(facts):
+    if evidence := linked_evidence(facts, (use.name, config_key(setting))):
         message = f"{does} The sign-off links evidence: “{shortened(evidence, 400)}”"
         fix = f"It must show {suite} in all three arms. {ask_maintainer(ACCURACY)}"
         return warn(

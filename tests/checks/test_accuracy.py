@@ -66,6 +66,11 @@ def config(flag, **keys):
         ("trtllm", {"kv_cache_config": {"mamba_ssm_cache_dtype": "float16"}}, {}, {}),
         ("vllm", {"mamba-cache-dtype": "bfloat16", "mamba-ssm-cache-dtype": "auto"}, {}, {}),
         ("atom", {}, {"ATOM_GDN_SSM_DTYPE": "fp16"}, {}),
+        ("tokenspeed", {"kda-state-dtype": "bfloat16"}, {}, {}),
+        ("tokenspeed", {"kv-cache-quantization": "nvfp4"}, {}, {}),
+        ("tokenspeed", {}, {"TOKENSPEED_PLE_EMBEDDING_DTYPE": "fp8"}, {}),
+        ("vllm", config("engram-config", weight_bits=4), {}, {"model-prefix": "dsv41flash"}),
+        ("sglang", {}, {"SGLANG_QUANTIZE_SHARED_EXPERTS": 1}, {}),
     ],
 )
 def test_a_technique_without_evidence_fails_once(engine, args, env, entry):
@@ -89,6 +94,8 @@ def test_a_technique_without_evidence_fails_once(engine, args, env, entry):
         ("vllm", config("quantization-config", moe={"activation": "mxfp8"}, ignore=["a"]), {}, {}),
         ("vllm", config("quantization-config", targets={"*.mlp.experts": "mxfp4"}), {}, {}),
         ("vllm", config("engram-config", cpu_offload=True), {}, {}),
+        ("vllm", config("engram-config", weight_bits=8), {}, {"model-prefix": "dsv41flash"}),
+        ("sglang", {}, {"SGLANG_DSV4_COMPRESS_STATE_DTYPE": "bf16"}, {}),
         ("vllm", config("hf-overrides", index_topk_freq=4), {}, {"model-prefix": "glm5.2"}),
         ("vllm", {"kv-cache-dtype": "nvfp4_ds_mla"}, {}, {"model-prefix": "dsv41flash"}),
         ("vllm", config("attention-config", indexer_kv_dtype="mxfp4"), {}, {}),
@@ -111,9 +118,19 @@ def test_every_role_counts():
     assert told(submitted("accuracy", files)) == "fail: no-evidence"
 
 
-def test_a_checkpoint_that_is_named_as_lowered_warns():
-    result = check("sglang", entry={"model": "example/Demo-MXFP4-PLEFP8"})
-    assert told(result) == "warn: lowered-checkpoint"
+def test_a_checkpoint_that_is_named_as_lowered_is_held_when_new():
+    head = project("sglang", entry={"model": "example/Demo-MXFP4-PLEFP8"}, files=IN_FORCE)
+    for base, is_held in ((PLAIN, True), (head, False)):
+        (result,) = run_checks(facts_of(base, submitting(head)), ["accuracy"]).results
+        assert (told(result), result.needs_maintainer) == ("warn: lowered-checkpoint", is_held)
+
+
+@pytest.mark.parametrize(
+    "keys", [{"mamba_ssm_dtype": "float32"}, {"ple_embedding_dtype": "bfloat16"}]
+)
+def test_an_override_that_names_the_wide_type_is_not_held(keys):
+    files = project("vllm", config("hf-overrides", **keys), files=IN_FORCE)
+    assert [told(submitted(one, files)) for one in ("accuracy", "architecture")] == ["pass: "] * 2
 
 
 def test_only_the_target_branch_puts_the_policy_in_force():
@@ -128,6 +145,9 @@ def test_only_the_target_branch_puts_the_policy_in_force():
     [
         with_details(f"Accuracy evidence: {LINK}"),
         with_details(f"- [Terminal-Bench, HLE and MMMU logs]({LINK})"),
+        with_details(f"We compared the state cache in both types: {LINK}"),
+        with_details(f"Runs with and without `--mamba-ssm-dtype`: {LINK}"),
+        with_details(f"精度验证见 {LINK}"),
         with_details(f"- KVV, all arms\n  - logs: {LINK}"),
         with_details(f"The three arms are compared in\n{LINK}"),
         with_details(f"x\n\n#### Accuracy\n\n- Logs: {LINK}"),
@@ -184,6 +204,9 @@ def test_evidence_excuses_no_missing_layers():
         "No veto on weights, but the FP8 cache is vetoed.",
         "Veto: no withdrawal yet.",
         "The veto was withdrawn last week.",
+        "Example Labs objects to the FP8 cache.",
+        "There is an objection from the trainer.",
+        "The trainer says that FP8 KV must not be used.",
     ],
 )
 def test_a_veto_in_the_details_is_held(text):
@@ -207,6 +230,10 @@ def test_a_veto_in_the_details_is_held(text):
         "Not subject to any model-trainer veto.",
         "No submitted optimization is within an active model-trainer veto.",
         "Checked for vetoes: none found.",
+        "The trainer has not objected to the FP8 cache.",
+        "Veto: not aware of one.",
+        "A trainer veto does not exist for this model.",
+        "没有训练方否决。",
     ],
 )
 def test_saying_that_there_is_none_is_no_veto(text):

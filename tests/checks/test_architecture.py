@@ -156,6 +156,8 @@ def test_a_models_own_layer_count_is_native():
         ("sglang", "SGL_SIMULATE_ROUND_ROBIN_EXPERTS", "true", "0"),
         ("sglang", "ep-dispatch-algorithm", "fake", "dynamic"),
         ("trtllm", "ENABLE_PERFECT_ROUTER", "1", "0"),
+        ("sglang", "SGLANG_FORCE_BALANCED_ROUTING", "1", "0"),
+        ("tokenspeed", "use-random-weights", True, False),
         ("atom", "fake-eplb", True, False),
         ("atom", "load_dummy", "xavier", None),
         ("vllm", "load-format", "dummy", "fastsafetensors"),

@@ -24,12 +24,17 @@ def check(engine, words="", env=None, entry=KIMI):
         ("vllm", "", {"AITER_FLYDSL_STAGE2_FP8": 1}, "combine"),
         ("vllm", "", {"AITER_OPUS_STAGE2_FP8": 2}, "combine"),
         ("vllm", "", {"VLLM_ROCM_QUICK_REDUCE_QUANTIZATION": "INT4"}, "all-reduce"),
+        ("sglang", "--modelopt-quant fp8", {}, "linear"),
+        ("sglang", "", {"SGLANG_USE_DYNAMIC_MXFP4_LINEAR": 1}, "linear"),
+        ("sglang", "", {"SGLANG_ENABLE_DP_GATHER_FP8": 1}, "all-gather"),
+        ("sglang", "--enable-int8-mamba-checkpoint", {}, "INT8"),
+        ("vllm", "--mamba-cache-dtype bfloat16", {}, "state cache"),
         ("sglang", "--init-expert-location /configs/placement.pt", {}, "dynamic"),
     ],
 )
 def test_a_lower_precision_fails(engine, words, env, mention):
     result = check(engine, words, env)
-    assert result.status == "fail"
+    assert [one.status for one in result.findings].count("fail") == 1
     assert mention in result.summary
 
 
@@ -73,3 +78,8 @@ def test_other_models_are_not_bound():
 )
 def test_quantization_config_may_touch_only_routed_experts(config, status):
     assert check("vllm", f"--quantization-config '{config}'").status == status
+
+
+def test_a_bf16_conv_cache_beside_an_fp32_state_passes():
+    words = "--mamba-cache-dtype bfloat16 --mamba-ssm-cache-dtype float32"
+    assert check("vllm", words).status == "pass"

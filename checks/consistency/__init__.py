@@ -1,11 +1,22 @@
 """Rule 18: every point can launch, and runs what its row publishes."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
 from reviewbot.benchmarks.jobs import is_video
-from reviewbot.engine.finding import CONSISTENCY, Finding, Status, fail, graded, unverified, warn
+from reviewbot.benchmarks.point import Point
+from reviewbot.engine.finding import (
+    CONSISTENCY,
+    Finding,
+    Status,
+    fail,
+    graded,
+    hold,
+    unverified,
+    warn,
+)
 from reviewbot.engine.launches import gap_finding, judge_launches
 from reviewbot.engine.settings import doubt_findings
 from reviewbot.engine.unswept import unswept_changes
@@ -17,6 +28,7 @@ from reviewbot.launch.model import Pin, Resolution
 from reviewbot.launch.recipes.checkout import described, is_fixed
 from reviewbot.launch.recipes.resolve import has_eval_recipe
 from reviewbot.launch.speculation import speculation_of
+from reviewbot.paths import last_part
 from reviewbot.policy.model import Policy
 from reviewbot.text import counted
 from reviewbot.unknown import is_known
@@ -44,7 +56,7 @@ CODES = (
     "other-offload", "host-memory",
 )  # fmt: skip
 
-
+_BITS = re.compile(r"(?:^|[-_.])(?:mx|nv)?(?:fp|bf|int)(4|8|16)(?![a-z0-9])")
 _FIX_CONFIG = "Fix this so that the config generates its points."
 _FIX_CHANGELOG = "Fix the changelog: an entry starts in column 1, and its keys are indented alike."
 
@@ -104,9 +116,9 @@ def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
     if is_video(resolution.point):
         yield from video_findings(resolution, facts)
     yield from _label(resolution, policy)
+    yield from _precision(resolution.point)
     yield from node_findings(resolution, facts.head.project)
-    if resolution.point.agentic:
-        yield from offload_findings(facts, resolution)
+    yield from offload_findings(facts, resolution)
     for server in servers_of(resolution, policy.flags):
         if resolution.point.agentic:
             yield from _stream_interval(server, policy)
@@ -131,6 +143,21 @@ def _label(resolution: Resolution, policy: Policy) -> Iterator[Finding]:
         status = Status(policy.of(Agreements).mismatches.get("spec-decoding", "fail"))
         fix = "Label the row `mtp` or `draft_model`."
         yield graded(status, "unlabelled-draft", "", message, fix, speculation.where)
+
+
+def _precision(point: Point) -> Iterator[Finding]:
+    """A wider checkpoint may be quantized at load, but a narrower one never gets its bits back."""
+    stored, stated = (
+        min(map(int, _BITS.findall(last_part(name).lower())), default=None)
+        for name in (point.model, point.precision)
+    )
+    if stored and stated and stored < stated:
+        message = (
+            f"By its name, `{point.model}` has {stored}-bit weights, but its results are "
+            f"published as `precision: {point.precision}`."
+        )
+        subject, where = f"{point.model} {point.precision}", point.entry.at("precision")
+        yield hold("row-mismatch", subject, message, "Correct one of the two.", where)
 
 
 def _said_once(findings: list[Finding]) -> Iterator[Finding]:

@@ -40,6 +40,7 @@ def disagreements(resolution: Resolution, policy: Policy) -> Iterator[Mismatch]:
     if point.multinode:
         yield from _concurrencies(recipe, point)
         yield from _image(recipe, point)
+        yield from _stack(recipe, point)
     elif "tp" not in point.fields:
         return
     blocks = blocks_by_role(point)
@@ -108,6 +109,10 @@ def _taken_gpus(
     factors = policy.of(Agreements).gpu_factors.get(worker.engine, {})
     given = [one for one in settings.matching(factors) if not settings.is_on(factors[one.name])]
     taken = prod(int(one.number or 1) for one in given)
+    # srt-slurm gives ATOM all of a worker's GPUs as its `-tp`, unless they are split another way.
+    splits = ("tensor-parallel-size", "pipeline-parallel-size", "enable-dp-attention")
+    if worker.engine == "atom" and not settings.matching(splits):
+        taken *= block["tp"]
     if taken <= gpus_of(block):
         return None
     where = max((one.where for one in given if (one.number or 1) > 1), default=worker.where)
@@ -136,6 +141,15 @@ def _concurrencies(recipe: Recipe, point: Point) -> Iterator[Mismatch]:
         found = [text_of(value).strip() for value in values]
         if not (set(wanted) <= set(found) if point.agentic else set(wanted) == set(found)):
             yield Mismatch("conc", ", ".join(wanted), ", ".join(found), block.at(key))
+
+
+def _stack(recipe: Recipe, point: Point) -> Iterator[Mismatch]:
+    """One role may run another engine, as TileRT's prefill does."""
+    engines = [worker.engine for worker in recipe.workers]
+    if engines and point.engine not in engines:
+        yield Mismatch("framework", point.framework, engines[-1], recipe.workers[-1].where)
+    if len(blocks_by_role(point)) > 1 and point.entry.get("disagg") is False:
+        yield Mismatch("disagg", False, True, point.entry.at("disagg"))
 
 
 def _image(recipe: Recipe, point: Point) -> Iterator[Mismatch]:

@@ -17,11 +17,13 @@ from reviewbot.launch.recipes.schema import items, section, text_of
 from reviewbot.launch.recipes.topology import gpus_of
 from reviewbot.text import listed
 
+from .agreement import blocks_by_role
 from .settings import Agreements, HostCache
 
 GIGABYTE = 10**9
 
 _SIZE = re.compile(r"(\d{1,20}(?:\.\d{1,20})?(?:e\+?\d\d?)?) ?(?:([kmgt])(i?)b?)?", re.I | re.A)
+_SEGMENT = re.compile(r"(--global[-_]segment[-_]size)[= ](\S+)")
 
 
 def memory_findings(
@@ -30,11 +32,14 @@ def memory_findings(
     """A cache that is sized by a ratio cannot be counted."""
     server = replace(server, settings=server.settings.overlaid(_store_settings(resolution)))
     sizes = dict(filter(None, (_for_each_gpu(cache, server) for cache in caches)))
+    if caches:
+        sizes |= _standalone_stores(resolution)
     budget, used = _budget(facts, server.point), sum(sizes.values())
     if budget and used > budget:
         slack = facts.policy.of(Agreements).host_memory_slack
+        settings = listed(dict.fromkeys(f"`{one}`" for one in sizes))
         message = (
-            f"With {listed(f'`{one}`' for one in sizes)}, each GPU has {used / GIGABYTE:.1f} GB of "
+            f"With {settings}, each GPU has {used / GIGABYTE:.1f} GB of "
             f"host cache, but the row allows it {budget / GIGABYTE:.1f} GB."
         )
         fix = "Make the cache smaller"
@@ -63,12 +68,34 @@ def _budget(facts: Facts, point: Point) -> float | None:
 def _for_each_gpu(cache: HostCache, server: PointServer) -> tuple[Setting, float] | None:
     for name, size in cache.sizes.items():
         for setting in server.named(name):
-            if setting.on and (found := _SIZE.fullmatch(setting.value)):
-                number, prefix, is_binary = found.groups()
-                power = "kmgt".find(prefix.lower()) + 1 if prefix else 0
-                unit = (1024 if is_binary else 1000) ** power if prefix else size.unit
-                return setting, float(number) * unit / (_ranks(server) if size.shared else 1)
+            if setting.on and (total := _bytes(setting.value, size.unit)):
+                return setting, total / (_ranks(server) if size.shared else 1)
     return None
+
+
+def _bytes(text: str, unit: float = 1) -> float:
+    """`unit` is that of a bare number. What is no size is 0."""
+    if not (found := _SIZE.fullmatch(text)):
+        return 0
+    number, prefix, is_binary = found.groups()
+    if prefix:
+        unit = (1024 if is_binary else 1000) ** ("kmgt".find(prefix.lower()) + 1)
+    return float(number) * unit
+
+
+def _standalone_stores(resolution: Resolution) -> dict[Setting, float]:
+    """The least that each GPU of the job has of a store that runs as a service."""
+    if (recipe := recipe_of(resolution)) is None:
+        return {}
+    blocks = blocks_by_role(resolution.point).values()
+    gpus = sum(block.get("num-worker", 1) * gpus_of(block) for block in blocks)
+    sizes: dict[Setting, float] = {}
+    for service, _ in items(recipe.data, "services") if gpus else ():
+        words = (text_of(word) for key in ("command", "args") for word, _ in items(service, key))
+        for flag, text in _SEGMENT.findall(" ".join(words)):
+            setting = Setting(flag, text, flag, text, service.where)
+            sizes[setting] = sizes.get(setting, 0) + _bytes(text) / gpus
+    return sizes
 
 
 def _ranks(server: PointServer) -> float:

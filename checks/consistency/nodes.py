@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reviewbot.benchmarks.clusters import node_of
+from reviewbot.benchmarks.clusters import clusters_of, node_of
 from reviewbot.benchmarks.project import Project
 from reviewbot.engine.finding import Finding, fail
 from reviewbot.launch.model import Resolution
@@ -19,12 +19,14 @@ def node_findings(resolution: Resolution, project: Project) -> Iterator[Finding]
     if recipe is None or not recipe.has_roles or not (point.multinode or "tp" in point.fields):
         return
     blocks = blocks_by_role(point)
-    size = recipe.section("resources").get("gpus_per_node")
-    if not size and (node := node_of(project, point.runner)):
-        size = node.get("gpus-per-node")
+    # A recipe may use fewer of a node's GPUs than it has, but not more.
+    machines = [node_of(project, point.runner), *clusters_of(project, point.runner).values()]
+    sizes = [one.get("gpus-per-node") for one in machines if one]
+    sizes.append(recipe.section("resources").get("gpus_per_node"))
+    size = min((one for one in sizes if isinstance(one, int) and one > 0), default=None)
     # Without a count of its own, a role's nodes are worked out by the launcher.
     workers = [one for one in recipe.workers if one.nodes or one.block.get("nodes") == "colocate"]
-    if not isinstance(size, int) or {one.role for one in workers} != blocks.keys():
+    if size is None or {one.role for one in workers} != blocks.keys():
         return
     needs = {
         one: (one.workers.value if one.workers else blocks[one.role].get("num-worker", 1))

@@ -1,4 +1,4 @@
-"""Whether an agentic row publishes the host cache that its servers keep."""
+"""Whether a row publishes the host cache that its servers keep."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,6 +17,7 @@ from reviewbot.patterns import fits
 from .host_memory import memory_findings
 from .settings import Agreements, HostCache
 
+_CONNECTOR = "*.kv_connector"
 _LISTS = ("*.connectors", "extra-kv-connectors", "kv-transfer-config")
 
 
@@ -33,6 +34,10 @@ class CacheUse(NamedTuple):
 def offload_findings(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
     caches, point = facts.policy.of(Agreements).host_caches.values(), resolution.point
     servers = [_unfolded(one) for one in point_servers(resolution, facts.policy.flags)]
+    yield from _unknown_connectors(facts.policy.of(Agreements), servers)
+    # Other rows have no such label.
+    if not point.agentic:
+        return
     found = [use for server in servers for cache in caches for use in _uses(cache, server)]
     uses = [use for use in found if not use.switch or use.switch.known]
     unknown = [unknown_value(use.switch) for use in found if use.switch and not use.switch.known]
@@ -48,6 +53,18 @@ def offload_findings(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
     is_known = any(fits(backend, cache.labels) for cache in caches)
     if servers and is_known and not any(fits(backend, use.cache.labels) for use in uses):
         yield from doubts or [_unseen(backend, uses, point.where)]
+
+
+def _unknown_connectors(policy: Agreements, servers: list[PointServer]) -> Iterator[Finding]:
+    caches = (cache.switches.get(_CONNECTOR, ()) for cache in policy.host_caches.values())
+    known = [name.lower() for names in (policy.transfer_connectors, *caches) for name in names]
+    for one in (one for server in servers for one in server.settings.matching([_CONNECTOR])):
+        if one.known and one.on and not fits(one.value.lower(), known):
+            message = f"The connector `{one.value}` is not known: it may offload, or fake a cache."
+            fix = (
+                "Have it listed in the policy's `consistency.transfer-connectors` or `host-caches`."
+            )
+            yield hold("other-offload", one.value, message, fix, one.where)
 
 
 def _unseen(backend: str, uses: list[CacheUse], where: Location) -> Finding:

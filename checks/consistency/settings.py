@@ -40,6 +40,7 @@ class Agreements(Section):
     mismatches: dict[str, Severity]
     gpu_factors: dict[str, dict[str, str]]
     host_caches: dict[str, HostCache]
+    transfer_connectors: tuple[str, ...]
     host_memory_slack: Share
     context_settings: tuple[str, ...]
     max_stream_interval: int

@@ -74,6 +74,9 @@ consistency:
     umbp:
       labels: [umbp, umbp*]
       switches: {"*.kv_connector": ["*umbp*"], "*-backend": [umbp*], "*-storage-backend": [mori]}
+  # Connectors that only move KV blocks between workers. One that is neither these nor a host cache
+  # is held.
+  transfer-connectors: [multi*, nixl*, mooncake*, mori*, p2p*, "*tilert*"]
   # Sizes up to this share above the row's host memory only warn. It covers GiB written for GB.
   host-memory-slack: 0.08
 

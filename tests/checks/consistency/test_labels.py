@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support.projects import aggregated, disaggregated, multi_node, project, submitted
-from tests.support.repo import told
+from tests.support.repo import judge, submitting, told
 
 HICACHE = {"enable-hierarchical-cache": True}
 NIXL = {"kv_connector": "NixlConnector"}
@@ -164,3 +164,61 @@ def test_a_rows_nodes_are_the_recipes(nodes, expected):
     assert (
         told(submitted("consistency", project(aggregated(), row=row, multinode=True))) == expected
     )
+
+
+def test_a_recipe_cannot_give_a_node_more_gpus_than_it_has():
+    recipe = disaggregated(decode={"nodes": 1}, resources={"gpus_per_node": 16})
+    recipe["roles"]["prefill"]["nodes"] = 1
+    assert told(submitted("consistency", multi_node(recipe))) == "fail: too-few-nodes"
+
+
+def test_atom_replicas_multiply_the_tensor_parallel_size_that_it_is_given():
+    for replicas, expected in ((1, "pass: "), (2, "fail: row-mismatch")):
+        recipe = aggregated(engine="atom", role={"args": {"data-parallel-size": replicas}})
+        assert told(submitted("consistency", project(recipe, framework="atom"))) == expected
+
+
+@pytest.mark.parametrize("label", [{"framework": "dynamo-vllm"}, {"disagg": False}])
+def test_a_multi_node_entry_names_its_engine_and_topology(label):
+    files = multi_node(disaggregated(), **label)
+    assert told(submitted("consistency", files)) == "fail: row-mismatch"
+
+
+@pytest.mark.parametrize(
+    ("model", "precision", "is_held"),
+    [
+        ("example/Demo-NVFP4", "fp8", True),
+        ("example/Demo-FP8", "bf16", True),
+        ("example/Demo-MXFP4-AttnFP8", "fp4", False),
+        ("example/Demo-FP8", "fp4", False),
+        ("fp4-labs/Demo", "fp8", False),
+    ],
+)
+def test_a_precision_above_the_checkpoints_is_held(model, precision, is_held):
+    head = project(aggregated(), model=model, precision=precision)
+    result = judge("consistency", project(aggregated()), submitting(head))
+    assert result.needs_maintainer == is_held
+
+
+@pytest.mark.parametrize("fixed", [False, True])
+@pytest.mark.parametrize(
+    "args",
+    [
+        transfer("DecodeBenchConnector"),
+        transfer("MultiConnector", connectors=[NIXL, {"kv_connector": "DiskConnector"}]),
+    ],
+)
+def test_a_connector_that_is_not_known_is_held(args, fixed):
+    base, head = (
+        project(aggregated(one, engine="vllm"), fixed=fixed, framework="vllm") for one in ({}, args)
+    )
+    result = judge("consistency", base, submitting(head))
+    assert (told(result), result.needs_maintainer) == ("warn: other-offload", True)
+
+
+@pytest.mark.parametrize(("size", "expected"), [("1TB", "pass: "), ("2TB", "fail: host-memory")])
+def test_the_segments_of_a_standalone_store_add_up(size, expected):
+    command = ["mooncake_client", f"--global_segment_size={size}"]
+    services = [{"name": name, "type": "generic", "command": command} for name in "ab"]
+    args = transfer("MooncakeStoreConnector")
+    assert check("vllm", args, "mooncake", services=services) == expected

@@ -11,12 +11,11 @@ from reviewbot.engine.finding import Finding, Status, ask_maintainer, fail, hold
 from reviewbot.engine.launches import judge_launches
 from reviewbot.evidence.registry import parse_image
 from reviewbot.facts.core import Facts
-from reviewbot.facts.images import images_of
+from reviewbot.facts.images import images_of, side_images
 from reviewbot.facts.models import model_list
 from reviewbot.facts.scope import affected
 from reviewbot.launch.model import Resolution
-from reviewbot.launch.recipes.resolve import recipe_of, uses_recipe
-from reviewbot.launch.recipes.servers import is_image
+from reviewbot.launch.recipes.resolve import uses_recipe
 from reviewbot.location import Location
 from reviewbot.paths import last_part
 from reviewbot.patterns import fits
@@ -51,6 +50,7 @@ class TagRules(Section):
     starts: date
     enablement_days: int
     branch: re.Pattern[str]
+    usual: re.Pattern[str]
     floating: re.Pattern[str]
 
 
@@ -65,15 +65,17 @@ class ImageRules(ImagesPolicy):
 
 def judge(facts: Facts) -> Iterator[Finding]:
     policy = facts.policy.of(ImageRules)
-    rule = partial(_foreign_images, policy)
-    for finding in judge_launches(facts, rule, (), lambda p: p.framework in policy.organisations):
-        # Only a recipe can name another image than the master config does.
-        is_gap = finding.status is Status.UNVERIFIED
-        if not is_gap or uses_recipe(facts.head.project, finding.points[0]):
+    for finding in judge_launches(facts, partial(_images, facts), ()):
+        # A point that cannot be read is judged by its master config's image alone, unless the rule
+        # binds it to an organisation and its recipe may name another.
+        point = finding.points[0]
+        is_bound = point.framework in policy.organisations
+        if finding.status is Status.UNVERIFIED:
+            is_told = is_bound and uses_recipe(facts.head.project, point)
+        else:
+            is_told = is_bound or finding.code in CODES
+        if is_told:
             yield finding
-    for other in (partial(_unofficial_images, policy), partial(_tags, facts)):
-        # A point that cannot be read is judged by its master config's image alone.
-        yield from (one for one in judge_launches(facts, other, ()) if one.code in CODES)
     closed = [
         item.point for item in affected(facts) if item.point.engine not in policy.open_engines
     ]
@@ -84,60 +86,64 @@ def judge(facts: Facts) -> Iterator[Finding]:
                 yield from _out_of_order(facts, point)
 
 
-def _foreign_images(policy: ImageRules, resolution: Resolution) -> Iterator[Finding]:
-    point = resolution.point
+def _images(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
+    """The tag of an image that must be replaced anyway is not judged."""
+    policy, point, engines = facts.policy.of(ImageRules), resolution.point, images_of(resolution)
+    for image, where in (side_images(resolution) | engines).items():
+        is_bound = image in engines and point.framework in policy.organisations
+        source = list((_foreign if is_bound else _unofficial)(policy, point, image, where))
+        yield from source
+        if not any(one.status is Status.FAIL or one.needs_maintainer for one in source):
+            yield from _tag(facts, point, image, where)
+
+
+def _foreign(policy: ImageRules, point: Point, image: str, where: Location) -> Iterator[Finding]:
     allowed = policy.organisations[point.framework]
-    for image, where in images_of(resolution).items():
-        if not is_known(image):
-            yield unverified("unknown-image", "", "The image is unknown.", "Write it out.", where)
-        elif docker_hub_owner(image) not in allowed:
-            names = listed(f"`{name}/`" for name in allowed)
-            message = (
-                f"`{image}` is not from {names} on Docker Hub, as `{point.framework}` must be."
-            )
-            fix = f"Use an image from {names}. {_EXCEPTION}"
-            yield from _on_hardware(policy, point, "foreign-image", image, message, fix, where)
+    if not is_known(image):
+        yield unverified("unknown-image", "", "The image is unknown.", "Write it out.", where)
+    elif docker_hub_owner(image) not in allowed:
+        names = listed(f"`{name}/`" for name in allowed)
+        message = f"`{image}` is not from {names} on Docker Hub, as `{point.framework}` must be."
+        fix = f"Use an image from {names}. {_EXCEPTION}"
+        yield from _on_hardware(policy, point, "foreign-image", image, message, fix, where)
 
 
-def _unofficial_images(policy: ImageRules, resolution: Resolution) -> Iterator[Finding]:
+def _unofficial(policy: ImageRules, point: Point, image: str, where: Location) -> Iterator[Finding]:
     """The rule names no organisation for these, but wants an official build all the same."""
-    point, engines = resolution.point, images_of(resolution)
-    images = frontend_images(resolution) | engines
-    fix = "Use an official image, or have its publisher added to `images.publishers` in the policy."
-    for image, where in images.items():
-        is_judged = image in engines and point.framework in policy.organisations
-        if not (is_judged or is_official(image, policy) or _is_new_hardware(policy, point)):
-            message = f"`{image}` is not from a publisher that the policy knows."
-            yield hold("unknown-publisher", spelled(image), message, fix, where)
+    if not (is_official(image, policy) or _is_new_hardware(policy, point)):
+        message = f"`{image}` is not from a publisher that the policy knows."
+        fix = (
+            "Use an official image, or have its publisher added to `images.publishers` in the "
+            "policy."
+        )
+        yield hold("unknown-publisher", spelled(image), message, fix, where)
 
 
-def _tags(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
+def _tag(facts: Facts, point: Point, written: str, where: Location) -> Iterator[Finding]:
     """A tag is only a lead, so a maintainer decides."""
-    policy, point = facts.policy.of(ImageRules), resolution.point
-    images = frontend_images(resolution) | images_of(resolution)
-    for written, where in images.items() if facts.as_of >= policy.tags.starts else ():
-        if (image := parse_image(written)) is None:
-            continue
-        if policy.tags.floating.fullmatch(image.reference.lower()):
-            message = f"`{written}` has a floating tag, so the next run may pull another build."
-            fix = "Add the image's digest, or use the tag of a release or a dated nightly."
-            yield hold("floating-tag", written, message, fix, where)
-        tag = last_part(written.partition("@")[0]).partition(":")[2].lower()
-        if _runs_on(point, policy.established_skus) and (added := _branch_since(facts, point, tag)):
-            message = (
-                f"By its tag, `{written}` was built from a branch. `{point.model_prefix}` was "
-                f"added on {added}, and may use one for {policy.tags.enablement_days} days."
-            )
-            fix = (
-                "Use a release or a nightly, or link the build's source, the engine's pull "
-                "requests and its maintainers' approval in the sign-off. "
-                f"{ask_maintainer('upstream-images')}"
-            )
-            yield warn("branch-image", written, message, fix, where, needs_maintainer=True)
+    policy, image = facts.policy.of(ImageRules), parse_image(written)
+    if image is None or facts.as_of < policy.tags.starts:
+        return
+    tag = last_part(written.partition("@")[0]).partition(":")[2].lower()
+    if policy.tags.floating.fullmatch(image.reference.lower()):
+        message = f"`{written}` has a floating tag, so the next run may pull another build."
+        fix = "Add the image's digest, or use the tag of a release or a dated nightly."
+        yield hold("floating-tag", written, message, fix, where)
+    elif _runs_on(point, policy.established_skus) and (added := _branch_since(facts, point, tag)):
+        message = (
+            f"By its tag, `{written}` was built from a branch. `{point.model_prefix}` was "
+            f"added on {added}, and may use one for {policy.tags.enablement_days} days."
+        )
+        fix = (
+            "Use a release or a nightly, or link the build's source, the engine's pull "
+            "requests and its maintainers' approval in the sign-off. "
+            f"{ask_maintainer('upstream-images')}"
+        )
+        yield warn("branch-image", written, message, fix, where, needs_maintainer=True)
 
 
 def _branch_since(facts: Facts, point: Point, tag: str) -> date | None:
-    """The day on which an established model was added, if the tag names a branch or a model."""
+    """The day on which an established model was added, if the tag is not one of the main branch."""
     rules, models = facts.policy.of(ImageRules).tags, model_list(facts)
     model = models.model(point.model_prefix)
     if not (model and model.added) or (facts.as_of - model.added).days <= rules.enablement_days:
@@ -145,7 +151,8 @@ def _branch_since(facts: Facts, point: Point, tag: str) -> date | None:
     names = (name.lower() for one in models.models for name in (one.name, *one.prefixes))
     families = {found[0] for name in names if (found := _FAMILY.match(name))}
     names_model = any(word.startswith(tuple(families)) for word in re.split(r"[-_.]", tag))
-    return model.added if names_model or rules.branch.search(tag) else None
+    is_usual = not tag or rules.usual.search(tag) or rules.floating.fullmatch(tag)
+    return model.added if names_model or rules.branch.search(tag) or not is_usual else None
 
 
 def _is_added(facts: Facts, point: Point) -> bool:
@@ -207,13 +214,6 @@ def _is_new_hardware(policy: ImageRules, point: Point) -> bool:
 
 def _runs_on(point: Point, skus: tuple[str, ...]) -> bool:
     return any(word in skus for word in re.findall(r"[a-z0-9]+", point.runner.lower()))
-
-
-def frontend_images(resolution: Resolution) -> dict[str, Location]:
-    recipe = recipe_of(resolution)
-    if recipe and is_image((frontend := recipe.section("frontend")).get("container_image")):
-        return {frontend["container_image"]: frontend.at("container_image")}
-    return {}
 
 
 def is_official(written: str, policy: ImageRules) -> bool:

@@ -8,11 +8,14 @@ from reviewbot.evidence.registry import Presence, parse_image, presence
 from reviewbot.facts.core import Facts, change_fact
 from reviewbot.facts.scope import affected
 from reviewbot.launch.model import Resolution
+from reviewbot.launch.recipes.reference import additional_settings
 from reviewbot.launch.recipes.resolve import recipe_of
-from reviewbot.launch.recipes.servers import named_images
+from reviewbot.launch.recipes.servers import is_image, named_images
 from reviewbot.location import Location
 
 MAX_NEW_IMAGES = 32
+
+_FRONTEND_KEYS = ("container_image", "nginx_container")
 
 
 class NewImage(NamedTuple):
@@ -36,6 +39,16 @@ def images_of(resolution: Resolution) -> dict[str, Location]:
     return images
 
 
+def side_images(resolution: Resolution) -> dict[str, Location]:
+    """Those that requests pass through, and any that a row hands to the launcher."""
+    if (recipe := recipe_of(resolution)) is None:
+        return {}
+    frontend, settings = recipe.section("frontend"), additional_settings(resolution.point)
+    named = [(frontend.get(key), frontend.at(key)) for key in _FRONTEND_KEYS]
+    named += (one for name, one in settings.items() if name.endswith("_IMAGE"))
+    return {str(name): where for name, where in named if is_image(name)}
+
+
 @change_fact
 def new_images(facts: Facts) -> tuple[NewImage, ...]:
     """Those that the merge base did not use."""
@@ -57,7 +70,8 @@ def new_images(facts: Facts) -> tuple[NewImage, ...]:
 def _all_images(resolution: Resolution) -> dict[str, Location]:
     """The servers', and those of whatever a recipe runs beside them."""
     recipe = recipe_of(resolution)
-    return (named_images(recipe, resolution.point) if recipe else {}) | images_of(resolution)
+    named = named_images(recipe, resolution.point) if recipe else {}
+    return side_images(resolution) | named | images_of(resolution)
 
 
 def _answer(facts: Facts, name: str) -> Presence | Unreadable | Skipped | None:

@@ -146,6 +146,7 @@ def test_a_wrapper_needs_an_official_image(framework, image, expected):
     [
         disaggregated(decode={"container": "someone/sglang:v1"}),
         disaggregated(frontend={"type": "dynamo", "container_image": "someone/router:v1"}),
+        disaggregated(frontend={"type": "dynamo", "nginx_container": "someone/nginx:v1"}),
     ],
 )
 def test_an_unofficial_image_in_a_recipe_is_held_when_new(recipe):
@@ -167,6 +168,8 @@ def test_enroot_spells_a_digest_with_a_colon():
         (f":v1-pr4567-cu130@{DIGEST}", "2026-03-01", ["branch-image"]),
         (":dev-demo-pro", "2026-03-01", ["branch-image"]),
         (":hotfix-moe-0612", "2026-03-01", ["branch-image"]),
+        (":dev-faster-experts", "2026-03-01", ["branch-image"]),
+        (f"@{DIGEST}", "2026-03-01", []),
         (":dev-demo-pro", "2026-11-01", []),
         (":nightly-dev-cu13-20261118-c0b6474b", "2026-03-01", []),
         (":v0.5.23.post1-rocm720-mi35x", "2026-03-01", []),
@@ -188,3 +191,26 @@ def test_a_branch_image_is_held_once_the_model_is_established():
     assert judged(files, files, as_of=date(2026, 11, 30)).status == "pass"
     (finding,) = judged(files, files, as_of=date(2026, 12, 1)).findings
     assert finding.needs_maintainer
+
+
+@pytest.mark.parametrize(
+    ("framework", "code"), [("sglang", "foreign-image"), ("dynamo-sglang", "unknown-publisher")]
+)
+def test_the_tag_of_a_refused_image_is_no_second_finding(framework, code):
+    base = edited(PROJECT, MASTER, "work: sglang", f"work: {framework}")
+    result = judged(edited(base, MASTER, IMAGE, "vendor/sglang:latest"), base)
+    assert [one.code for one in result.findings] == [code]
+
+
+@pytest.mark.parametrize(
+    ("image", "expected"), [("someone/sglang:v1", "hold"), ("lmsysorg/sglang:v2.0", "pass")]
+)
+def test_an_image_that_a_row_names_counts_even_if_no_role_takes_it(image, expected):
+    base = multi_node(disaggregated())
+    head = multi_node(disaggregated(), decode={"additional-settings": [f"ROUTER_IMAGE={image}"]})
+    assert outcome(judged(head, base)) == expected
+
+
+def test_the_official_nginx_may_balance_the_load():
+    head = multi_node(disaggregated(frontend={"type": "dynamo", "nginx_container": "nginx:1.27"}))
+    assert outcome(judged(head, multi_node(disaggregated()))) == "pass"

@@ -109,7 +109,7 @@ def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
         yield from breach_findings(kv_lowerings(facts, drafter), "lowers-draft", _RULE)
         yield from _rewritten(facts, drafter, resolution)
         if not drafter.embedded:
-            yield from _checkpoint(facts, drafter, measured_draft(facts, resolution))
+            yield from _checkpoint(facts, drafter, resolution)
     for effect in resolution.effects:
         is_edit = effect.kind in ("write", "patch", "mount") and effect.place == "server"
         is_draft = is_edit and fits(name := last_part(effect.target), policy.draft_sources)
@@ -141,7 +141,7 @@ def _rewritten(facts: Facts, drafter: Drafter, resolution: Resolution) -> Iterat
         yield replace(held, only_if_new=all(is_untouched(facts, one) for one, _ in found))
 
 
-def _checkpoint(facts: Facts, drafter: Drafter, measured: str | None) -> Iterator[Finding]:
+def _checkpoint(facts: Facts, drafter: Drafter, resolution: Resolution) -> Iterator[Finding]:
     """A separate draft must be one that the model list or the point's golden curve names."""
     point, where = drafter.point, drafter.speculation.at("draft")
     name = last_part(drafter.checkpoint).lower()
@@ -151,12 +151,18 @@ def _checkpoint(facts: Facts, drafter: Drafter, measured: str | None) -> Iterato
         return
     model = model_list(facts).model(point.model_prefix)
     agreed = [d.repository for d in (model.drafts_for(point) if model else ()) if d.repository]
+    measured = measured_draft(facts, resolution)
     agreed += [measured] if measured and measured not in agreed else []
     is_folder = drafter.checkpoint.startswith(("/", ".")) or not is_known(drafter.checkpoint)
     if any(
         last_part(one).lower() == name if is_folder else one.lower() == drafter.checkpoint.lower()
         for one in agreed
     ):
+        # Scripts keep drafts in folders of the runner. A recipe can name the hub's.
+        if is_folder and resolution.recipe:
+            message = f"{drafter} is only named like an agreed one, and may hold other weights."
+            fix = ask_maintainer("draft-precision", "Name the draft by its hub id")
+            yield hold("unlisted-draft", drafter.checkpoint, spelled(message), fix, where)
         return
     fix = f"Use {listed(f'`{one}`' for one in agreed)}." if agreed else ""
     # A draft that is named after its target repeats the target's format, which is not its own.

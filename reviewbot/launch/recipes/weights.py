@@ -14,6 +14,10 @@ from reviewbot.paths import absolute, is_under, split_last
 from reviewbot.policy.model import Policy
 from reviewbot.unknown import choices, spelled
 
+# Where the cache lies in `HF_HOME`.
+_HUB = "/hub"
+_CACHE_FLAG = "download-dir"
+
 
 def other_checkpoints(
     launch: Launch, point: Point, effects: Sequence[Effect], policy: Policy
@@ -28,10 +32,16 @@ def other_checkpoints(
 
     def is_own(written: str) -> bool:
         path = posixpath.normpath(written.removeprefix("hf://").removeprefix("hf:"))
-        name = hub_id(path) if any(is_under(path, hub) for hub in hubs) else path
+        cache = path.partition("/models--")[0]
+        name = hub_id(path) if cache in hubs or cache.removesuffix(_HUB) in hubs else path
         return name.lower() in (one.rstrip("/").lower() for one in own)
 
-    for setting in settings_of(launch, policy.flags).matching(commands.weights if commands else ()):
+    settings = settings_of(launch, policy.flags)
+    for setting in settings.matching(["*revision"]):
+        if setting.written.startswith("refs/pr/"):
+            reason = f"`{setting}` is a pull request on the hub, which anyone can open"
+            yield Unlisted(reason, "", setting.where)
+    for setting in settings.matching(commands.weights if commands else ()):
         if not all(map(is_own, choices(setting.written))):
             reason = (
                 f"The server loads `{spelled(setting.written)}`, which may not be `{point.model}`"
@@ -39,10 +49,22 @@ def other_checkpoints(
             yield Unlisted(reason, "", setting.where)
 
 
+def _other_caches(launch: Launch, shared: Sequence[str], policy: Policy) -> Iterator[Unlisted]:
+    """A folder inside a shared one may have been filled by anyone. Any other starts empty."""
+    names = (*policy.recipes.weights.hub_variables, _CACHE_FLAG)
+    for setting in settings_of(launch, policy.flags).matching(names):
+        path = posixpath.normpath(setting.written)
+        around = [one for one in shared if is_under(path, one)]
+        if around and {path, path.removesuffix(_HUB)}.isdisjoint(around):
+            reason = f"`{setting}` is not the cluster's hub cache, and may hold other weights"
+            yield Unlisted(reason, "", setting.where)
+
+
 def _hubs(launches: Sequence[Launch], policy: Policy) -> set[str]:
     places = policy.recipes.weights
     named = (one.env.get(name) for one in launches for name in places.hub_variables)
-    return {*places.hub_folders, *filter(None, named)}
+    flags = (settings_of(one, policy.flags).value(_CACHE_FLAG) for one in launches)
+    return {one.rstrip("/") for one in (*places.hub_folders, *named, *flags) if one}
 
 
 def covered_weights(
@@ -50,6 +72,10 @@ def covered_weights(
 ) -> Iterator[Unlisted]:
     """What is mounted, linked, copied or fetched to where the model is looked for."""
     places, hubs = policy.recipes.weights, _hubs(launches, policy)
+    mounts = (e for e in effects if e.kind == "mount" and e.source.rstrip("/") in cluster.caches)
+    shared = [absolute(one.target, "/") for one in mounts]
+    for launch in launches:
+        yield from _other_caches(launch, [*places.hub_folders, *shared], policy)
     for effect in effects:
         path, source = effect.target, effect.source
         if effect.kind == "download":

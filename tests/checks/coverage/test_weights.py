@@ -40,6 +40,9 @@ def is_held(head, config):
         (CONFIG, RUNNERS, "/data/cache: /cache", "/data/cache: /hf_hub_cache"),
         (CONFIG, RECIPE, FRACTION, "model-path: someone/Demo-FP8"),
         (CONFIG, RECIPE, FRACTION, "model: /data/smaller"),
+        (CONFIG, RECIPE, FRACTION, "revision: refs/pr/3"),
+        (CONFIG, RECIPE, FRACTION, "download-dir: /hf_hub_cache/mine"),
+        (SPLIT, SPLIT_RECIPE, "{OWN: '1'}", "{HF_HUB_CACHE: /hf_hub_cache/mine}"),
         (SPLIT, SPLIT_RECIPE, "env: {OWN: '1'}", "extra_args: [--model=example/Small]"),
         (VIDEO, VIDEO_RECIPE, "'{model_path}'", "example/Film-Turbo"),
         (CONFIG, MASTER, "runner: cluster:b200-lab", "runner: cluster:b200-new"),
@@ -57,6 +60,9 @@ def test_what_may_be_something_else_is_held(config, path, old, new):
         (SPLIT, SPLIT_RECIPE, LAST, f"extra_mount: ['/data/x:/models']\n{LAST}"),
         (CONFIG, RECIPE, FRACTION, "model-path: example/Demo-FP8"),
         (CONFIG, RECIPE, FRACTION, "model-path: /model/"),
+        (CONFIG, RECIPE, FRACTION, "download-dir: /tmp/weights"),
+        (SPLIT, SPLIT_RECIPE, "{OWN: '1'}", "{HF_HUB_CACHE: /hf_hub_cache/hub/}"),
+        (SPLIT, SPLIT_RECIPE, "{OWN: '1'}", "{HF_HOME: /logs/hf}"),
         (CONFIG, RECIPE, FRACTION, f"model-path: {SNAPSHOT}"),
         (CONFIG, MASTER, "runner: cluster:b200-lab", "runner: b200"),
     ],
@@ -82,6 +88,7 @@ def test_a_setup_script(script, expected):
     [
         "/data/Demo-FP8",
         "/data/models--example--Demo-FP8",
+        "/hf_hub_cache/mine/models--example--Demo-FP8",
         "/hf_hub_cache/../x/models--example--Demo-FP8",
     ],
 )

@@ -6,7 +6,7 @@ from reviewbot.evidence.outside import Outside
 from reviewbot.policy.load import shipped_policy
 from reviewbot_checks.draft_precision.drafts import suggested_statements
 from tests.support.launches import model_list, multinode_project, project, said, submitted
-from tests.support.repo import RECIPE, facts_of, submitting
+from tests.support.repo import RECIPE, facts_of, judge, submitting
 
 MTP = {"speculative-algorithm": "EAGLE", "speculative-num-steps": 3}
 AGREED = model_list(active="Single-turn 8k1k (SGLang with EAGLE3 draft `example/Demo-EAGLE3`)")
@@ -234,3 +234,10 @@ def test_a_new_sign_off_is_given_only_what_was_read(hub):
         "Default handling": None,
         "Effective precision": None,
     }
+
+
+def test_a_folder_that_is_merely_named_after_the_agreed_draft_is_held():
+    base, head = map(drafting_with, ("example/Demo-EAGLE3", "/scratch/Demo-EAGLE3"))
+    result = judge("draft-precision", base, submitting(head), signoff=signoff())
+    assert [one.code for one in result.findings if one.needs_maintainer] == ["unlisted-draft"]
+    assert not check(head).needs_maintainer

@@ -11,7 +11,7 @@ from reviewbot.engine.launches import gap_finding
 from reviewbot.engine.settings import doubt_findings
 from reviewbot.facts.core import Facts
 from reviewbot.facts.models import model_list, proposed_model_list
-from reviewbot.facts.scope import Affected, affected, submitted_points
+from reviewbot.facts.scope import Affected, affected, launch_changes, submitted_points
 from reviewbot.launch.speculation import drafting_launch, speculation_doubts, speculation_of
 from reviewbot.policy.section import Section, Severity
 from reviewbot.text import shortened
@@ -89,7 +89,11 @@ def _doubtful(facts: Facts, item: Affected, it: ModelUse) -> Iterator[Finding]:
         words = shortened(puzzle.words, 400)
         message = f"MODELS.md says of `{it.prefix}` what reviewbot does not understand: “{words}”"
         fix = "Read it, and check that it allows this."
-        yield warn("unclear-row", f"{it.prefix} {words}", message, fix, puzzle.where)
+        # Upstream deletes the points that it retires, so only a new one is in real doubt.
+        changes = () if facts.audit else launch_changes(facts)
+        is_new = any(run.point == item.point for change in changes for run in change.added)
+        subject = f"{it.prefix} {words}"
+        yield warn("unclear-row", subject, message, fix, puzzle.where, needs_maintainer=is_new)
     if puzzles or models.is_listed(it):
         return
     model, where = models.model(it.prefix), item.point.entry.at("model-prefix")

@@ -57,7 +57,10 @@ def _fault(facts: Facts, score: Score, peer: Peer | None) -> Finding | None:
     what = f"`{score.task}` on `{score.stack.model} {score.stack.precision}`"
     points = points_of(facts, score)
     if peer is None:
-        return no_published(facts, "evals", what, "the dashboard has no such score", points)
+        why = "none is published for this model, precision and task, as for any first submission"
+        found = no_published(facts, "evals", what, why, points)
+        advice = "Compare the run's scores with those that the model's trainer reports."
+        return replace(found, fix=f"{advice} {found.fix}".strip())
     row, reference = peer
     if (behind := errors_below(score, reference)) is None:
         why = f"it, or the one of {row.date}, lacks a score or a standard error"

@@ -27,10 +27,11 @@ def _launched(drafter: Simulation, policy: Policy) -> dict[str, tuple[str | None
     """By the keys of `collection`. A value is None where the engine's behaviour is not known."""
     rules, speculation, server = policy.of(SimulationRules), drafter.speculation, drafter.server
     sampler = speculation.sampler or rules.default_samplers.get(server.launch.engine)
+    verifier = speculation.verifier or rules.default_verifiers.get(server.launch.engine)
     dtype = speculation.kv_dtype or ""
     trees = [one for one in server.settings.matching(rules.tree_widths) if (one.number or 0) > 1]
     return {
-        "verify": (speculation.verifier, speculation.at("verifier")),
+        "verify": (verifier, speculation.at("verifier")),
         "draft_sample": (sampler, speculation.at("sampler")),
         "topology": ("tree", trees[0].where) if trees else ("chain", speculation.where),
         "draft_kv_cache_dtype": (

@@ -48,6 +48,7 @@ class SimulationRules(Section):
     other_conditions: Severity
     # By engine.
     default_samplers: dict[str, str]
+    default_verifiers: dict[str, str]
     # Above 1, these draft a tree instead of a chain.
     tree_widths: tuple[str, ...]
     draft_tokens: dict[str, DraftTokensRule]
@@ -134,8 +135,12 @@ def _thinking_mode(server: Server, resolution: Resolution, policy: Policy) -> st
     )
     asked = re.findall(rf"\b(?:{keys})\W+(\w+)", " ".join(inputs).lower())
     switches = [word not in ("false", "0", "disabled") for word in asked]
+    # Either role of a disaggregated job may be the one that renders the prompt.
+    prefills = [one for one in servers_of(resolution, policy.flags) if one.launch.role == "prefill"]
     switches = switches or [
-        one.on for one in server.settings.matching(policy.of(SimulationRules).thinking_switches)
+        one.on
+        for each in (server, *prefills)
+        for one in each.settings.matching(policy.of(SimulationRules).thinking_switches)
     ]
     is_off = switches and not any(switches)
     return policy.of(SimulationRules).thinking_off_mode if is_off else policy.golden.thinking_mode

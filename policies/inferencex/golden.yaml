@@ -60,6 +60,7 @@ golden:
   # A launch that samples, verifies or caches otherwise than its curve's `collection` records.
   other-conditions: warn
   default-samplers: {vllm: greedy}
+  default-verifiers: {tokenspeed: standard}
   tree-widths: [speculative-eagle-topk, speculative-config.dynamic_tree_max_topK]
 
   draft-tokens:

@@ -31,6 +31,13 @@ def vllm(**keys):
         ("vllm", vllm(), "verify", "standard", "block"),
         ("vllm", vllm(rejection_sample_method="block"), "verify", "block", "standard"),
         ("sglang", DRAFTING, "verify", "standard", "block"),
+        (
+            "tokenspeed",
+            DRAFTING | {"speculative-num-draft-tokens": 4},
+            "verify",
+            "standard",
+            "block",
+        ),
         ("vllm", vllm(), "draft_sample", "greedy", "probabilistic"),
         ("sglang", DRAFTING | {"speculative-eagle-topk": 4}, "topology", "tree", "chain"),
         ("vllm", vllm(kv_cache_dtype="fp8_e4m3"), "draft_kv_cache_dtype", "fp8", "bf16"),

@@ -86,6 +86,13 @@ def test_a_qualifier_that_is_not_understood_is_quoted():
     (finding,) = judged(page("Agentic coding (liquid-cooled racks only)")).findings
     assert (finding.status, finding.code) == ("warn", "unclear-row")
     assert "liquid-cooled racks only" in finding.message
+    assert not finding.needs_maintainer
+
+
+def test_a_new_point_under_such_a_qualifier_is_held():
+    models = {MODELS: page("Agentic coding (liquid-cooled racks only)")}
+    base, head = (project(aggregated(), row={"conc-list": each}) | models for each in ([4], [4, 8]))
+    assert judge("deprecated-models", base, submitting(head)).needs_maintainer
 
 
 def test_a_pull_request_may_add_a_model_but_lift_no_deprecation():

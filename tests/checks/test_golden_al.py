@@ -160,3 +160,10 @@ def test_adaptive_verification_waits_for_a_maintainer():
     recipe = aggregated(vllm(enable_adaptive_verification=True), engine="vllm")
     (finding,) = submitted(CHECK, project(recipe, row=MTP, framework="vllm")).findings
     assert (finding.status, finding.needs_maintainer) == (Status.WARN, True)
+
+
+def test_a_prefill_role_that_turns_thinking_off_counts():
+    recipe = disaggregated(DRAFTING)
+    assert submitted(CHECK, multi_node(recipe, row=MTP)).status is Status.PASS
+    recipe["roles"]["prefill"]["args"]["default-chat-template-kwargs"] = '{"thinking": false}'
+    assert submitted(CHECK, multi_node(recipe, row=MTP)).codes == ["golden-al/wrong-length"]

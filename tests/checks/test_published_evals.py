@@ -111,3 +111,10 @@ def test_an_outage_never_passes(dashboard, grade):
 def test_offline_it_is_a_note(dashboard):
     assert [each.status for each in swept().judge("evals").findings] == ["pass", "skipped"]
     assert dashboard.requests == []
+
+
+def test_a_first_submission_is_told_what_to_compare_with(dashboard):
+    dashboard.evaluations = []
+    (finding,) = (one for one in scored().judge("evals").findings if one.needs_maintainer)
+    assert "first submission" in finding.message
+    assert "trainer" in finding.fix

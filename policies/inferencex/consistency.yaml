@@ -191,13 +191,15 @@ consistency:
     limits:
       quantization: &quantizes {effect: quantizes the model, severity: warn}
       "*quantization-config*": *quantizes
+      "*kv-cache-dtype": {<<: *quantizes, allowed: [auto, bf16, bfloat16]}
       cache-backend: &caches {effect: reuses work between denoising steps, severity: warn}
       cache-dit-config*: *caches
       enable-teacache: *caches
       SGLANG_CACHE_DIT_ENABLED: *caches
+      DIFFUSION_CACHE_*: *caches
       "*attention-backend": &sparse
-        effect: makes attention sparse
-        banned: ["*sparse*", "*sliding_tile*", "*vmoba*"]
+        effect: makes attention sparse, or quantizes it
+        banned: ["*sparse*", "*sliding_tile*", "*vmoba*", "*sage*"]
         severity: warn
       "*_ATTENTION_BACKEND": *sparse
       lora-path*: &adapts {effect: loads a LoRA, severity: warn}

@@ -12,6 +12,7 @@ images:
     - docker.io/rocm/*
     - docker.io/lightseekorg/*
     - docker.io/library/nginx
+    - docker.io/nvidia/*
     - nvcr.io/nvidia/*
     - ghcr.io/lightseekorg/*
     - ghcr.io/llm-d/*
@@ -25,7 +26,7 @@ images:
     enablement-days: 60
     # A tag that names a model is taken for a branch too.
     branch: (^|[-_.])((pr|mr|pull)[-_.]?\d|(branch|feat|feature|fix|hotfix|wip|exp|experimental)($|[-_.\d]))
-    # So is one that shows neither a version, a date, a nightly nor the main branch.
+    # So is one that shows neither a version, a date, a nightly, a release candidate nor `main`.
     usual: \d\.\d|20\d{6}|nightly|(^|[-_.])(main|master)($|[-_.])
     # The whole tag of an image that has no digest: a moving name, with at most its platform.
     floating: >-

@@ -73,7 +73,14 @@ def test_an_unknown_value_is_no_pass():
 
 
 @pytest.mark.parametrize(
-    "words", ["--quantization fp8", "--cache-backend tea_cache", "--lora-path /models/fast"]
+    "words",
+    [
+        "--quantization fp8",
+        "--diffusion-kv-cache-dtype fp8",
+        "--diffusion-attention-backend SAGE_ATTN",
+        "--cache-backend tea_cache",
+        "--lora-path /models/fast",
+    ],
 )
 def test_what_the_draft_standard_forbids_is_held(words):
     (finding,) = findings(words=words)

@@ -18,6 +18,9 @@ _MORE_POINTS = "Sweep more points that trade latency for throughput"
 def too_few_planned(facts: Facts) -> Iterator[Finding]:
     least = facts.policy.of(FrontierRules).frontier_points
     for curve, points in swept_curves(facts).items():
+        # `coverage` holds a framework that is not known, and no other check judges it.
+        if points[0].framework not in facts.policy.layout.engines:
+            continue
         counting = extended_points(facts, points) if appends(facts, points) else points
         if (count := sum(len(point.concurrencies) for point in counting)) < least:
             message = f"`{curve}` has {counted(count, 'point')}, and its frontier needs {least}"

@@ -27,7 +27,7 @@ images:
     # A tag that names a model is taken for a branch too.
     branch: (^|[-_.])((pr|mr|pull)[-_.]?\d|(branch|feat|feature|fix|hotfix|wip|exp|experimental)($|[-_.\d]))
     # So is one that shows neither a version, a date, a nightly, a release candidate nor `main`.
-    usual: \d\.\d|20\d{6}|nightly|(^|[-_.])(main|master)($|[-_.])
+    usual: ^v\d|\d\.\d|20\d{6}|nightly|(^|[-_.])(main|master)($|[-_.])
     # The whole tag of an image that has no digest: a moving name, with at most its platform.
     floating: >-
       (?=.*(latest|dev|nightly|main|master|stable|edge))((latest|dev|nightly|main|master|stable|edge|runtime|cu(da)?[\d.]{2,6}|rocm[\d.]{0,6}|mi\d\d[\dx]x?|gfx\w{3,4}|g?[bh]\d00|x86(_64)?|amd64|arm64|aarch64|ubuntu[\d.]{4,5}|py[\d.]{1,4})([-_]|$))+

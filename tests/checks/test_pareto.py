@@ -121,3 +121,8 @@ def test_a_failed_download_is_an_outage():
     story.github.artifact_json = fail
     (finding,) = story.judge("pareto").findings
     assert (finding.status, finding.outage, finding.needs_maintainer) == ("unverified", True, True)
+
+
+def test_the_points_of_an_unknown_framework_are_not_counted():
+    head = submitting(edited(PROJECT, MASTER, "work: sglang", "work: comet"))
+    assert judge("pareto", PROJECT, head).codes == []

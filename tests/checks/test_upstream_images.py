@@ -169,6 +169,7 @@ def test_enroot_spells_a_digest_with_a_colon():
         (":dev-demo-pro", "2026-03-01", ["branch-image"]),
         (":hotfix-moe-0612", "2026-03-01", ["branch-image"]),
         (":dev-faster-experts", "2026-03-01", ["branch-image"]),
+        (":v2", "2026-03-01", []),
         (f"@{DIGEST}", "2026-03-01", []),
         (":dev-demo-pro", "2026-11-01", []),
         (":nightly-dev-cu13-20261118-c0b6474b", "2026-03-01", []),

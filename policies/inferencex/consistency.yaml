@@ -74,6 +74,9 @@ consistency:
     umbp:
       labels: [umbp, umbp*]
       switches: {"*.kv_connector": ["*umbp*"], "*-backend": [umbp*], "*-storage-backend": [mori]}
+  # Connectors that only move KV blocks between workers. One that is neither these nor a host cache
+  # is held.
+  transfer-connectors: [multi*, nixl*, mooncake*, mori*, p2p*, "*tilert*"]
   # Sizes up to this share above the row's host memory only warn. It covers GiB written for GB.
   host-memory-slack: 0.08
 
@@ -188,13 +191,15 @@ consistency:
     limits:
       quantization: &quantizes {effect: quantizes the model, severity: warn}
       "*quantization-config*": *quantizes
+      "*kv-cache-dtype": {<<: *quantizes, allowed: [auto, bf16, bfloat16]}
       cache-backend: &caches {effect: reuses work between denoising steps, severity: warn}
       cache-dit-config*: *caches
       enable-teacache: *caches
       SGLANG_CACHE_DIT_ENABLED: *caches
+      DIFFUSION_CACHE_*: *caches
       "*attention-backend": &sparse
-        effect: makes attention sparse
-        banned: ["*sparse*", "*sliding_tile*", "*vmoba*"]
+        effect: makes attention sparse, or quantizes it
+        banned: ["*sparse*", "*sliding_tile*", "*vmoba*", "*sage*"]
         severity: warn
       "*_ATTENTION_BACKEND": *sparse
       lora-path*: &adapts {effect: loads a LoRA, severity: warn}

@@ -21,11 +21,12 @@ BUILDER ?= ../shared/tools/big-tree
 bench: $(VENV)/.installed
 	$(BIN)/python -m bench.run "$(BUILDER)" $(ARGS)
 
-# make fuzz TARGET=shell_parser|shell_interpreter|signoff_parser [SECONDS=600]
+# make fuzz TARGET=NAME [SECONDS=600] [ARGS=FILE, to run only an input that it saved]
+# NAME: recipes, cookbook_pages, documents, replies, signoff_parser, shell_parser, shell_interpreter
 SECONDS ?= 600
 fuzz: $(VENV)/.installed-dev
 	$(BIN)/pip install -q atheris
-	$(BIN)/python fuzz/$(TARGET).py -max_total_time=$(SECONDS)
+	$(BIN)/python -m fuzz.$(or $(TARGET),recipes) -max_total_time=$(SECONDS) $(ARGS)
 
 schema: $(VENV)/.installed
 	$(BIN)/python -m reviewbot.policy.schema > policies/policy.schema.json

@@ -9,7 +9,6 @@ instrument("reviewbot.benchmarks", "reviewbot.policy.written", "reviewbot_checks
 from reviewbot.benchmarks.changelog_merge import merged_changelog
 from reviewbot.errors import InputError
 from reviewbot.policy.load import load_policy, shipped_policy
-from tests.support.forms import CLEAN
 from tests.support.projects import CURVE, CURVES, DRAFTING, aggregated, curve, project
 from tests.support.repo import CHANGELOG, CONFIG, PROJECT, facts_of, submitting, tree_of
 
@@ -59,7 +58,8 @@ WORDS = words_in(
     "reviewbot/benchmarks/[cg]*.py", "reviewbot/benchmarks/models/*.py", "checks/consistency/ch*.py"
 )
 WORDS += ["extends", "version", *shipped_policy().consistency.changelog.keys]
-CHECKS = [name for name in shipped_policy().checks if name != "recipe-match"]
+CHECKS = ("deprecated-models", "golden-al", "append-only", "draft-precision", "consistency")
+ALL_CHECKS = [name for name in shipped_policy().checks if name != "recipe-match"]
 
 
 def one_input(data: bytes) -> None:
@@ -74,7 +74,7 @@ def one_input(data: bytes) -> None:
         chosen = next((path for path in edited if path in POLICIES), None)
         read = tree_of(edited).read
         policy = load_policy(chosen, read, read)
-        judged(facts_of(base, head, policy=policy, signoff=CLEAN if chosen else None), CHECKS)
+        judged(facts_of(base, head, policy=policy), ALL_CHECKS if chosen else CHECKS)
 
 
 if __name__ == "__main__":

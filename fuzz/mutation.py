@@ -36,7 +36,7 @@ VALUES = (
     *(float("inf"), float("nan"), date(2026, 1, 1), b"\xff"),
 )
 # How often a piece of text is repeated, to find what takes more than linear time.
-REPEATS = (1, 1, 1, 2, 30, 10_000)
+REPEATS = (*[1] * 9, 2, 30, 10_000)
 MAX_INPUT_BYTES = 200_000
 
 

@@ -11,11 +11,18 @@ CHECKS = ("sweep", "evals", "pareto", "metrics")
 instrument("reviewbot.benchmarks", *(f"reviewbot_checks.{name}" for name in CHECKS))
 
 from reviewbot.evidence.github.archive import json_files
+from reviewbot.evidence.outside import Outside
+from reviewbot.facts.scope import launch_changes
 from tests.support.dashboard import published_point, published_score
+from tests.support.github.memory import MemoryPullRequest
 from tests.support.published import OnlineStory, measured
 from tests.support.runs import eval_row, job_names
 
-POINTS = OnlineStory().points
+STORY = OnlineStory()
+FACTS = STORY.facts()
+POINTS = FACTS.head.points
+# Resolved once, since no reply changes them.
+launch_changes(FACTS)
 REPLIES = {
     "github/jobs.json": job_names(POINTS),
     "results_bmk/agg_bmk.json": list(map(measured, POINTS)),
@@ -47,12 +54,12 @@ def one_input(data: bytes) -> None:
     def answer(route: str, _query: object) -> bytes:
         return files[f"dashboard/{route.rpartition('/')[2]}.json"].encode()
 
-    story = OnlineStory()
+    github = MemoryPullRequest(STORY.github.pull, history=STORY.github.history)
     artifacts = {path.partition("/")[0]: text for path, text in files.items() if "/agg_" in path}
-    story.sweep(job_names_in(files["github/jobs.json"]), artifacts)
-    story.github.artifact_json = lambda artifact: unpacked(artifacts[artifact.name])
+    github.add_run(STORY.head.commit, job_names_in(files["github/jobs.json"]), artifacts)
+    github.artifact_json = lambda artifact: unpacked(artifacts[artifact.name])
     with patch("reviewbot.evidence.dashboard._get", answer):
-        judged(story.facts(), CHECKS)
+        judged(FACTS.changing(github=github, outside=Outside()), CHECKS)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,10 @@ from reviewbot.benchmarks.models.phrases import (
     pieces,
     split_notes,
 )
+from reviewbot.errors import BrokenFile
+
+# Upstream's rows have up to three.
+MAX_PREFIXES = 100
 
 _ENTRIES = r"[;,](?! (?:per|see|as|including) )|(?<=.) [—–] "
 _NOTHING = re.compile(r"(?:none|n/a|[—–-]|)\Z", re.I)
@@ -30,6 +34,10 @@ def prefixes_of(row: Row) -> frozenset[str]:
     series = re.search(r"(?<![\d.])[\d.]++(?:/[\d.]++)+", row.cell("model") or "")
     first, *later = series[0].split("/") if series else [""]
     stems = [prefix.removesuffix(first) for prefix in listed if prefix.endswith(first)]
+    if len(listed) + len(stems) * len(later) > MAX_PREFIXES:
+        raise BrokenFile(
+            f"a row has more than the limit of {MAX_PREFIXES} prefixes", row.quote.where
+        )
     return frozenset(listed | {stem + version for stem in stems for version in later})
 
 

@@ -43,7 +43,7 @@ def parse_model_list(text: str, path: str, policy: ModelsPolicy) -> ModelList:
         reason = "has no support matrix: a table with the columns `Prefix` and `Active scenarios`"
         raise BrokenFile(reason, Location(path))
     scenarios = [row for row in rows if row.cell("scenario") and row.cell("status")]
-    families = {prefix: prefixes_of(row) for row in matrix for prefix in prefixes_of(row)}
+    families = {prefix: family for family in map(prefixes_of, matrix) for prefix in family}
     words = Vocabulary(policy, _scenario_names(scenarios), frozenset(families))
 
     readers = [_read_row(row, words) for row in matrix]

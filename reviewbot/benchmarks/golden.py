@@ -54,7 +54,7 @@ class _Identity:
 def golden_of(project: Project, drafting: Drafting) -> Golden:
     """Look the value up as the launcher does. Raises `BrokenFile` for a malformed curve."""
     policy, candidates = project.policy.golden, project.policy.layout.golden_curves
-    folder = project.find(candidates) or project.path(candidates[0])
+    folder = project.find(candidates) or project.path(next(iter(candidates), ""))
     index = f"{folder}/{policy.identities}"
     indexed = project.tree.is_file(index)
     identities = _indexed(project, index, drafting) if indexed else _named(policy, drafting)

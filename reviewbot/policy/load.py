@@ -59,7 +59,7 @@ def shipped_names() -> list[str]:
 def read_file(path: str) -> bytes | None:
     try:
         return Path(path).read_bytes()
-    except FileNotFoundError:
+    except (FileNotFoundError, ValueError):
         return None
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", Location(path)) from None

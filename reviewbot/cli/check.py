@@ -11,6 +11,7 @@ from reviewbot.engine.run import run_checks
 
 @click.command("check")
 @options.local_change
+@click.option("--staged", is_flag=True, help="Judge only what `git commit` would commit.")
 @options.only
 @options.verdict_format
 def command(only: list[str] | None, format_name: str, **change: Any) -> None:
@@ -19,8 +20,10 @@ def command(only: list[str] | None, format_name: str, **change: Any) -> None:
     The rules come from the tip of --base, and --head is judged as merged into that tip. In a
     bare clone, --pr N without --head judges refs/pull/N/head.
     """
+    if change["staged"] and change["head"]:
+        raise click.UsageError("--staged does not go with --head")
     facts = local.local_facts(**change)
     verdict = run_checks(facts, only)
     if change["head"] is None:
-        name_untracked(facts, change["repo"])
+        name_untracked(facts, change["repo"], change["staged"])
     output.finish(verdict, format_name)

@@ -32,6 +32,7 @@ def local_facts(
     policy: str | None = None,
     offline: bool = False,
     sources: Sources | None = None,
+    staged: bool = False,
 ) -> Facts:
     """The facts of a change in a clone, as merging it would leave the target branch."""
     if signoff and not signer:
@@ -43,7 +44,7 @@ def local_facts(
     target = repository.tree(repository.resolve(branch))
     if base is None:
         say(f"Base: {branch} at {target.commit[:9]}. Name another with --base.")
-    head_tree = _tree(repository, head)
+    head_tree = _tree(repository, head, staged)
     fork = repository.merge_base(target.commit, head_tree.commit)
     chosen = load_policy(policy, target.read)
     facts = Facts(
@@ -93,5 +94,7 @@ def _outside(policy: Policy, offline: bool, sources: Sources) -> Outside:
     return Outside(offline, sources)
 
 
-def _tree(repository: GitRepository, ref: str | None) -> Tree:
-    return working_tree(repository) if ref is None else repository.tree(repository.resolve(ref))
+def _tree(repository: GitRepository, ref: str | None, staged: bool = False) -> Tree:
+    if ref is None:
+        return working_tree(repository, staged)
+    return repository.tree(repository.resolve(ref))

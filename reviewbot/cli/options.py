@@ -49,6 +49,15 @@ def _check_ids(_: click.Context, __: click.Parameter, typed: str) -> list[str]:
     return [done + comma + name for name in shipped_policy().checks if name.startswith(start)]
 
 
+def _policies(_: click.Context, __: click.Parameter, typed: str) -> list[Any]:
+    from click.shell_completion import CompletionItem
+
+    from reviewbot.policy.load import shipped_names
+
+    names = [name for name in shipped_names() if name.startswith(typed)]
+    return names or [CompletionItem(typed, type="file")]
+
+
 repo = click.option(
     "--repo", type=click.Path(), default=".", metavar="DIR", help="The clone, which may be bare."
 )
@@ -72,7 +81,10 @@ as_of = click.option(
     "--as-of", callback=to_day, metavar="YYYY-MM-DD", help="Apply the rules of this day."
 )
 policy = click.option(
-    "--policy", metavar="NAME|FILE", help="Default: the target branch's, else `inferencex`."
+    "--policy",
+    shell_complete=_policies,
+    metavar="NAME|FILE",
+    help="Default: the target branch's, else `inferencex`.",
 )
 offline = click.option("--offline", is_flag=True, help="Ask no outside service.")
 sources = click.option(

@@ -6,13 +6,13 @@ from reviewbot.evidence.worktree import untracked_among
 from reviewbot.facts.core import Facts
 
 
-def name_untracked(facts: Facts, repo: str) -> None:
+def name_untracked(facts: Facts, repo: str, staged: bool = False) -> None:
     """Only the launches that are resolved already are looked at, so call this last."""
     read = set(filter(facts.head.project.is_declaration, facts.head_tree.entries))
     for resolution in facts.head.resolved.values():
         read |= resolution.reads | resolution.unread
     for path in untracked_among(GitRepository(repo), read):
-        if path in facts.head_tree.entries:
+        if staged or path in facts.head_tree.entries:
             say(f"A sweep reads {path}, which is untracked. Add it with `git add`.")
         else:
             say(

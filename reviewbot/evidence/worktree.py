@@ -51,18 +51,22 @@ def top_folder(repository: GitRepository) -> Path | None:
         return None
 
 
-def working_tree(repository: GitRepository) -> Tree:
-    """What `git add --all` would commit. If that is not HEAD, its commit ends in `-dirty`."""
+def working_tree(repository: GitRepository, staged: bool = False) -> Tree:
+    """What a commit would hold after `git add --all`, or with only what is `staged`.
+
+    If that is not HEAD, its commit ends in `-dirty`.
+    """
     head = repository.tree(repository.resolve("HEAD"))
     top = top_folder(repository)
     if top is None:
         return head
     # Git would copy these whole, and they may be a model's weights. Nothing can read them anyway.
-    huge = [path for path in _listed(top, "--others", "--exclude-standard") if _is_huge(top / path)]
+    untracked = [] if staged else _listed(top, "--others", "--exclude-standard")
+    huge = [path for path in untracked if _is_huge(top / path)]
     with TemporaryDirectory(prefix="reviewbot-") as folder:
         scratch = _with_own_index(top, Path(folder))
         try:
-            entries = dict(scratch.tree(_staged(scratch, huge)).entries)
+            entries = dict(scratch.tree(_staged(scratch, huge, add=not staged)).entries)
         except GitError as error:
             raise InputError(f"git cannot add the working tree: {error.reason}") from None
         new = {entry for _, entry in entries.items() - head.entries.items()}
@@ -101,6 +105,9 @@ def _with_own_index(top: Path, folder: Path) -> GitRepository:
         top / os.fsdecode(git("-C", str(top), "rev-parse", "--git-path", name)[:-1])
         for name in ("index", "objects")
     )
+    # For `git commit --all` or `git commit FILE`, a hook is given another index beside that one.
+    if (given := top / os.environ.get("GIT_INDEX_FILE", index)).parent == index.parent:
+        index = given
     if index.exists():
         # With its time, by which git tells which files to look at again.
         shutil.copy2(index, folder / "index")
@@ -110,12 +117,14 @@ def _with_own_index(top: Path, folder: Path) -> GitRepository:
     return GitRepository(top, env | {_EMPTY: ""})
 
 
-def _staged(scratch: GitRepository, left_out: list[str]) -> str:
-    """Add everything but `left_out`, and return the tree's id."""
+def _staged(scratch: GitRepository, left_out: list[str], add: bool) -> str:
+    """The id of the index's tree, after adding everything but `left_out` if asked to."""
     keys = os.fsdecode(scratch.output("config", "-z", "--list", "--name-only")).split("\0")
     # Unlike `-c`, this takes a filter whose name holds `=`.
     filters = [f"--config-env={key}={_EMPTY}" for key in keys if key.startswith("filter.")]
     run = partial(scratch.run, *_SETTINGS, *filters)
+    if not add:
+        return run("write-tree", "--missing-ok")
     # `add` runs `git status` in each submodule, under the submodule's own settings.
     staged = _listed(Path(scratch.folder), "--stage")
     submodules = [line.partition("\t")[2] for line in staged if line.startswith(SUBMODULE)]

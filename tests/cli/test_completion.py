@@ -12,6 +12,7 @@ from reviewbot.cli.main import main
         ("reviewbot check --off", ["--offline"]),
         ("reviewbot check --format ma", ["markdown"]),
         ("reviewbot check --only sweep,gol", ["sweep,golden-al"]),
+        ("reviewbot check --policy str", ["strict"]),
     ],
 )
 def test_it_offers_commands_options_and_checks(monkeypatch, capsys, typed, offered):

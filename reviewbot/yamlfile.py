@@ -6,6 +6,7 @@ a bound and would let a pull request crash the process.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import date
 from typing import Any
 
 import yaml
@@ -210,12 +211,19 @@ class _Builder:
                 # Of a list of mappings, the first has precedence.
                 inherited += reversed(value) if isinstance(value, list) else [value]
                 continue
-            if isinstance(key, dict | list):
-                raise BrokenFile("not valid YAML: a key must be a scalar", self.where(event))
+            if type(key) is not str:
+                key = _plain_key(key, self.where(event))
             if key in own:
                 self.repeated.append(RepeatedKey(str(key), self.where(event), depth))
             own.put(key, value, self.where(event))
         return _flattened([*inherited, own], own.where) if inherited else own
+
+
+def _plain_key(key: Any, where: Location) -> Any:
+    """One that JSON can hold, so a date becomes text."""
+    if isinstance(key, dict | list):
+        raise BrokenFile("not valid YAML: a key must be a scalar", where)
+    return str(key) if isinstance(key, date | bytes) else key
 
 
 def _flattened(layers: list[Any], where: Location) -> YamlMap:

@@ -56,6 +56,9 @@ def _rows(entry: YamlMap) -> Iterator[tuple[str, YamlMap, YamlMap]]:
     else:
         raise BrokenFile("`scenarios` must be a mapping", entry.at("scenarios"))
     for scenario, block in blocks:
+        for name in WORKER_BLOCKS:
+            if name in block:
+                raise BrokenFile(f"`{name}` belongs in a row of `search-space`", block.at(name))
         for row in _mappings(block, "search-space"):
             yield scenario, block, row
 

@@ -22,6 +22,7 @@ from reviewbot.location import without_lines
 
 # A remark on each finding is not worth the time that a larger audit takes.
 MOST_POINTS = 200
+MOST_FINDINGS = 200
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ def with_origins(result: Result, facts: Facts, run: Callable[[Facts], Result]) -
     if facts.audit or not result.status.is_problem:
         return result
     asked = [one for one in result.findings if _is_worth_asking(one, result, facts)]
+    asked = asked if len(asked) <= MOST_FINDINGS else []
     configs = {config for finding in asked for config in finding.configs}
 
     @cache
@@ -115,6 +117,8 @@ def _audit(
     audit.memo[submitted_points] = points
     result = run(audit)
     found = tuple(finding for finding in result.findings if finding.status.is_problem)
+    if len(found) > MOST_FINDINGS:
+        return _Audit()
     is_short = (
         result.status is Status.SKIPPED
         or any(

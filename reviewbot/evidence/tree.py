@@ -13,6 +13,8 @@ from reviewbot.yamlfile import Document, parse_yaml
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
 MAX_SYMLINK_HOPS = 16
+# Linux opens no longer path.
+MAX_PATH_LENGTH = 4096
 
 SYMLINK = "120000"
 SUBMODULE = "160000"
@@ -75,10 +77,12 @@ class Tree:
         return frozenset(found)
 
     def real_path(self, path: str) -> str | None:
-        """`path` without `..` and symlinks; None when it leaves the repository or loops."""
+        """`path` without `..` and symlinks; None if it leaves the tree or cannot be opened."""
         entry = self.entries.get(path)
         if entry and entry.mode != SYMLINK:
             return path
+        if len(path) > MAX_PATH_LENGTH:
+            return None
         pending, done, hops = path.split("/")[::-1], "", 0
         while pending:
             part = pending.pop()

@@ -15,12 +15,13 @@ from reviewbot.patterns import fits
 
 # Past this many patterns, a script may mean any file.
 MAX_PATTERNS = 200
+MAX_MODULE_DEPTH = 50
 
 _LOADABLE = ("*.py", "*.pyc", "*.pth", "*.so", "*.so.*", "*-info/*")
 _COMMENT = re.compile(r"(?m)^[ \t]*#.*")
 _EXPANSION = re.compile(r"\$\{[^}\n]{0,200}\}|\$\w+|\{\w*\}|%s")
 _WORD = re.compile(r"[\w.*?/+-]+")
-_DOTTED = re.compile(r"[A-Za-z_]\w*+(?:\.\w+)+")
+_DOTTED = re.compile(r"\b[A-Za-z_]\w*+(?:\.\w+)+")
 
 
 def unread_files(project: Project, resolution: Resolution) -> frozenset[str]:
@@ -72,7 +73,7 @@ def _named_modules(project: Project, folder: str, launch: Launch) -> Iterator[st
     tops = project.tree.names(folder)
     words = (word for word in (*launch.argv, *launch.env.values()) if "." in word)
     for name in _DOTTED.findall(" ".join(words)):
-        parts = name.split(".")
+        parts = name.split(".")[:MAX_MODULE_DEPTH]
         if parts[0] in tops:
             paths = (posixpath.join(folder, *parts[: end + 1]) for end in range(len(parts)))
             yield from filter(project.tree.is_file, (f"{path}.py" for path in paths))

@@ -5,7 +5,7 @@ from typing import Any
 
 _TYPED = "\u00a0\u202f\u3000“”‘’，［］｛｝＃"
 _PLAIN = str.maketrans(_TYPED, "   \"\"'',[]{}#")
-_QUOTED_OR_REST = re.compile(r"""("(?:[^"\\\n]|\\.)*"|'[^'\n]*')|[^"']+|.""")
+_QUOTED_OR_REST = re.compile(r"""("(?:[^"\\\n]|\\.)*"|'[^'\n]*')|(?:\\"|[^"'])++|.""")
 _INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
 # A line's dash and key, and then its value.
 _LINE = re.compile(r"(\s*(?:-\s+)?(?:[!-9;-~]+[:：]\s*)?)(.*)")

@@ -59,11 +59,12 @@ def read_deployments(text: str, path: str, export: str, policy: CookbookPolicy) 
         where = Location(path, text.count("\n", 0, offset) + 1 if offset >= 0 else 0)
         found.unknown += [(gpu, (key, where)) for key in _unknown(cell)]
         try:
+            checkpoint = cell["ckpt"].strip()
             for block, selection in _processes(data, index):
                 for launch in _launches(block, where, policy):
                     spread = launch.role != "agg" or block.get("nodes_per_worker", 1) > 1
                     found.commands.append(
-                        DocumentedCommand(launch, cell["ckpt"], frozenset([gpu]), selection, spread)
+                        DocumentedCommand(launch, checkpoint, frozenset([gpu]), selection, spread)
                     )
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             found.unknown.append((gpu, (f"cells[{index}] of {export}", where)))

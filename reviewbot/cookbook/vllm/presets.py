@@ -77,7 +77,7 @@ def dashed(flag: object) -> str:
 def _json(text: str, edit: object) -> str:
     try:
         return json.dumps(_merged(json.loads(text), edit), separators=(",", ":"), default=str)
-    except ValueError:
+    except (ValueError, RecursionError):
         return text
 
 

@@ -130,7 +130,7 @@ def allows(data: YamlMap, key: str, name: str) -> bool:
 
 
 def number(value: object) -> int:
-    return int(value) if isinstance(value, int | float) else 0
+    return int(value) if isinstance(value, int | float) and abs(value) < 2**63 else 0
 
 
 def arguments(data: YamlMap, key: str) -> list[Placed]:

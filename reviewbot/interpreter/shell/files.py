@@ -6,7 +6,7 @@ from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
 
-from reviewbot.evidence.tree import SUBMODULE, Tree
+from reviewbot.evidence.tree import MAX_PATH_LENGTH, SUBMODULE, Tree
 from reviewbot.interpreter.shell.values import joined_text
 from reviewbot.location import Location
 from reviewbot.paths import is_under
@@ -61,7 +61,7 @@ class Disk:
     def find(self, overlay: Overlay, path: str) -> File | Mark | None:
         """What is at `path`; None if that depends on the machine."""
         self._hops = 0
-        return self._find(overlay, path)
+        return self._find(overlay, path) if len(path) <= MAX_PATH_LENGTH else None
 
     def names(self, overlay: Overlay, folder: str) -> set[str]:
         """The names known to be in `folder`. There may be more."""

@@ -13,7 +13,7 @@ from reviewbot.patterns import fits
 from reviewbot.policy.accuracy import AccuracyPolicy, Technique
 from reviewbot.text import listed
 
-from .veto import has_veto_section, recorded_vetoes, reported_vetoes
+from .veto import has_veto_section, recorded_vetoes
 
 TITLE = "Accuracy"
 NOT_APPLICABLE = "No launch is affected, or MODELS.md has no accuracy policy."
@@ -29,7 +29,10 @@ def judge(facts: Facts) -> Iterator[Finding]:
     if is_in_force(facts):
         yield from _techniques(facts)
     yield from recorded_vetoes(facts)
-    yield from reported_vetoes(facts)
+    if facts.signoff:
+        from reviewbot.engine.vetoes import reported_veto
+
+        yield from filter(None, [reported_veto(facts, "accuracy")])
 
 
 def details(facts: Facts) -> Iterator[str]:

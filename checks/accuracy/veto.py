@@ -11,12 +11,10 @@ from reviewbot.engine.techniques import ACCURACY
 from reviewbot.facts.core import Facts
 from reviewbot.facts.models import model_list
 from reviewbot.facts.scope import affected
-from reviewbot.markup import visible_lines, without_urls
 from reviewbot.patterns import fits
-from reviewbot.policy.accuracy import AccuracyPolicy, Veto
+from reviewbot.policy.accuracy import AccuracyPolicy
 from reviewbot.text import shortened
 
-_SENTENCE_END = re.compile(r"(?<=[.!?;。])\s+")
 _WORD = re.compile(r"[a-z0-9]+(?:\.[0-9][a-z0-9]*)*")
 _REMOVE = "Remove whatever lies in its scope"
 
@@ -41,29 +39,6 @@ def recorded_vetoes(facts: Facts) -> Iterator[Finding]:
                     "recorded-veto", f"{prefix} {text}", message, fix, where, (item.point,)
                 )
                 yield replace(found, needs_maintainer=True, inherited=not item.submitted)
-
-
-def reported_vetoes(facts: Facts) -> Iterator[Finding]:
-    if facts.signoff is None:
-        return
-    from reviewbot.facts.signoff import signoff
-
-    policy = facts.policy.of(AccuracyPolicy).veto
-    lines = (line.text for line in visible_lines(signoff(facts).details))
-    if told := [line for line in lines if _tells_of_veto(line, policy)]:
-        message = f"The sign-off speaks of a trainer's veto: “{shortened(' '.join(told), 400)}”"
-        fix = f"{ask_maintainer(ACCURACY, _REMOVE)} If there is none, write `No trainer veto.`"
-        yield warn("reported-veto", " ".join(told), message, fix, needs_maintainer=True)
-
-
-def _tells_of_veto(line: str, policy: Veto) -> bool:
-    for sentence in _SENTENCE_END.split(without_urls(line).lower()):
-        plain = " ".join(re.sub(r"[-*_`]", " ", sentence).split())
-        denied = [found.span() for denial in policy.denials for found in denial.finditer(plain)]
-        for word in policy.words.finditer(plain):
-            if not any(start < word.end() <= end for start, end in denied):
-                return True
-    return False
 
 
 def _sections(facts: Facts) -> list[tuple[Quote, ...]]:

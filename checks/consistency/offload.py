@@ -43,7 +43,7 @@ def offload_findings(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
     unknown = [unknown_value(use.switch) for use in found if use.switch and not use.switch.known]
     doubts = [doubt for server in servers for doubt in server.doubts_about("*kv-*")] or unknown
     if point.fields.get("kv-offloading", "none") == "none":
-        yield from map(_unpublished, uses) if uses else doubts
+        yield from (_unpublished(use, resolution) for use in uses) if uses else doubts
         return
     for server in servers:
         own = [use.cache for use in uses if use.server is server]
@@ -81,9 +81,11 @@ def _unseen(backend: str, uses: list[CacheUse], where: Location) -> Finding:
     return hold("absent-offload", backend, message, fix, where)
 
 
-def _unpublished(use: CacheUse) -> Finding:
+def _unpublished(use: CacheUse, resolution: Resolution) -> Finding:
     message = f"The row publishes `kv-offloading: none`, but {use} offloads to host memory."
     fix = f"Publish `dram` with the backend `{use.cache.labels[0]}`, or switch the cache off."
+    if "KV_OFFLOADING" in str((resolution.recipe or {}).get("benchmark")):
+        fix += " The recipe's `KV_OFFLOADING` has to say the same as the row."
     if use.switch:
         return fail("unpublished-offload", use.switch.name, message, fix, use.switch.where)
     # A default may differ between versions.

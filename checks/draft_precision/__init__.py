@@ -55,7 +55,7 @@ from .formats import (
 from .kv_cache import kv_lowerings
 from .lowering import lowerings
 from .settings import DraftRules
-from .statements import unread_evidence
+from .statements import default_formats, own_formats, unread_evidence
 
 TITLE = "Draft precision"
 NOT_APPLICABLE = "No affected point runs a draft."
@@ -230,12 +230,15 @@ def _evidence(facts: Facts) -> Iterator[Finding]:
             if severity == "fail" or len(formats_in(unread)) > 1:
                 severity, fix = "hold", ask_maintainer("draft-precision", "Add a line for each")
         yield graded(severity, "missing-statement", "", message, fix, actor=Actor.SIGNER)
-    stored, effective = stated_formats(facts, "stored"), stated_formats(facts, "effective")
-    unexplained = effective - formats_in(said.get("handling", ""))
-    if stored and fewest_bits(unexplained, 32) < fewest_bits(stored) and not effective & stored:
+    read = (shipped(facts, one.drafter).formats for one in drafts(facts).values())
+    stored = stated_formats(facts, "stored") or frozenset[str]().union(*read)
+    effective = own_formats(said.get("effective", "")) - stored
+    unexplained = effective - default_formats(said.get("handling", ""))
+    if fewest_bits(unexplained, 32) < fewest_bits(stored):
+        source = f", from {listed(sorted(stored))} as stored" if stored else ""
         message = (
-            f"The sign-off says that the draft is stored as {listed(sorted(stored))} and runs as "
-            f"{listed(sorted(effective))}, but not that the image converts it by default. {_RULE}"
+            f"The sign-off says that the draft runs as {listed(sorted(effective))}{source}, "
+            f"but not that it ships so or that the image converts it by default. {_RULE}"
         )
         fix = ask_maintainer("draft-precision", "Name the conversion under `Default handling:`")
         yield hold("unexplained-conversion", "", message, fix)

@@ -96,7 +96,14 @@ def _online_quantization(
             severity = "warn"
         layers = policy.layers.get(drafter.point.model_prefix, ()) if drafter.embedded else ()
         modules = _modules(layers, policy) or shipped.modules
-        if missed := next((name for name in modules if not _excluded(name, patterns)), None):
+        missed = next((name for name in modules if not _excluded(name, patterns)), None)
+        unread = next((one for one in patterns if one[:3] == "re:" and not _matcher(one[3:])), None)
+        if exclusions and unread and (missed or not modules):
+            effect = f"leaves the draft to be quantized, unless `{unread}` covers it"
+            fix = "That pattern cannot be read. Cover every module of the draft with a plainer one."
+            severity = "hold" if severity == "fail" else severity
+            yield exclusions, Limit(effect=effect, severity=severity, fix=fix)
+        elif missed:
             effect = f"also quantizes the draft: `{online.exclude}` does not cover `{missed}`"
             example = f", as `{layers[0]}.*` would" if layers else ""
             fix = f"Make `{online.exclude}` cover every module of the draft{example}."
@@ -143,8 +150,9 @@ def _exclusion_test(patterns: tuple[str, ...]) -> Callable[[str], bool]:
     return excludes
 
 
+@lru_cache(maxsize=MAX_EXCLUSIONS)
 def _matcher(expression: str) -> Callable[[str], object] | None:
-    """By RE2, which never backtracks. What it cannot compile excludes nothing."""
+    """By RE2, which never backtracks. None for what it cannot compile."""
     if not expression:
         return None
     import re2

@@ -28,15 +28,17 @@ _UNFILLED = re.compile(
 )
 _AS_STORED = re.compile(r"\b(?:same|stored|shipped|ships|unchanged)\b", re.IGNORECASE)
 _DRAFT = re.compile(r"\b(?:draft\w*|mtp|nextn|eagle\d?|dflash\d?|dspark)\b", re.IGNORECASE)
-_CLAUSE_END = re.compile(r"[.;,](?:\s|\Z)|\s(?:and|but|while)\s")
+_CLAUSE_END = re.compile(r"[.;,](?:\s|\Z)|\s(?:and|but|while|with|(?=instead|rather))\b")
+_FROM_TO = re.compile(r"\b(?:quantiz|cast|convert)\w*+ (?:it )?from (\S++) to (\S++)", re.I)
 # In a sentence, a statement is known by its verb. A clause about anything else is passed over.
 _VERBS = {
     "draft": re.compile(r"\b(?:embedded|own|built-in|native)\b|\w/\w[\w.]*+-"),
     "stored": re.compile(r"(?<!\bas )\b(?:stored|ship)|\bon disk"),
     "handling": re.compile(r"\bdefault"),
-    "effective": re.compile(r"\b(?:serv|run|effective)"),
+    "effective": re.compile(r"\b(?:serv|run|effective|(?:quantiz|cast|convert)\w*+ (?:it )?to\b)"),
 }
-_NOT_THE_DRAFT = re.compile(r"\b(?:target|verifier|kv|cache|activations?|not|never)\b")
+_NOT_THE_DRAFT = re.compile(r"\b(?:target|verifier|kv|cache|activations?|not?|never)\b")
+_NOT_BY_DEFAULT = re.compile(r"\b(?:as (?:stored|shipped)|unchanged|unless|we|our)\b", re.I)
 
 
 def read_statements(details: str, statements: Statements) -> dict[str, str]:
@@ -55,6 +57,17 @@ def unread_evidence(details: str, statements: Statements) -> list[str]:
         for one in passages
         if (one.is_foreign or not one.label.isascii()) and not _named(one.label, statements)
     ]
+
+
+def own_formats(text: str) -> frozenset[str]:
+    """Those that a statement gives the draft, and neither denies nor gives to something else."""
+    clauses = _CLAUSE_END.split(without_asides(text) if formats_in(without_asides(text)) else text)
+    return formats_in(" ".join(one for one in clauses if not _NOT_THE_DRAFT.search(one.lower())))
+
+
+def default_formats(handling: str) -> frozenset[str]:
+    """Those to which the image is said to convert a draft of its own accord."""
+    return frozenset() if _NOT_BY_DEFAULT.search(handling) else own_formats(handling)
 
 
 def without_asides(text: str) -> str:
@@ -90,7 +103,7 @@ def _told(details: str, statements: Statements) -> Iterator[tuple[str, str]]:
     for passage in passages_in(details):
         if not _DRAFT.search(passage.text) or passage.text.startswith("|"):
             continue
-        clauses = _CLAUSE_END.split(passage.text)
+        clauses = _CLAUSE_END.split(_FROM_TO.sub(r"stored as \1 but runs as \2", passage.text))
         for clause, following in pairwise([*clauses, ""]):
             names = [name for name, verb in _VERBS.items() if verb.search(clause.lower())]
             if "handling" not in names and _NOT_THE_DRAFT.search(clause.lower()):

@@ -239,7 +239,9 @@ def test_saving_replaces_a_bundle_and_nothing_else(scene, tmp_path, monkeypatch)
     assert sorted(folder.iterdir()) == [bundle, notes]
 
 
-def fill_the_disk(path, content):
+def fill_the_disk(path, content, write=Path.write_bytes):
+    if "saved" not in path.parts:
+        return write(path, content)
     path.write_text("Half")
     raise OSError(28, "No space left on device")
 

@@ -77,6 +77,12 @@ def test_transfer_and_idle_sizes_are_no_offload(engine, args):
     assert check(engine, args, "mooncake") == "warn: absent-offload"
 
 
+def test_the_fix_names_the_recipes_own_label():
+    benchmark = {"env": {"KV_OFFLOADING": "none"}}
+    (found,) = submitted("consistency", project(aggregated(HICACHE, benchmark=benchmark))).findings
+    assert "`KV_OFFLOADING`" in found.fix
+
+
 def test_a_cache_that_is_on_by_default():
     assert check("tokenspeed") == "warn: unpublished-offload"
     assert check("tokenspeed", backend="kvstore") == "pass: "

@@ -59,7 +59,7 @@ def drafting_with(draft, **args):
         (atom("model.layers.7"), "model.layers.78"),
         (atom(r"re:model\.layers\.7$"), "model.layers.78"),
         (atom(r"re:model\.layers\.(77|79)\."), "model.layers.78"),
-        (atom("re:(", "re:(.*)*(.*)*!"), "model.layers.78"),
+        (atom("re:(.*)*(.*)*!"), "model.layers.78"),
         (atom("*expert*", prefix="demo"), "no whole layer"),
         (drafting_with("other/Demo-EAGLE3-FP8"), "8-bit"),
         (drafting_with("/models/demo-eagle3-w4a16"), "4-bit"),
@@ -241,3 +241,10 @@ def test_a_folder_that_is_merely_named_after_the_agreed_draft_is_held():
     result = judge("draft-precision", base, submitting(head), signoff=signoff())
     assert [one.code for one in result.findings if one.needs_maintainer] == ["unlisted-draft"]
     assert not check(head).needs_maintainer
+
+
+@pytest.mark.parametrize("before", ["model.layers.78", "re:(?!other)model"])
+def test_an_exclusion_that_cannot_be_read_is_held(before):
+    head = submitting(atom("re:(?!.*experts)model"))
+    result = judge("draft-precision", atom(before), head, signoff=signoff())
+    assert (result.status, result.needs_maintainer) == ("warn", True)

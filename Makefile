@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench fuzz schema
+.PHONY: demo test lint bench fuzz schema docs
 
 demo: $(VENV)/.installed
 	@$(BIN)/reviewbot demo
@@ -30,6 +30,9 @@ fuzz: $(VENV)/.installed-dev
 
 schema: $(VENV)/.installed
 	$(BIN)/python -m reviewbot.policy.schema > policies/policy.schema.json
+
+docs: $(VENV)/.installed-dev
+	$(BIN)/python -m tests.support.manual
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "reviewbot needs Python 3.11 or later; set PYTHON=...")'

@@ -17,10 +17,18 @@ from reviewbot.text import counted, listed
 TITLE = "Append-only"
 NOT_APPLICABLE = "No new changelog entry is marked `append-only`."
 PASSED = "Every existing point launches as before."
-CODES = (
-    "changes-points", "unreadable-change", "removes-points", "other-image", "no-curve",
-    "selects-nothing", "mixed-entries", "retirement", "video", "harness-change",
-)  # fmt: skip
+CODES = {
+    "changes-points": "Old points launch differently.",
+    "unreadable-change": "Old points may launch differently.",
+    "removes-points": "Old points are gone.",
+    "other-image": "An added point runs another image than its curve.",
+    "no-curve": "An added point has no curve to join.",
+    "selects-nothing": "The entry names no point.",
+    "mixed-entries": "Another new entry lacks the mark.",
+    "retirement": "An entry retires configs.",
+    "video": "Video cannot be appended to.",
+    "harness-change": "The pull request changes the harness.",
+}
 
 _FULL_SWEEP = "drop `append-only: true` and sweep the whole curve"
 

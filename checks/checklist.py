@@ -20,10 +20,17 @@ TITLE = "Checklist"
 ACTOR = Actor.SIGNER
 NOT_APPLICABLE = "No sign-off is needed."
 PASSED = "Every item of the current checklist is ticked."
-CODES = (
-    "no-signoff", "unfinished", "missing", "unticked", "explained", "reworded", "unclear",
-    "disclaimed", "reported-veto",
-)  # fmt: skip
+CODES = {
+    "no-signoff": "The comment is no sign-off.",
+    "unfinished": "A blank of the form is left in.",
+    "missing": "An item is absent.",
+    "unticked": "An item is open, with no reason.",
+    "explained": "An item is open, with a reason.",
+    "reworded": "An item is ticked in words that mean something else.",
+    "unclear": "An item is ticked in words that may mean less.",
+    "disclaimed": "An item is ticked, but a remark takes that back.",
+    "reported-veto": "The sign-off speaks of a trainer's veto.",
+}
 
 # For each state of an answer: how bad it is, what is wrong, and how to fix it.
 _FAULTS = {

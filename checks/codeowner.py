@@ -14,7 +14,12 @@ from reviewbot.text import listed
 TITLE = "CODEOWNER"
 NOT_APPLICABLE = "No sign-off is needed."
 PASSED = "The signer owns the changed files."
-CODES = ("not-owner", "not-listed", "unknown-team", "own-work")
+CODES = {
+    "not-owner": "No owner of a changed file has signed.",
+    "not-listed": "The signer is nowhere in CODEOWNERS.",
+    "unknown-team": "A team's members cannot be read.",
+    "own-work": "The author signed.",
+}
 
 applies = expects_signoff
 

@@ -21,7 +21,11 @@ from reviewbot.yamlfile import place_of
 TITLE = "Coverage"
 NOT_APPLICABLE = "No file changes."
 PASSED = "Every changed file, and every key in use, is understood or known to be inert."
-CODES = ("unused-file", "broken-policy", "softer-policy")
+CODES = {
+    "unused-file": "No point uses a changed recipe or script.",
+    "broken-policy": "The new policy does not load.",
+    "softer-policy": "The new policy may soften a check.",
+}
 
 # Past this many, one finding names the rest.
 MOST_FILES = 20

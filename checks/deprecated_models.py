@@ -19,10 +19,14 @@ from reviewbot.text import shortened
 TITLE = "Deprecated models"
 NOT_APPLICABLE = "No config is added or changed."
 PASSED = "MODELS.md lists every submitted model and scenario as active."
-CODES = (
-    "deprecated", "unlisted-model", "unlisted-scenario", "lists-itself", "unclear-row",
-    "no-model-list",
-)  # fmt: skip
+CODES = {
+    "deprecated": "The point is retired.",
+    "unlisted-model": "The model has no row in `MODELS.md`.",
+    "unlisted-scenario": "The model's row lacks the scenario.",
+    "lists-itself": "The pull request adds its own scenario to the row.",
+    "unclear-row": "The model's row is not understood.",
+    "no-model-list": "There is no `MODELS.md`.",
+}
 
 
 class UnlistedGrades(Section):

@@ -20,7 +20,12 @@ from reviewbot.yamlfile import YamlMap
 TITLE = "Metrics"
 NOT_APPLICABLE = "No Dynamo TensorRT-LLM config is affected."
 PASSED = "Every server collects and publishes iteration and KV-cache metrics."
-CODES = ("not-collected", "not-published", "left-to-default", "needs-recent-dynamo")
+CODES = {
+    "not-collected": "A collector is off.",
+    "not-published": "Publishing is off or absent.",
+    "left-to-default": "srt-slurm decides whether metrics are published.",
+    "needs-recent-dynamo": "The switch may be too new for the Dynamo build.",
+}
 
 _RELEASE = re.compile(r"ai[-_]dynamo(?:\[[\w,]*\])?==(\d{1,4})\.(\d{1,4})")
 _FIX = (

@@ -20,7 +20,10 @@ from reviewbot.policy.section import Section
 TITLE = "Model precision"
 NOT_APPLICABLE = "No affected model has precision rules of its own."
 PASSED = "The launches keep their model's precision rules."
-CODES = ("edits-config", "unproven-engine")
+CODES = {
+    "edits-config": "An edit of `config.json` breaks one of the model's rules.",
+    "unproven-engine": "The engine needs accuracy runs first.",
+}
 
 
 class ModelPrecision(Section):

@@ -17,7 +17,10 @@ from reviewbot.facts.scope import new_entries
 TITLE = "Reuse command"
 NOT_APPLICABLE = "The pull request adds no changelog entry that starts a sweep."
 PASSED = "A reuse command is in force."
-CODES = ("missing", "unusable-label")
+CODES = {
+    "missing": "No reuse command is in force.",
+    "unusable-label": "A label rules out reuse.",
+}
 
 
 def applies(facts: Facts) -> bool:

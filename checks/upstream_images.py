@@ -27,14 +27,14 @@ from reviewbot.unknown import is_known, spelled
 TITLE = "Upstream images"
 NOT_APPLICABLE = "No serving config is affected."
 PASSED = "The images and the order of engines are as the rule asks."
-CODES = (
-    "foreign-image",
-    "unknown-publisher",
-    "unknown-image",
-    "engine-order",
-    "branch-image",
-    "floating-tag",
-)
+CODES = {
+    "foreign-image": "The image is not the engine's own.",
+    "unknown-publisher": "The image is from outside `images.publishers`.",
+    "unknown-image": "The image's name cannot be read.",
+    "engine-order": "Another engine comes before vLLM or SGLang.",
+    "branch-image": "An established model runs a branch's build.",
+    "floating-tag": "The tag moves, and no digest pins it.",
+}
 
 # The start of a model's name or prefix, such as `kimi`, `glm` or `dsr`.
 _FAMILY = re.compile(r"[a-z]{3,}")

@@ -18,7 +18,13 @@ from .veto import has_veto_section, recorded_vetoes
 TITLE = "Accuracy"
 NOT_APPLICABLE = "No launch is affected, or MODELS.md has no accuracy policy."
 PASSED = "No launch uses a technique that needs accuracy evidence."
-CODES = ("no-evidence", "evidence-linked", "lowered-checkpoint", "recorded-veto", "reported-veto")
+CODES = {
+    "no-evidence": "A technique that risks accuracy has no evidence.",
+    "evidence-linked": "Linked evidence waits to be judged.",
+    "lowered-checkpoint": "A checkpoint's name suggests such a technique.",
+    "recorded-veto": "`MODELS.md` records a trainer's veto.",
+    "reported-veto": "The sign-off speaks of a trainer's veto.",
+}
 
 
 def applies(facts: Facts) -> bool:

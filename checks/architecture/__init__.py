@@ -29,11 +29,19 @@ from .settings import ArchitectureRules
 
 TITLE = "Model architecture"
 PASSED = "No launch takes computation out of its model."
-CODES = (
-    "removes-work", "edits-config", "unknown-edit", "rewrites-weights", "integer-all-reduce",
-    "not-evaluated", "eval-server-differs", "eval-patches-differ", "eval-server-unknown",
-    "no-evidence", "evidence-linked",
-)  # fmt: skip
+CODES = {
+    "removes-work": "A setting or override removes computation, or may.",
+    "edits-config": "An edit of `config.json` removes computation.",
+    "unknown-edit": "What an edit of `config.json` does is not known.",
+    "rewrites-weights": "The launch changes the weights.",
+    "integer-all-reduce": "A new model uses integer all-reduce.",
+    "not-evaluated": "The evals lack a setting that risks accuracy.",
+    "eval-server-differs": "The evals' server differs in another setting.",
+    "eval-patches-differ": "The evals' server is patched differently.",
+    "eval-server-unknown": "The evals' server cannot be read.",
+    "no-evidence": "A technique that risks accuracy has no evidence.",
+    "evidence-linked": "Linked evidence waits to be judged.",
+}
 
 _RULE = "A model must do all the computation that it ships with."
 _UNKNOWN_KEY = Limit(

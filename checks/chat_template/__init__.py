@@ -20,7 +20,11 @@ from .settings import ChatSwitches
 TITLE = "Chat template"
 NOT_APPLICABLE = "No affected point uses speculative decoding."
 PASSED = "Every speculative point is benchmarked through the chat template."
-CODES = ("raw-prompts", "unknown-prompts", "no-client")
+CODES = {
+    "raw-prompts": "The client skips the chat template.",
+    "unknown-prompts": "The client may skip the chat template.",
+    "no-client": "No client was found.",
+}
 
 
 def applies(facts: Facts) -> bool:

@@ -46,15 +46,39 @@ from .video import video_findings
 TITLE = "Consistency"
 NOT_APPLICABLE = "No config, recipe, script, pin or changelog changed."
 PASSED = "Every affected point can launch, and agrees with its master config."
-CODES = (
-    "row-mismatch", "unlabelled-draft", "short-context", "stream-interval", "moving-pin",
-    "moving-install", "image-name", "image-missing", "image-private", "image-unreadable",
-    "repeated-key", "shared-name", "unswept", "untold-removal", "retired-but-kept",
-    "retired-unknown", "changelog-rewritten", "changelog-field", "changelog-clash",
-    "changelog-link", "changelog-key", "changelog-place", "video-not-asked", "video-image",
-    "video-nodes", "video-concurrency", "too-few-nodes", "unpublished-offload", "absent-offload",
-    "other-offload", "host-memory",
-)  # fmt: skip
+CODES = {
+    "row-mismatch": "A row and its launch disagree.",
+    "unlabelled-draft": "The server drafts under the label `none`.",
+    "short-context": "A request does not fit the context length.",
+    "stream-interval": "The stream interval is above the limit.",
+    "moving-pin": "srt-slurm or Dynamo follows a branch.",
+    "moving-install": "An installed package follows a branch.",
+    "image-name": "The image is no valid name.",
+    "image-missing": "The image is not in its registry.",
+    "image-private": "The image is not public.",
+    "image-unreadable": "The registry could not be asked.",
+    "repeated-key": "A YAML file repeats a key.",
+    "shared-name": "Points share an `exp-name`.",
+    "unswept": "No changelog entry names a changed launch.",
+    "untold-removal": "No changelog entry tells of a removed config.",
+    "retired-but-kept": "A retired config remains.",
+    "retired-unknown": "A retired config never existed.",
+    "changelog-rewritten": "Earlier changelog text has changed.",
+    "changelog-field": "An entry lacks a key.",
+    "changelog-clash": "Two keys of an entry exclude each other.",
+    "changelog-link": "An entry links another pull request.",
+    "changelog-key": "An entry names no config.",
+    "changelog-place": "An entry is in the wrong file.",
+    "video-not-asked": "An entry asks for no video job.",
+    "video-image": "A video point's image has no digest.",
+    "video-nodes": "A video point takes more than one node.",
+    "video-concurrency": "A video point's concurrency is not 1.",
+    "too-few-nodes": "The workers do not fit the recipe's nodes.",
+    "unpublished-offload": "A host cache runs under `kv-offloading: none`.",
+    "absent-offload": "No host cache is seen under `kv-offloading: dram`.",
+    "other-offload": "The host cache is another than the row's, or is not known.",
+    "host-memory": "Host caches exceed the row's budget.",
+}
 
 _BITS = re.compile(r"(?:^|[-_.])(?:mx|nv)?(?:fp|bf|int)(4|8|16)(?![a-z0-9])")
 _FIX_CONFIG = "Fix this so that the config generates its points."

@@ -24,7 +24,12 @@ if TYPE_CHECKING:
 TITLE = "PR description"
 NOT_APPLICABLE = "Nothing that was read makes an exact claim about an affected config."
 PASSED = "The description agrees with the head."
-CODES = ("wrong-claim", "unknown-config", "too-many-claims", "untold-change")
+CODES = {
+    "wrong-claim": "The head differs from what a text claims.",
+    "unknown-config": "A text names a config that does not exist.",
+    "too-many-claims": "The texts make over 200 claims.",
+    "untold-change": "The changelog entry omits a change of precision.",
+}
 
 MAX_CLAIMS = 200
 

@@ -60,11 +60,18 @@ from .statements import default_formats, own_formats, unread_evidence
 TITLE = "Draft precision"
 NOT_APPLICABLE = "No affected point runs a draft."
 PASSED = "Nothing in the launches lowers a draft's precision."
-CODES = (
-    "lowers-draft", "narrower-copy", "rewrites-weights", "patches-draft", "unlisted-draft",
-    "unknown-draft", "storage-unread", "missing-statement", "wrong-statement",
-    "unexplained-conversion",
-)  # fmt: skip
+CODES = {
+    "lowers-draft": "A setting lowers the draft's precision.",
+    "narrower-copy": "The draft is a lower-precision copy.",
+    "rewrites-weights": "The launch converts the draft's weights.",
+    "patches-draft": "A patch touches the draft's precision.",
+    "unlisted-draft": "Neither `MODELS.md` nor a golden curve names the draft.",
+    "unknown-draft": "The draft's name cannot be read.",
+    "storage-unread": "The draft's headers could not be read on the hub.",
+    "missing-statement": "The details lack one of the four facts.",
+    "wrong-statement": "The details contradict the headers.",
+    "unexplained-conversion": "The details say that the draft runs at a lower precision.",
+}
 
 _RULE = "A draft must run as it ships."
 

@@ -101,8 +101,8 @@ def _online_quantization(
         if exclusions and unread and (missed or not modules):
             effect = f"leaves the draft to be quantized, unless `{unread}` covers it"
             fix = "That pattern cannot be read. Cover every module of the draft with a plainer one."
-            severity = "hold" if severity == "fail" else severity
-            yield exclusions, Limit(effect=effect, severity=severity, fix=fix)
+            limit = Limit(effect=effect, severity="hold" if severity == "fail" else "warn", fix=fix)
+            yield exclusions, limit
         elif missed:
             effect = f"also quantizes the draft: `{online.exclude}` does not cover `{missed}`"
             example = f", as `{layers[0]}.*` would" if layers else ""

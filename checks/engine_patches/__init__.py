@@ -29,10 +29,18 @@ from .patchers import (
 TITLE = "Engine patches"
 NOT_APPLICABLE = "No launch changes."
 PASSED = "Every image runs as shipped."
-CODES = (
-    "edits-source", "replaces-package", "shadows-stack", "unread-code", "changes-what-runs",
-    "adds-to-image", "waived", "faulty-waiver", "unneeded-waiver", "harness-change",
-)  # fmt: skip
+CODES = {
+    "edits-source": "A file of the engine or its libraries is changed.",
+    "replaces-package": "One of their packages is installed, built or removed.",
+    "shadows-stack": "A mount, path or option puts other code in their place.",
+    "unread-code": "Code that cannot be read may patch the engine.",
+    "changes-what-runs": "An engine's release is installed, or the harness edited at launch.",
+    "adds-to-image": "Something allowed is added to the image.",
+    "waived": "A waiver covers the patch.",
+    "faulty-waiver": "The waiver does not count.",
+    "unneeded-waiver": "No point needs the waiver.",
+    "harness-change": "The pull request changes the harness.",
+}
 
 _MOST_NAMED = 4
 _MOST_ROWS = 40

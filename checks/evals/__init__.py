@@ -31,11 +31,22 @@ from .thresholds import thresholds
 TITLE = "Evals"
 NOT_APPLICABLE = "No point that has evals needs a sweep."
 PASSED = "The eval scores clear the bar."
-CODES = (
-    "no-sweep", "no-evals", "other-image", "no-scores", "no-score", "below-bar", "below-best",
-    "no-standard-error", "zero-bar", "unscored", "uncollected", "unevaluated-kernel",
-    "below-published", "no-published",
-)  # fmt: skip
+CODES = {
+    "no-sweep": "No commit passed a sweep.",
+    "no-evals": "The changelog entry runs no evals.",
+    "other-image": "The evals ran on another image.",
+    "no-scores": "The run holds no scores.",
+    "no-score": "An eval gave no score.",
+    "below-bar": "A score is under the threshold.",
+    "below-best": "A score trails the run's best.",
+    "no-standard-error": "Whether a score trails by chance is unknown.",
+    "zero-bar": "The threshold is 0.",
+    "unscored": "A submitted stack has no score.",
+    "uncollected": "An eval ran again after the scores were collected.",
+    "unevaluated-kernel": "No eval ran with a new backend.",
+    "below-published": "A score trails the published one.",
+    "no-published": "There is no published score to compare with.",
+}
 
 
 def applies(facts: Facts) -> bool:

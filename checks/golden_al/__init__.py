@@ -28,10 +28,16 @@ from .simulations import (
 TITLE = "Golden acceptance length"
 NOT_APPLICABLE = "No affected agentic point drafts, and no other point simulates acceptance."
 PASSED = "Every drafting agentic point simulates its golden acceptance length."
-CODES = (
-    "wrong-length", "no-curve", "no-value", "not-agentic", "adaptive", "other-method",
-    "short-block", "other-conditions",
-)  # fmt: skip
+CODES = {
+    "wrong-length": "Another acceptance length is simulated, or none.",
+    "no-curve": "No golden curve fits.",
+    "no-value": "The curve lacks the draft length.",
+    "not-agentic": "Acceptance is simulated outside the agentic scenario.",
+    "adaptive": "The server verifies adaptively.",
+    "other-method": "Acceptance is simulated in another way.",
+    "short-block": "The verified block has the wrong size.",
+    "other-conditions": "The curve was measured under other conditions.",
+}
 
 _EXCEPTION = "a details line `Exception golden-al: <reason>`"
 

@@ -30,10 +30,15 @@ from .removals import judge_removals, removed_slots
 TITLE = "Pareto coverage"
 NOT_APPLICABLE = "No curve is measured anew, or loses a point."
 PASSED = "Every affected curve has enough points on its frontier."
-CODES = (
-    "few-points", "short-frontier", "no-results", "removed-frontier", "regression",
-    "frontier-loss", "no-published",
-)  # fmt: skip
+CODES = {
+    "few-points": "A curve has too few points planned.",
+    "short-frontier": "Too few points are on the frontier, or results are faulty.",
+    "no-results": "The results cannot be read.",
+    "removed-frontier": "A point of the published frontier is removed.",
+    "regression": "A point is worse than published.",
+    "frontier-loss": "The frontier is worse than published.",
+    "no-published": "There is no published curve to compare with.",
+}
 
 
 def applies(facts: Facts) -> bool:

@@ -20,13 +20,19 @@ from .findings import comparison_findings, gathered, held, unreadable_finding
 from .matcher import matcher
 from .pages import libraries, linked, needs_recipe, recipe_link
 
-TITLE = "Upstream recipe"
-NOT_APPLICABLE = "No config that needs a vLLM or SGLang recipe is affected."
-PASSED = "Every launch matches its upstream recipe."
-CODES = (
-    "mismatch", "minor-differences", "no-page", "no-command", "no-link", "unmerged-link",
-    "unproven-mismatch", "unknown-page-keys",
-)  # fmt: skip
+TITLE = "Cookbook match"
+NOT_APPLICABLE = "No config that needs a page in vLLM's or SGLang's cookbook is affected."
+PASSED = "Every launch matches its cookbook."
+CODES = {
+    "mismatch": "A major setting differs from the cookbook.",
+    "minor-differences": "Lesser settings differ. Beside a failure they are only counted.",
+    "no-page": "No page is about the model.",
+    "no-command": "The page has no command for the checkpoint and GPU.",
+    "no-link": "The sign-off does not link the model's page.",
+    "unmerged-link": "The sign-off links an unmerged pull request.",
+    "unproven-mismatch": "A setting differs from a page that is not wholly understood.",
+    "unknown-page-keys": "The launch matches a page that is not wholly understood.",
+}
 
 
 def applies(facts: Facts) -> bool:
@@ -61,7 +67,7 @@ def details(facts: Facts) -> Iterator[str]:
 def _pull_requests(facts: Facts, engine: str) -> Iterator[Finding]:
     links, cookbook = linked(facts, engine), facts.policy.cookbook.engines[engine]
     for pull, state in links.unmerged:
-        message = f"The linked pull request {pull.url} is {state}, so its recipe is not published."
+        message = f"The linked pull request {pull.url} is {state}, so its page is not published."
         fix = f"Get it merged into `{cookbook.branch}`, then confirm the sign-off again."
         yield fail("unmerged-link", pull.url, message, fix)
     for pull, error in links.unknown:

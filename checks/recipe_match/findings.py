@@ -40,7 +40,7 @@ def comparison_findings(
         companions = [one for one in comparison.differences if one.lead in names]
         lesser = [one for one in lesser if one not in companions]
         yield _major(match, comparison, [*leads, *companions], config, where)
-    recipe = f"the {wording.title_of(match)} for {wording.subject_of(match)}"
+    named = f"the {wording.title_of(match)} for {wording.subject_of(match)}"
     page, command = comparison.page, comparison.command
     closest = Link(
         f"{wording.version(page)}: {command.selection}",
@@ -53,14 +53,14 @@ def comparison_findings(
         yield warn(
             MINOR,
             wording.subject_of(match),
-            f"The launch differs from {recipe}, in ways that do not block.",
-            addition or "Follow the recipe, or document these settings upstream.",
+            f"The launch differs from {named}, in ways that do not block.",
+            addition or "Follow the cookbook, or document these settings upstream.",
             Location(where.path),
             table=(wording.HEADER, *map(wording.row, lesser)),
             links=(closest, *_evidence(match, comparison, lesser)),
         )
     elif not comparison.failing:
-        yield Finding(Status.PASS, f"The launch matches {recipe}.", links=(closest,))
+        yield Finding(Status.PASS, f"The launch matches {named}.", links=(closest,))
     if not comparison.failing and (keys := page.unknown(match.arm.subject.gpu)):
         unknown = listed(f"`{key}`" for key, _ in keys)
         yield warn(
@@ -80,7 +80,7 @@ def held(failure: Finding, match: Match, page: Page) -> Finding:
         failure.subject,
         f"{sentence(failure.message)} But that may be documented in {names}, "
         f"which reviewbot does not understand in `{page.path}`.",
-        ask_maintainer("recipe-match", "Follow the recipe"),
+        ask_maintainer("recipe-match", "Follow the cookbook"),
         failure.where,
         only_if_new=False,
         table=failure.table,
@@ -144,7 +144,7 @@ def _counted(lesser: Finding) -> Finding:
     listing = f"reviewbot cookbook --config {shlex.quote(lesser.configs[0])}"
     return replace(
         lesser,
-        message=f"For {lesser.subject}, the recipe differs in {count}, without blocking.",
+        message=f"For {lesser.subject}, the cookbook differs in {count}, without blocking.",
         fix=f"`{listing}` lists the differences.",
         table=(),
         links=(),

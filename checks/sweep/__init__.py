@@ -29,10 +29,19 @@ from .currency import SweepRules, Weight, drift_since
 TITLE = "Sweep"
 NOT_APPLICABLE = "No launch is added or changed, and the changelog names no config."
 PASSED = "A sweep passed, and it is still current."
-CODES = (
-    "none-passed", "stale", "maybe-stale", "stale-harness", "plumbing", "bad-run", "other-run",
-    "started-by-hand", "own-harness", "evals-only", "unswept",
-)  # fmt: skip
+CODES = {
+    "none-passed": "No commit passed a sweep.",
+    "stale": "A launch has changed since the sweep.",
+    "maybe-stale": "A launch may have changed since the sweep.",
+    "stale-harness": "The target branch has changed the harness since the sweep.",
+    "plumbing": "The target branch has changed only such things as ports.",
+    "bad-run": "`/use` names a run that does not count.",
+    "other-run": "`/use` names another run than the judged one.",
+    "started-by-hand": "The run was dispatched by a person.",
+    "own-harness": "The sweep ran on a harness that the pull request changes.",
+    "evals-only": "No benchmark ran.",
+    "unswept": "No changelog entry names a changed launch.",
+}
 
 _ACCEPT = ask_maintainer("sweep")
 

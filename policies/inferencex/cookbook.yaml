@@ -3,7 +3,7 @@
 cookbook:
   engines:
     vllm:
-      title: vLLM recipe
+      title: vLLM cookbook page
       repository: vllm-project/recipes
       pages: [recipes.vllm.ai, docs.vllm.ai/projects/recipes]
       # Read for the site's pages at commits of `repository` that have a `sources.yaml`.

@@ -24,7 +24,7 @@ _COMMANDS = {
     "verify": "Judge a pull request on GitHub.",
     "explain": "Show what benchmark points launch, or how a change alters that.",
     "changelog": "Write the changelog entry for a change.",
-    "cookbook": "Compare a config with its upstream recipe, or document it there.",
+    "cookbook": "Compare a config with the engine's cookbook, or document it there.",
     "draft": "Write a sign-off with what was verified filled in.",
     "waiver": "Start a waiver for the engine patches of a change.",
     "replay": "Judge a saved evidence bundle again, offline.",

@@ -120,7 +120,7 @@ class Library:
             case FileLink(url, repository, path):
                 is_recipe = self.reader.is_recipe_file(self.cookbook, repository, path)
                 pages = self._pages(self.now.open(repository), [path]) if is_recipe else []
-                self._add(pages, url, "is not a recipe file", linked)
+                self._add(pages, url, "is no cookbook page", linked)
             case PullLink():
                 self._follow_pull(link, linked)
 
@@ -141,7 +141,7 @@ class Library:
             if self.reader.is_recipe_file(self.cookbook, link.repository, path)
         ]
         if pull.files and not files:
-            linked.near_misses.append(NearMiss(link.url, "touches no recipe file"))
+            linked.near_misses.append(NearMiss(link.url, "touches no cookbook page"))
         elif pull.state != "merged":
             linked.unmerged.append((link, "a draft" if pull.state == "draft" else pull.state))
         elif pull.base_branch not in ("", self.cookbook.branch):

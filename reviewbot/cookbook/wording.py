@@ -17,7 +17,7 @@ from reviewbot.location import Location
 from reviewbot.text import listed, shortened
 from reviewbot.unknown import spelled
 
-HEADER = ("Setting", "This PR", "Recipe", "Note")
+HEADER = ("Setting", "This PR", "Cookbook", "Note")
 
 _EXCUSES = {
     "prose": "offered only in the page's text or Playground",
@@ -60,15 +60,15 @@ def row(difference: RecipeDifference) -> tuple[str, ...]:
 
 def mismatch(found: Sequence[RecipeDifference], match: Match) -> str:
     """`found` are differences of one kind in one flag."""
-    first, recipe = found[0], f"the {title_of(match)} for {subject_of(match)}"
+    first, page = found[0], f"the {title_of(match)} for {subject_of(match)}"
     ours = _as_written([one.ours for one in found if one.ours])
     theirs = arguments(one.theirs for one in found if one.theirs)
     if first.name == ROLE:
-        return f"{recipe} has no disaggregated command."
+        return f"{page} has no disaggregated command."
     if first.kind == "omitted":
-        return f"{recipe} has `{theirs}`, and this launch does not."
+        return f"{page} has `{theirs}`, and this launch does not."
     instead = f", which has `{theirs}`" if theirs else ""
-    return f"`{ours}` is not in {recipe}{instead}. {_context(first, match)}".rstrip()
+    return f"`{ours}` is not in {page}{instead}. {_context(first, match)}".rstrip()
 
 
 def only_for(gpus: frozenset[str], among: Iterable[str], match: Match) -> str:

@@ -1,7 +1,7 @@
 """What a check is."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 
 from reviewbot.benchmarks.chart import Chart
 from reviewbot.engine.finding import Actor, Finding
@@ -23,6 +23,8 @@ class Check:
     # The summary when `applies` is false, and when `judge` finds nothing to say.
     NOT_APPLICABLE: str = "No launch is affected."
     PASSED: str = "Every launch keeps this rule."
+    # What each of its codes means.
+    CODES: Mapping[str, str] = field(default_factory=dict)
     # Who follows a fix, unless its finding names another.
     ACTOR: Actor = Actor.AUTHOR
     # Lines of Markdown for the details of the sign-off that `draft` writes.

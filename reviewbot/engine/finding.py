@@ -54,10 +54,21 @@ CONSISTENCY = "consistency"
 COVERAGE = "coverage"
 
 # Any check may give these, beside the codes that it declares.
-COMMON_CODES = (
-    "verified", "skipped", "violation", "accepted", "limit", "missing-setting", "unknown-value",
-    "unknown-words", "unlisted", "broken", "unreadable", "outage", "crash",
-)  # fmt: skip
+COMMON_CODES = {
+    "verified": "Something that was checked, and passed.",
+    "skipped": "Something that a local run left out.",
+    "violation": "A finding of a third party's check that names no code.",
+    "accepted": "A maintainer accepted what the check holds.",
+    "limit": "A setting breaks a limit of the policy.",
+    "missing-setting": "A setting that the policy requires is absent.",
+    "unknown-value": "A setting's value cannot be read.",
+    "unknown-words": "A part of the server's command cannot be read.",
+    "unlisted": "A file, key or component is not known.",
+    "broken": "A file is malformed, or a point cannot launch.",
+    "unreadable": "Evidence cannot be read.",
+    "outage": "A service did not answer.",
+    "crash": "reviewbot has a bug.",
+}
 
 TRY_AGAIN = "Try again when the service is back."
 

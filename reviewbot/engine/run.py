@@ -87,7 +87,7 @@ def _about_launches(
 def _result(name: str, check: Check, facts: Facts) -> Result:
     settings = facts.policy.checks[name]
     passed = Result(name, settings.number, check.TITLE, Status.PASS, check.PASSED)
-    passed = replace(passed, advisory=settings.advisory, actor=check.ACTOR)
+    passed = replace(passed, advisory=settings.advisory, actor=check.ACTOR, meanings=check.CODES)
     if settings.starts and facts.as_of < settings.starts:
         return replace(passed, status=Status.NA, summary=f"This rule starts on {settings.starts}.")
 

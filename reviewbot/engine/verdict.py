@@ -1,7 +1,7 @@
 """The outcome of all checks."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from reviewbot.benchmarks.chart import Chart
@@ -31,6 +31,8 @@ class Result:
     advisory: bool = False
     deferred: tuple[Deferral, ...] = ()
     actor: Actor = Actor.AUTHOR
+    # What the check's own codes mean.
+    meanings: Mapping[str, str] = field(default_factory=dict, compare=False)
 
     def code_of(self, finding: Finding) -> str:
         return f"{self.id}/{finding.code}"

@@ -18,7 +18,7 @@ from reviewbot.text import listed
 # A launch, what was found for it, and the labels of the points that run it.
 Compared = tuple[Server, Match, Sequence[str]]
 
-_HEADER = ("", "Setting", "This config", "Recipe", "Note")
+_HEADER = ("", "Setting", "This config", "Cookbook", "Note")
 _GRADES = {"fail": "fails", "warn": "differs", "pass": ""}
 
 
@@ -68,5 +68,5 @@ def _rows(server: Server, match: Match, comparison: Comparison) -> list[tuple[st
     for name, setting in theirs.items():
         if name in rows and not subject.can_run(setting):
             shown = (*rows[name][:3], wording.cell(setting))
-            rows[name] = (*shown, f"the recipe's value does not run on {subject.gpu.upper()}")
+            rows[name] = (*shown, f"the cookbook's value does not run on {subject.gpu.upper()}")
     return list(rows.values())

@@ -6,7 +6,7 @@ from collections import Counter
 from importlib.metadata import version
 from urllib.parse import quote
 
-from reviewbot.engine.finding import Finding, Status
+from reviewbot.engine.finding import COMMON_CODES, Finding, Status
 from reviewbot.engine.verdict import Result, Verdict
 from reviewbot.location import Location
 from reviewbot.report.json import Json, dumped
@@ -37,11 +37,12 @@ def verdict_sarif(verdict: Verdict) -> str:
 
 def _rule(finding: Finding, result: Result) -> Json:
     """Nothing here comes from the repository, so it is the same for every alert."""
-    kind = f"`{finding.code}` finding of reviewbot's check `{result.id}`"
+    meaning = {**COMMON_CODES, **result.meanings}.get(finding.code, "")
+    source = f"Found by reviewbot's check `{result.id}` ({result.title}, rule {result.number})."
     return {
         "id": result.code_of(finding),
         "shortDescription": {"text": f"{result.title}: {finding.code.replace('-', ' ')}"},
-        "fullDescription": {"text": f"A {kind} ({result.title}, rule {result.number})."},
+        "fullDescription": {"text": f"{meaning} {source}".strip()},
         "help": {
             "text": "The alert's message says what is wrong and how to fix it. "
             f"`reviewbot audit --only {result.id}` shows it in a clone, "

@@ -110,7 +110,7 @@ def test_both_commands_are_shown_with_what_fails_first(tmp_path, capsys, upstrea
     commit(tmp_path, on("vllm", "mi355x", kv_cache_dtype="fp8", max_num_seqs=8))
     ran = reviewbot(capsys, tmp_path, upstream, "cookbook", "--config", CONFIG)
     lines = [" ".join(line.split()) for line in ran.out.splitlines()]
-    first = lines.index("Setting This config Recipe Note") + 1
+    first = lines.index("Setting This config Cookbook Note") + 1
     assert lines[first] == "fails kv-cache-dtype fp8 not set"
     assert {"max-num-seqs 8 not set", "vllm serve example/Demo-FP8 \\"} <= set(lines)
 

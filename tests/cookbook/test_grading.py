@@ -77,7 +77,7 @@ def test_a_mismatch_names_both_lines_the_other_hardware_and_the_addition(upstrea
     files = on("vllm", "mi355x", kv_cache_dtype="fp8")
     finding = submitted(files, upstream, VLLM_LINK).findings[0]
     assert finding.message == (
-        "`--kv-cache-dtype fp8` is not in the vLLM recipe for `example/Demo-FP8` on MI355X. "
+        "`--kv-cache-dtype fp8` is not in the vLLM cookbook page for `example/Demo-FP8` on MI355X. "
         "It is documented for Blackwell only."
     )
     assert f"get `--kv-cache-dtype fp8` added for MI355X to `{VLLM_RECIPE}`" in finding.fix
@@ -132,7 +132,10 @@ def test_each_strategy_brings_its_own_arguments(upstream):
         (project("vllm", "h200", "vendor/Demo-NVFP4"), "documented for Blackwell only"),
         (project("sglang", "b300"), "no command for `example/Demo-FP8` on B300"),
         (project("sglang", model="vendor/Demo-FP8"), "no command for `vendor/Demo-FP8`"),
-        (project("vllm", model="example/Unheard"), "No vLLM recipe documents `example/Unheard`"),
+        (
+            project("vllm", model="example/Unheard"),
+            "page documents `example/Unheard`",
+        ),
     ],
 )
 def test_no_command_for_the_checkpoint_on_the_gpu(upstream, files, words):

@@ -69,7 +69,7 @@ def test_links_that_count(upstream, engine, text):
     ("engine", "text", "words"),
     [
         ("vllm", "It follows the recipe.", f"Link {VLLM_LINK} in"),
-        ("vllm", SGLANG_LINK, "no link to a vLLM recipe"),
+        ("vllm", SGLANG_LINK, "no link to a vLLM cookbook page"),
         ("vllm", f"<!-- {VLLM_LINK} -->", "no link"),
         ("vllm", "https://recipes.vllm.ai.example.invalid/example/Demo-FP8", "no link"),
         ("vllm", "https://example.invalid/?u=recipes.vllm.ai/example/Demo-FP8", "no link"),
@@ -145,7 +145,7 @@ def test_an_unmerged_recipe_fails_even_beside_a_page(upstream, answer, pull, wor
 def test_a_pull_request_without_recipe_files_is_ignored(upstream, answer):
     answer(UpstreamPull("open", files=("python/sglang/srt/server_args.py",)))
     assert submitted(project(), upstream, f"{SGLANG_PULL} {SGLANG_LINK}").status == "pass"
-    assert "touches no recipe file" in said(submitted(project(), upstream, SGLANG_PULL), "fail")
+    assert "touches no cookbook page" in said(submitted(project(), upstream, SGLANG_PULL), "fail")
 
 
 def test_a_pull_request_of_unknown_state(upstream, answer):

@@ -82,7 +82,7 @@ def _pull_requests(facts: Facts, engine: str) -> Iterator[Finding]:
 def _no_link(facts: Facts, point: Point) -> Finding:
     cookbook = facts.policy.cookbook.engines[point.engine]
     misses = "".join(f" {m.url} {m.reason}." for m in linked(facts, point.engine).near_misses[:5])
-    message = f"The sign-off has no link to a {cookbook.title} for `{point.model}`.{misses}"
+    message = f"The sign-off has no link to the {cookbook.title} for `{point.model}`.{misses}"
     repositories = " or ".join([*cookbook.homes, cookbook.repository])
     fix = f"Link the model's page, or a merged pull request to {repositories}."
     where = point.entry.where

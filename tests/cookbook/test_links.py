@@ -69,7 +69,7 @@ def test_links_that_count(upstream, engine, text):
     ("engine", "text", "words"),
     [
         ("vllm", "It follows the recipe.", f"Link {VLLM_LINK} in"),
-        ("vllm", SGLANG_LINK, "no link to a vLLM cookbook page"),
+        ("vllm", SGLANG_LINK, "no link to the vLLM cookbook page"),
         ("vllm", f"<!-- {VLLM_LINK} -->", "no link"),
         ("vllm", "https://recipes.vllm.ai.example.invalid/example/Demo-FP8", "no link"),
         ("vllm", "https://example.invalid/?u=recipes.vllm.ai/example/Demo-FP8", "no link"),

@@ -6,10 +6,10 @@ from datetime import timedelta
 
 from reviewbot.benchmarks.models.model import Deprecation, ModelUse, submission_of
 from reviewbot.benchmarks.point import SCENARIOS
-from reviewbot.engine.finding import Finding, fail, graded, warn
+from reviewbot.engine.finding import Finding, ask_maintainer, fail, graded, hold, warn
 from reviewbot.engine.launches import gap_finding
 from reviewbot.engine.settings import doubt_findings
-from reviewbot.facts.core import Facts
+from reviewbot.facts.core import Facts, fact
 from reviewbot.facts.models import model_list, proposed_model_list
 from reviewbot.facts.scope import Affected, affected, launch_changes, submitted_points
 from reviewbot.launch.speculation import drafting_launch, speculation_doubts, speculation_of
@@ -21,7 +21,7 @@ NOT_APPLICABLE = "No config is added or changed."
 PASSED = "MODELS.md lists every submitted model and scenario as active."
 CODES = {
     "deprecated": "The point is retired.",
-    "unlisted-model": "The model has no row in `MODELS.md`.",
+    "unlisted-model": "The model has no row in `MODELS.md`, or its checkpoint has another prefix.",
     "unlisted-scenario": "The model's row lacks the scenario.",
     "lists-itself": "The pull request adds its own scenario to the row.",
     "unclear-row": "The model's row is not understood.",
@@ -51,7 +51,8 @@ def judge(facts: Facts) -> Iterator[Finding]:
             yield from (replace(gap_finding(gap), points=(item.point,)) for gap in item.head.gaps)
         elif item.submitted:
             it = submission_of(item.point)
-            findings = list(_deprecated(facts, item, it)) or _doubtful(facts, item, it)
+            findings = [*_deprecated(facts, item, it)] or _renamed(facts, item, it)
+            findings = findings or [*_doubtful(facts, item, it)]
             yield from (replace(finding, points=(item.point,)) for finding in findings)
 
 
@@ -83,6 +84,27 @@ def _failure(item: Affected, subject: str, rule: Deprecation, fix: str) -> Findi
     quote = f"{rule.quote.where} says: “{shortened(rule.quote.text, 400)}”"
     message = f"{subject} is deprecated{ended}. {quote}"
     return fail("deprecated", subject, message, fix, item.point.entry.at("model-prefix"))
+
+
+def _renamed(facts: Facts, item: Affected, it: ModelUse) -> list[Finding]:
+    """Every rule about a model goes by its prefix, so another prefix would escape them."""
+    checkpoint = item.point.model
+    known = _listed_prefixes(facts).get(checkpoint.lower(), [])
+    if not known or it.prefix in known:
+        return []
+    message = f"The target branch runs `{checkpoint}` as `{known[0]}`, and not as `{it.prefix}`."
+    fix = ask_maintainer("deprecated-models", f"Use `model-prefix: {known[0]}`")
+    return [hold("unlisted-model", it.prefix, message, fix, item.point.entry.at("model-prefix"))]
+
+
+@fact
+def _listed_prefixes(facts: Facts) -> dict[str, list[str]]:
+    """By checkpoint, all that the target branch gives it, if MODELS.md has one of them."""
+    found: dict[str, list[str]] = {}
+    for entry in facts.base.configs.values():
+        checkpoint, prefix = (str(entry.get(key)).lower() for key in ("model", "model-prefix"))
+        found.setdefault(checkpoint, []).append(prefix)
+    return {key: some for key, some in found.items() if any(map(model_list(facts).model, some))}
 
 
 def _doubtful(facts: Facts, item: Affected, it: ModelUse) -> Iterator[Finding]:

@@ -37,6 +37,8 @@ class Effect:
     source: str = ""
     # The folder or virtual environment that an install fills; empty for the image's own.
     into: str = ""
+    # The working folder of a program whose ways are unknown.
+    folder: str = ""
 
     @property
     def is_tuning(self) -> bool:

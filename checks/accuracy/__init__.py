@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from reviewbot.engine.finding import Finding, ask_maintainer, hold
 from reviewbot.engine.rules import rules_for
 from reviewbot.engine.servers import PointServer, each_server, point_servers
-from reviewbot.engine.techniques import is_in_force, technique_finding, techniques_in
+from reviewbot.engine.techniques import technique_finding, techniques_in
 from reviewbot.escape import code
 from reviewbot.facts.core import Facts
+from reviewbot.facts.models import accuracy_in_force
 from reviewbot.facts.scope import affected
 from reviewbot.patterns import fits
 from reviewbot.policy.accuracy import AccuracyPolicy, Technique
@@ -28,11 +29,11 @@ CODES = {
 
 
 def applies(facts: Facts) -> bool:
-    return bool(affected(facts)) and (is_in_force(facts) or has_veto_section(facts))
+    return bool(affected(facts)) and (accuracy_in_force(facts) or has_veto_section(facts))
 
 
 def judge(facts: Facts) -> Iterator[Finding]:
-    if is_in_force(facts):
+    if accuracy_in_force(facts):
         yield from _techniques(facts)
     yield from recorded_vetoes(facts)
     if facts.signoff:
@@ -47,7 +48,7 @@ def details(facts: Facts) -> Iterator[str]:
     from reviewbot.facts.signoff import template
 
     is_asked = facts.policy.of(AccuracyPolicy).heading.search(template(facts).text.lower())
-    if not (affected(facts) and (is_asked or is_in_force(facts))):
+    if not (affected(facts) and (is_asked or accuracy_in_force(facts))):
         return
     found: dict[str, dict[str, None]] = {}
     for item in affected(facts):

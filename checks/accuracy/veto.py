@@ -7,12 +7,11 @@ from dataclasses import replace
 from reviewbot.benchmarks.models.model import Quote
 from reviewbot.benchmarks.point import Point
 from reviewbot.engine.finding import Finding, ask_maintainer, warn
-from reviewbot.engine.techniques import ACCURACY
 from reviewbot.facts.core import Facts
 from reviewbot.facts.models import model_list
 from reviewbot.facts.scope import affected
 from reviewbot.patterns import fits
-from reviewbot.policy.accuracy import AccuracyPolicy
+from reviewbot.policy.accuracy import ACCURACY, AccuracyPolicy
 from reviewbot.text import shortened
 
 _WORD = re.compile(r"[a-z0-9]+(?:\.[0-9][a-z0-9]*)*")

@@ -9,11 +9,11 @@ from reviewbot.engine.finding import Finding, fail, graded, hold, warn
 from reviewbot.engine.launches import gap_subject, judge_launches
 from reviewbot.engine.servers import PointServer, point_servers
 from reviewbot.engine.settings import breach_findings, doubt_findings
-from reviewbot.engine.techniques import is_in_force, technique_finding, techniques_in
+from reviewbot.engine.techniques import technique_finding, techniques_in
 from reviewbot.facts.core import Facts
 from reviewbot.facts.drafts.model import drafters_of
 from reviewbot.facts.drafts.rewrites import Checkpoint, is_untouched, rewrites, target_of
-from reviewbot.facts.models import model_list
+from reviewbot.facts.models import accuracy_in_force, model_list
 from reviewbot.facts.overrides import ConfigEdit, config_edits, config_key, is_native, overrides_of
 from reviewbot.facts.scope import Affected, affected
 from reviewbot.launch.flags.limits import Breach, allows, breaches, limit_for
@@ -87,7 +87,7 @@ def _launch(facts: Facts, resolution: Resolution) -> Iterator[Finding]:
 def _as_technique(facts: Facts, server: PointServer, setting: Setting) -> list[Finding]:
     """Where the accuracy policy is in force, evidence can qualify what this rule would refuse."""
     uses = (use for use in techniques_in(facts, server) if use.setting.spelling == setting.spelling)
-    return [technique_finding(facts, use) for use in uses if is_in_force(facts)]
+    return [technique_finding(facts, use) for use in uses if accuracy_in_force(facts)]
 
 
 def _reduction(

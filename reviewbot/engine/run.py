@@ -21,7 +21,7 @@ from reviewbot.engine.finding import (
 )
 from reviewbot.engine.merging import conflict_results, with_pushed_lines
 from reviewbot.engine.origins import with_origins
-from reviewbot.engine.registry import load_checks, turned_off
+from reviewbot.engine.registry import load_checks, selected_ids, turned_off
 from reviewbot.engine.softening import softened
 from reviewbot.engine.verdict import Result, Verdict, concluded
 from reviewbot.errors import BrokenFile, InputError, ServiceError, Skipped, Unreadable
@@ -55,6 +55,7 @@ def run_checks(facts: Facts, only: Collection[str] | None = None) -> Verdict:
         turned_off=turned_off(facts.policy),
         signer=facts.signoff.signer if facts.signoff else None,
         changes=changes,
+        is_narrowed=len(checks) < len(selected_ids(facts.policy)),
         charts=tuple(chart for one in results for chart in _charts(checks[one.id], one, facts)),
     )
     return with_pushed_lines(verdict, facts)

@@ -10,15 +10,12 @@ from reviewbot.engine.rules import breaking, rules_for
 from reviewbot.engine.servers import PointServer
 from reviewbot.engine.settings import described, unknown_value
 from reviewbot.facts.core import Facts
-from reviewbot.facts.models import model_list
 from reviewbot.facts.overrides import config_key, is_native
 from reviewbot.launch.flags.model import Setting
 from reviewbot.patterns import fits
-from reviewbot.policy.accuracy import AccuracyPolicy, Technique
+from reviewbot.policy.accuracy import ACCURACY, AccuracyPolicy, Technique
 from reviewbot.policy.limits import Rule
 from reviewbot.text import shortened
-
-ACCURACY = "accuracy"
 
 
 class Use(NamedTuple):
@@ -28,13 +25,6 @@ class Use(NamedTuple):
     rule: Rule
     setting: Setting
     point: Point
-
-
-def is_in_force(facts: Facts) -> bool:
-    check, heading = facts.policy.checks.get(ACCURACY), facts.policy.of(AccuracyPolicy).heading
-    if not (check and check.enabled):
-        return False
-    return any(heading.search(title.lower()) for title, _ in model_list(facts).sections)
 
 
 def techniques_in(facts: Facts, server: PointServer) -> Iterator[Use]:

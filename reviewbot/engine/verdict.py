@@ -87,6 +87,8 @@ class Verdict:
     changes: tuple[ConfigChange, ...] = ()
     turned_off: tuple[str, ...] = ()
     charts: tuple[Chart, ...] = ()
+    # Whether `--only` left checks out.
+    is_narrowed: bool = False
 
     @property
     def status(self) -> Status:

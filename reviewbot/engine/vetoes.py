@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 
 from reviewbot.engine.finding import Finding, ask_maintainer, warn
-from reviewbot.engine.techniques import ACCURACY
 from reviewbot.facts.core import Facts
 from reviewbot.facts.signoff import signoff, template
 from reviewbot.markup import visible_lines, without_urls
-from reviewbot.policy.accuracy import AccuracyPolicy, Veto
+from reviewbot.policy.accuracy import ACCURACY, AccuracyPolicy, Veto
 from reviewbot.signoff.wording import Wording
 from reviewbot.text import shortened
 

@@ -9,9 +9,11 @@ from reviewbot.errors import Skipped, Unreadable
 from reviewbot.evidence.tree import Tree
 from reviewbot.facts.checklist import checks_of
 from reviewbot.facts.core import Facts
+from reviewbot.facts.models import accuracy_in_force
 from reviewbot.facts.scope import launch_changes, submitted_points
 from reviewbot.facts.signoff import template
 from reviewbot.patterns import fits
+from reviewbot.policy.accuracy import ACCURACY
 from reviewbot.policy.checklist import Topic
 from reviewbot.policy.reminders import Reminder
 from reviewbot.signoff.answers import topic_of
@@ -56,10 +58,14 @@ def uncovered_items(facts: Facts) -> Iterator[Uncovered]:
         rivals = [other for other in outer if topics[other] is topic]
         if topic is None or (item in rivals and item is not _closest(topic, rivals)):
             yield Uncovered(item, f"“{shortened(_OPENING.sub('', item.text), 80)}”", True)
-        elif topic.partial or not (topic.formal or checks_of(facts, item)):
+        elif topic.partial or not (topic.formal or _is_checked(facts, item)):
             name = next(name for name, each in policy.topics.items() if each is topic)
-            in_part = " (in part)" if checks_of(facts, item) else ""
+            in_part = " (in part)" if _is_checked(facts, item) else ""
             yield Uncovered(item, name.replace("-", " ") + in_part, False)
+
+
+def _is_checked(facts: Facts, item: Item) -> bool:
+    return any(name != ACCURACY or accuracy_in_force(facts) for name in checks_of(facts, item))
 
 
 def _closest(topic: Topic, items: list[Item]) -> Item:

@@ -5,6 +5,8 @@ import re
 from reviewbot.policy.limits import Rule
 from reviewbot.policy.section import Section
 
+ACCURACY = "accuracy"
+
 
 class Technique(Section):
     """An optimization that may cost accuracy, and the settings that turn it on."""

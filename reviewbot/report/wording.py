@@ -46,7 +46,7 @@ def headline(verdict: Verdict, further: Sequence[Step]) -> tuple[Outcome, str]:
     if steps:
         return Outcome.WAITING, f"Waiting for {_people(steps)}"
     words = "Passed so far" if verdict.is_preview else "Passed"
-    warnings = len(warnings_of(verdict))
+    warnings = len(warnings_of(verdict)) + len(verdict.notices)
     return Outcome.PASSED, f"{words}, with {counted(warnings, 'warning')}" if warnings else words
 
 
@@ -108,6 +108,7 @@ def limits_line(verdict: Verdict) -> str:
     """So that a pass never claims more than was verified."""
     off, uncovered = verdict.turned_off, verdict.not_covered
     said = [
+        "No other check ran." if verdict.is_narrowed else "",
         off and f"The policy turns off {listed(off, most=len(off))}.",
         uncovered and f"No check covers: {uncovered}.",
     ]

@@ -120,3 +120,12 @@ def test_upstreams_pages_are_understood(tree):
     found = parse_model_list(path.read_text(encoding="utf-8"), MODELS, shipped_policy().models)
     assert found.model("dsr1").active == {"8k1k"}
     assert found.puzzles == ()
+
+
+@pytest.mark.parametrize(("model", "is_held"), [("example/Demo-FP8", True), ("example/New", False)])
+def test_a_known_checkpoint_under_a_new_prefix_is_held(model, is_held):
+    retired = {MODELS: page("None (retired 2026-06-01)", "Agentic coding")}
+    base = project(aggregated(), files=retired)
+    head = project(aggregated(), files=retired, model=model, model_prefix="demo-v1")
+    result = judge("deprecated-models", base, submitting(head))
+    assert (result.status, result.needs_maintainer) == ("warn", is_held)

@@ -46,6 +46,19 @@ def test_an_item_is_uncovered_while_its_checks_do_not_run():
     assert ("code quality" in names(), names(policy=off) - names()) == (True, {"evals"})
 
 
+@pytest.mark.parametrize(
+    ("heading", "left"),
+    [("Accuracy-sensitive optimization policy", ""), ("Notes", "accuracy evidence")],
+)
+def test_accuracy_is_uncovered_until_the_model_list_has_its_policy(heading, left):
+    form = f"{OPENING}:\n\n- [ ] Each accuracy-sensitive optimization has evidence.\n"
+    files = PROJECT | {
+        PAGE: f"## Template\n\n```\n{form}```\n",
+        "MODELS.md": f"## {heading}\n\nText\n",
+    }
+    assert not_covered(facts_of(files, files)) == left
+
+
 def test_the_policys_own_words_come_last():
     policy = load_policy(None, lambda _: b"not-covered: licences")
     usual = not_covered(facts_of(PROJECT, PROJECT))

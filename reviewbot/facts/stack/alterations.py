@@ -89,13 +89,22 @@ def _of_effect(effect: Effect, container: Container) -> Iterator[Alteration]:
             what = _shown(effect.source or container.origin(effect.target))
             action = f"runs {what if ' ' in what and '/' not in what else f'`{what}`'}"
             yield alteration(effect, Impact.UNREADABLE, action)
+        case "run" if _works_in_package(effect, container):
+            action = f"runs {target} in `{_shown(effect.folder)}`, whose files it may change"
+            yield alteration(effect, Impact.UNREADABLE, action)
 
 
 def _is_in_package(folder: str, container: Container) -> bool:
     """Weights may be kept anywhere in the image, except among the stack's own files."""
-    inner = spelled(folder).split("/")[2:-1]
+    inner = spelled(folder).split("/")[2:]
     is_named = any(package_class(name, container.policy) == "engines" for name in inner)
     return is_named and container.in_image(folder)
+
+
+def _works_in_package(effect: Effect, container: Container) -> bool:
+    """The stack's own programs may be started from anywhere."""
+    name = effect.program.rpartition(" ")[2].partition(".")[0]
+    return _is_in_package(effect.folder, container) and not package_class(name, container.policy)
 
 
 def _handing(effect: Effect) -> str:

@@ -38,6 +38,7 @@ _TUNING = {
 }
 # Python modules that only read the files they are given.
 _READERS = frozenset({"python -m compileall", "python -m py_compile"})
+_OPTION = re.compile(r"\A-(?:[^=/]*=|\w(?=/)|.*)")
 _SHELLS = ("sh", "bash", "dash", "zsh")
 _VERSIONED = re.compile(r"(python|pip|easy_install)-?[\d.]*")
 
@@ -75,9 +76,10 @@ def _run(command: Command) -> Effect:
 
 
 def _unknown_program(command: Command) -> Iterator[Effect]:
-    yield _run(command)
+    yield replace(_run(command), folder=command.cwd)
+    yield from files.named_in(command, files.text_of(command, "-"))
     for word in command.argv[1:]:
-        path = word.partition("=")[2] if word.startswith("-") else word
+        path = _OPTION.sub("", word)
         if "/" in path and not is_url(path) and (path[0] in ("/", OPEN) or path.endswith(".py")):
             yield command.effect("touch", absolute(path, command.cwd))
 

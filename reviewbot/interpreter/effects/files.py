@@ -13,6 +13,7 @@ from reviewbot.unknown import unknown
 _SED_WRITE = re.compile(r"(?:^|[;/\s$\d])[gp]?w\s+(/\S+)", re.MULTILINE)
 _AWK_WRITE = re.compile(r'>\s*"(/[^"]+)"')
 _DIFF_HEADER = re.compile(r"^--- ([^\t\n]+).*\n\+\+\+ ([^\t\n]+)", re.MULTILINE)
+_WHOLE_PATH = re.compile(r"""(?<![^\s"'=])/[\w./+-]+""")
 _QUOTED_PATH = re.compile(r"""["'>](/[\w./+-]+)""")
 
 
@@ -28,6 +29,12 @@ def writes(
     for path in paths:
         if path not in ("", "-", "/dev/null", "/dev/stdout", "/dev/stderr"):
             yield command.effect("write", absolute(path, command.cwd), content, source=source)
+
+
+def named_in(command: Command, text: str) -> Iterator[Effect]:
+    """Instructions that are not read, such as an editor's, may change any path in them."""
+    for path in dict.fromkeys(_WHOLE_PATH.findall(text)):
+        yield command.effect("touch", absolute(path, "/"))
 
 
 def edited(command: Command, paths: Iterable[str], content: str = "") -> Iterator[Effect]:
@@ -76,7 +83,9 @@ def editor(command: Command) -> Iterator[Effect]:
     """Programs that change every file they name."""
     words = parse_options(command.argv[1:], "-c --cmd")
     files = [word for word in words.operands if not word.startswith("+")]
-    yield from writes(command, files, text_of(command, "-"))
+    yield from writes(command, files, text := text_of(command, "-"))
+    if command.program not in ("tee", "sponge"):
+        yield from named_in(command, " ".join([*words.values("-c", "--cmd"), text]))
 
 
 def remover(command: Command) -> Iterator[Effect]:
@@ -159,7 +168,9 @@ def unzip(command: Command) -> Iterator[Effect]:
 
 def curl(command: Command) -> Iterator[Effect]:
     valued = "-o -H -d -X -u -m -w -A -e -x -C -F -T --output --output-dir --header --data"
-    words = parse_options(command.argv[1:], valued)
+    words = parse_options(command.argv[1:], f"{valued} -K --config")
+    for path in words.values("-K", "--config"):
+        yield from named_in(command, text_of(command, path))
     url = next(filter(is_url, words.operands), "") or "".join(words.operands[-1:])
     names = words.values("-o", "--output")
     if words.has("-O", "--remote-name", "--remote-name-all"):

@@ -26,7 +26,9 @@ def check(before, name="engine-patches"):
         ("git clone https://example.invalid/fork/vllm /tmp/src; cd /tmp/src", "fail"),
         ("git clone https://example.invalid/team/notes /tmp/src; cd /tmp/src", "pass"),
         ("hf download team/kernels --local-dir /sgl-workspace/aiter/aiter/jit", "fail"),
+        ("hf download team/fixes --local-dir /sgl-workspace/sglang", "fail"),
         ("hf download team/draft --local-dir /sgl-workspace/models/draft", "pass"),
+        ("hf download team/draft --local-dir /models/sglang", "pass"),
     ],
 )
 def test_environments_and_folders(before, expected):

@@ -65,7 +65,10 @@ def uncovered_items(facts: Facts) -> Iterator[Uncovered]:
 
 
 def _is_checked(facts: Facts, item: Item) -> bool:
-    return any(name != ACCURACY or accuracy_in_force(facts) for name in checks_of(facts, item))
+    try:
+        return any(name != ACCURACY or accuracy_in_force(facts) for name in checks_of(facts, item))
+    except (Skipped, Unreadable):
+        return False
 
 
 def _closest(topic: Topic, items: list[Item]) -> Item:

@@ -5,6 +5,7 @@ from reviewbot.facts.uncovered import not_covered, uncovered_items
 from reviewbot.policy.load import load_policy
 from reviewbot.signoff.comment import OPENING
 from tests.support.forms import TEMPLATE, policy_with
+from tests.support.launches import model_list
 from tests.support.repo import MASTER, PROJECT, RECIPE, edited, facts_of, submitting
 
 PAGE = "docs/PR_REVIEW_CHECKLIST.md"
@@ -47,15 +48,16 @@ def test_an_item_is_uncovered_while_its_checks_do_not_run():
 
 
 @pytest.mark.parametrize(
-    ("heading", "left"),
-    [("Accuracy-sensitive optimization policy", ""), ("Notes", "accuracy evidence")],
+    ("models", "left"),
+    [
+        (f"{model_list()}\n## Accuracy-sensitive optimization policy\n\nText\n", ""),
+        (model_list(), "accuracy evidence"),
+        ("No table here.", "accuracy evidence"),
+    ],
 )
-def test_accuracy_is_uncovered_until_the_model_list_has_its_policy(heading, left):
+def test_accuracy_is_uncovered_until_the_model_list_has_its_policy(models, left):
     form = f"{OPENING}:\n\n- [ ] Each accuracy-sensitive optimization has evidence.\n"
-    files = PROJECT | {
-        PAGE: f"## Template\n\n```\n{form}```\n",
-        "MODELS.md": f"## {heading}\n\nText\n",
-    }
+    files = PROJECT | {PAGE: f"## Template\n\n```\n{form}```\n", "MODELS.md": models}
     assert not_covered(facts_of(files, files)) == left
 
 

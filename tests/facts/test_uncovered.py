@@ -9,6 +9,7 @@ from tests.support.launches import model_list
 from tests.support.repo import MASTER, PROJECT, RECIPE, edited, facts_of, submitting
 
 PAGE = "docs/PR_REVIEW_CHECKLIST.md"
+MATRIX = model_list()["MODELS.md"]
 WORKFLOW = ".github/workflows/notify.yml"
 
 
@@ -50,8 +51,8 @@ def test_an_item_is_uncovered_while_its_checks_do_not_run():
 @pytest.mark.parametrize(
     ("models", "left"),
     [
-        (f"{model_list()}\n## Accuracy-sensitive optimization policy\n\nText\n", ""),
-        (model_list(), "accuracy evidence"),
+        (f"{MATRIX}\n## Accuracy-sensitive optimization policy\n\nText\n", ""),
+        (MATRIX, "accuracy evidence"),
         ("No table here.", "accuracy evidence"),
     ],
 )

@@ -10,7 +10,7 @@ from reviewbot.benchmarks.point import Point
 from reviewbot.engine.finding import Finding, Status, ask_maintainer, fail, hold, unverified, warn
 from reviewbot.engine.launches import judge_launches
 from reviewbot.evidence.registry import parse_image
-from reviewbot.facts.core import Facts
+from reviewbot.facts.core import Facts, fact
 from reviewbot.facts.images import images_of, side_images
 from reviewbot.facts.models import model_list
 from reviewbot.facts.scope import affected
@@ -157,11 +157,16 @@ def _branch_since(facts: Facts, point: Point, tag: str) -> date | None:
 
 def _is_added(facts: Facts, point: Point) -> bool:
     """Whether the entry is new, as opposed to edited or renamed."""
-    kept = facts.head.configs.keys() - {point.config}
-    return not any(
-        old.framework == point.framework and old.config not in kept and _same_curve(old, point)
-        for old in facts.base.points
-    )
+    configs = _configs_by_curve(facts).get((point.framework, point.model_prefix, point.sku), ())
+    return point.config not in configs and all(name in facts.head.configs for name in configs)
+
+
+@fact
+def _configs_by_curve(facts: Facts) -> dict[tuple[str, str, str], set[str]]:
+    found: dict[tuple[str, str, str], set[str]] = {}
+    for old in facts.base.points:
+        found.setdefault((old.framework, old.model_prefix, old.sku), set()).add(old.config)
+    return found
 
 
 def _out_of_order(facts: Facts, point: Point) -> Iterator[Finding]:

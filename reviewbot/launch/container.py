@@ -38,7 +38,7 @@ class Container:
         self._loaded_from = frozenset(path for server in servers for path in _code_paths(server))
 
     def __hash__(self) -> int:
-        return hash(tuple([effect.detail for effect in self._given]))
+        return hash(tuple([(effect.detail, effect.where) for effect in self._given]))
 
     def __eq__(self, other: object) -> bool:
         """Whether the two answer every question alike."""

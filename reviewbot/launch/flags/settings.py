@@ -61,7 +61,7 @@ def _with_hub_id(launch: Launch, spelling: Spelling, model: str) -> Settings:
 
 
 # A point's launchers and its evals mostly start the same command.
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32_768)
 def _arguments(
     argv: tuple[str, ...],
     places: tuple[Location, ...],
@@ -159,7 +159,7 @@ def _folded(found: dict[str, Setting], spelling: Spelling) -> dict[str, Setting]
     return found
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32_768)
 def _variables(
     env: tuple[tuple[str, str], ...],
     env_at: tuple[tuple[str, Location], ...],

@@ -255,7 +255,8 @@ def descent(data: YamlMap, path: Iterable[Any]) -> Iterator[tuple[Any, Location]
     where = data.where
     yield value, where
     for step in path:
-        if not (isinstance(value, YamlList) or (isinstance(value, YamlMap) and step in value)):
+        is_item = isinstance(value, YamlList) and step in range(len(value))
+        if not (is_item or (isinstance(value, YamlMap) and step in value)):
             return
         where, value = value.at(step), value[step]
         yield value, where

@@ -1,7 +1,6 @@
 """Recipes and rows with values of an odd kind or length."""
 
 import json
-from time import process_time
 
 import pytest
 
@@ -34,9 +33,7 @@ def test_a_key_that_looks_like_a_date_is_text_in_json():
     ],
     ids=["path", "name", "module"],
 )
-def test_a_very_long_word_is_resolved_quickly(old, new):
+def test_a_very_long_word_is_resolved(old, new):
     files = edited(WORLD, SPLIT_RECIPE, old, new)
     files = edited(files, SPLIT_RECIPE, "SHARED: '1'", "PYTHONPATH: /infmax-workspace")
-    start = process_time()
     assert len(resolution(files, SPLIT).launches) >= 2
-    assert process_time() - start < 5

@@ -200,3 +200,8 @@ def test_a_chain_is_read_once_and_has_a_limit():
     assert len(reads) == 2 * len(files)
     with pytest.raises(InputError, match="limit of 32 files"):
         load_policy(None, lambda path: chain(600)[path].encode())
+
+
+def test_a_key_that_is_no_text_is_refused_with_its_place():
+    with pytest.raises(InputError, match=r"images\.organisations"):
+        load_policy(None, lambda _: b"images:\n  organisations:\n    no: [someone]\n")

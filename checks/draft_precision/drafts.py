@@ -28,7 +28,7 @@ from .formats import (
 )
 from .lowering import Shipped
 from .settings import DraftRules
-from .statements import read_statements, without_asides
+from .statements import main_part, read_statements
 
 MAX_CHECKPOINTS = 24
 
@@ -66,9 +66,9 @@ def statements(facts: Facts) -> dict[str, str]:
 
 
 def stated_formats(facts: Facts, name: str) -> frozenset[str]:
-    """The formats that a statement names. A remark in brackets counts only if nothing else does."""
+    """The formats that a statement names."""
     text = statements(facts).get(name, "") if facts.signoff else ""
-    return formats_in(without_asides(text)) or formats_in(text)
+    return formats_in(main_part(text))
 
 
 def shipped(facts: Facts, drafter: Drafter) -> Shipped:

@@ -59,9 +59,15 @@ def unread_evidence(details: str, statements: Statements) -> list[str]:
     ]
 
 
+def main_part(text: str) -> str:
+    """A remark in brackets counts only if nothing else names a format."""
+    plain = without_asides(text)
+    return plain if formats_in(plain) else text
+
+
 def own_formats(text: str) -> frozenset[str]:
     """Those that a statement gives the draft, and neither denies nor gives to something else."""
-    clauses = _CLAUSE_END.split(without_asides(text) if formats_in(without_asides(text)) else text)
+    clauses = _CLAUSE_END.split(main_part(text))
     return formats_in(" ".join(one for one in clauses if not _NOT_THE_DRAFT.search(one.lower())))
 
 

@@ -7,7 +7,7 @@ from reviewbot.engine.finding import Finding
 from reviewbot.engine.softening import deferred
 from reviewbot.engine.verdict import Deferral, Result, concluded
 
-_SHARED_CODES = ("unknown-words", "broken", "unreadable", "outage", "crash", "reported-veto")
+_SHARED_CODES = ("unknown-words", "broken", "unreadable", "outage", "crash")
 
 
 def said_once(results: Sequence[Result]) -> tuple[Result, ...]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from reviewbot.benchmarks.models.model import Deprecation, ModelUse, submission_of
-from reviewbot.benchmarks.point import SCENARIOS
+from reviewbot.benchmarks.point import SCENARIOS, Point
 from reviewbot.engine.finding import Finding, ask_maintainer, fail, graded, hold, warn
 from reviewbot.engine.launches import gap_finding
 from reviewbot.engine.settings import doubt_findings
@@ -107,6 +107,12 @@ def _listed_prefixes(facts: Facts) -> dict[str, list[str]]:
     return {key: some for key, some in found.items() if any(map(model_list(facts).model, some))}
 
 
+@fact
+def _added_points(facts: Facts) -> set[Point]:
+    changes = () if facts.audit else launch_changes(facts)
+    return {run.point for change in changes for run in change.added}
+
+
 def _doubtful(facts: Facts, item: Affected, it: ModelUse) -> Iterator[Finding]:
     """What MODELS.md neither retires nor plainly allows."""
     models, policy = model_list(facts), facts.policy.of(UnlistedGrades)
@@ -116,8 +122,7 @@ def _doubtful(facts: Facts, item: Affected, it: ModelUse) -> Iterator[Finding]:
         message = f"MODELS.md says of `{it.prefix}` what reviewbot does not understand: “{words}”"
         fix = "Read it, and check that it allows this."
         # Upstream deletes the points that it retires, so only a new one is in real doubt.
-        changes = () if facts.audit else launch_changes(facts)
-        is_new = any(run.point == item.point for change in changes for run in change.added)
+        is_new = item.point in _added_points(facts)
         subject = f"{it.prefix} {words}"
         yield warn("unclear-row", subject, message, fix, puzzle.where, needs_maintainer=is_new)
     if puzzles or models.is_listed(it):

@@ -117,7 +117,7 @@ def _omissions(facts: Facts) -> list[Finding]:
     found = []
     for entry in new_entries(facts):
         configs = filter(entry.names, facts.head.configs)
-        points = [point for config in configs for point in facts.head.points_of(config)]
+        points = (point for config in configs for point in facts.head.points_of(config))
         for said in outdated_statements(facts, _text_of(entry), points):
             message = f"The changelog entry says “{said}”, but none of its points has that."
             fix = "Delete that, or write the entry anew with `reviewbot changelog --replace`."

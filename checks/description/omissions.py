@@ -1,7 +1,7 @@
 """Where a changelog entry is silent on a change of precision, or tells of one that was undone."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -49,7 +49,7 @@ def changes_between(facts: Facts, base: Resolution, head: Resolution) -> Iterato
             yield Change(name, before, after)
 
 
-def outdated_statements(facts: Facts, text: str, points: Sequence[Point]) -> Iterator[str]:
+def outdated_statements(facts: Facts, text: str, points: Iterable[Point]) -> Iterator[str]:
     """Those in the words of `reviewbot changelog` whose setting no point has any more."""
     resolutions = [facts.head.resolve(point) for point in points] if _SETS.search(text) else []
     if not resolutions or any(one.gaps or not one.launches for one in resolutions):
